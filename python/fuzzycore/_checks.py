@@ -1,0 +1,159 @@
+"""Checks of arrays and arguments, free of scikit-learn."""
+
+import math
+import numbers
+import os
+import sys
+from collections.abc import Collection
+from typing import Any
+
+import numpy as np
+from numpy.typing import DTypeLike, NDArray
+
+Floats = NDArray[np.floating[Any]]
+Integers = NDArray[np.integer[Any]]
+
+
+def is_sparse(values: object) -> bool:
+    # Nobody holds a sparse matrix without having imported scipy.sparse, which is slow to load.
+    sparse = sys.modules.get("scipy.sparse")
+    return sparse is not None and bool(sparse.issparse(values))
+
+
+def as_floats(values: Any, name: str) -> Floats:
+    """`values` as native float32 if they are float32, else float64. Masked entries become NaN."""
+    array = values if type(values) is np.ndarray else _as_array(values, name)
+    if array.dtype.kind == "c":
+        raise ValueError(f"Complex data not supported: {name} must hold real numbers.")
+    if array.dtype.kind in "mMV":
+        raise TypeError(f"{name} must hold numbers, got dtype {array.dtype}. Convert it first.")
+    single = array.dtype.kind == "f" and array.dtype.itemsize == 4
+    try:
+        floats = array.astype(np.float32 if single else np.float64, copy=False)
+    except (TypeError, ValueError) as error:
+        raise type(error)(f"{name} must hold numbers: {error}") from None
+    if array is not values and np.ma.is_masked(values):
+        return np.where(values.mask, np.nan, floats)
+    return floats
+
+
+def _as_array(values: Any, name: str) -> NDArray[Any]:
+    if values is None:
+        raise TypeError(f"{name} must be an array of numbers, got None.")
+    if isinstance(values, str | bytes | os.PathLike):
+        raise TypeError(
+            f"{name} must be an array of numbers, got {values!r:.80}. "
+            "If that is a file, load it first, with pandas.read_csv for example."
+        )
+    if is_sparse(values):
+        raise TypeError(
+            f"{name} must be a dense array: sparse input is not supported here. "
+            f"Use {name}.toarray()."
+        )
+    if hasattr(values, "columns"):
+        return _frame_values(values, name)
+    try:
+        return np.asarray(values)
+    except ValueError as error:
+        raise ValueError(f"{name} must be an array with rows of one length: {error}") from None
+
+
+def _frame_values(native: Any, name: str) -> NDArray[Any]:
+    import narwhals as nw
+
+    frame = nw.from_native(native, eager_only=True)
+    values = frame.to_numpy()
+    if values.dtype.kind in "biuf" and nw.dependencies.is_pandas_dataframe(native):
+        return values
+    for column, dtype in frame.schema.items():
+        if not (dtype.is_numeric() or dtype in (nw.Boolean, nw.Object)):
+            raise ValueError(
+                f"{name} must hold numbers, but its column {column!r} is {dtype}. "
+                "Drop or encode that column."
+            )
+    return (
+        values
+        if values.dtype.kind in "biuf"
+        else frame.select(nw.all().cast(nw.Float64)).to_numpy()
+    )
+
+
+def as_degrees(values: Any, name: str) -> Floats:
+    """`values` as floats, of any shape, after checking that all lie in [0, 1]."""
+    degrees = as_floats(values, name)
+    check_range(degrees, name)
+    return degrees
+
+
+def check_range(
+    values: Floats, name: str, top: float = 1.0, rule: str = "degrees must lie in [0, 1]"
+) -> None:
+    """Refuse NaN and anything outside [0, top], naming the first such entry."""
+    if values.size and not (values.min() >= 0 and values.max() <= top):
+        place = first_place(~((values >= 0) & (values <= top)))
+        raise ValueError(f"{describe_entry(name, place, values[place])}; {rule}.")
+
+
+def first_place(mask: NDArray[np.bool_]) -> tuple[int, ...]:
+    return tuple(int(index) for index in np.unravel_index(mask.argmax(), mask.shape))
+
+
+def describe_entry(name: str, place: tuple[int, ...], value: Any) -> str:
+    entry = f"{name}[{', '.join(map(str, place))}]" if place else name
+    return f"{entry} is {'NaN' if np.isnan(value) else value!s}"
+
+
+def readable_in_place(values: Floats) -> Floats:
+    """`values` itself if a kernel can read it, in C or Fortran order, else a copy."""
+    flags = values.flags
+    return values if flags.forc and flags.aligned else np.array(values, order="C")
+
+
+def check_integer(value: Any, name: str, least: int) -> int:
+    if isinstance(value, bool) or not isinstance(value, int | np.integer):
+        raise TypeError(f"{name} must be a whole number, got {value!r}.")
+    if not least <= value <= sys.maxsize:
+        raise ValueError(f"{name} must be at least {least} and below 2**63, got {value}.")
+    return int(value)
+
+
+def check_number(value: Any, name: str) -> float:
+    """`value` as a finite float."""
+    if isinstance(value, bool) or not isinstance(value, float | int | numbers.Real):
+        raise TypeError(f"{name} must be a number, got {value!r}.")
+    if not math.isfinite(value):
+        raise ValueError(f"{name} must be finite, got {value}.")
+    return float(value)
+
+
+def check_choice(value: Any, name: str, choices: Collection[str]) -> str:
+    if not (isinstance(value, str) and value in choices):
+        raise ValueError(f"{name} must be one of {', '.join(map(repr, choices))}; got {value!r}.")
+    return value
+
+
+def check_n_jobs(n_jobs: Any) -> int | None:
+    if n_jobs is None:
+        return None
+    if check_integer(n_jobs, "n_jobs", -sys.maxsize) == 0:
+        raise ValueError("n_jobs cannot be 0. Use 1 for one thread, or None or -1 for every core.")
+    return int(n_jobs)
+
+
+def allocate(shape: tuple[int, ...], dtype: DTypeLike) -> NDArray[Any]:
+    """An untouched array for a kernel to fill."""
+    size = math.prod(shape) * np.dtype(dtype).itemsize
+    # A system that overcommits grants any size, and kills the process once it is filled.
+    if size > _MEMORY:
+        raise MemoryError(
+            f"A result of shape {shape} needs {size / 2**30:,.1f} GiB, "
+            f"and this machine has {_MEMORY / 2**30:,.1f} GiB."
+        )
+    return np.empty(shape, dtype)
+
+
+_MEMORY = (
+    math.inf
+    if sys.platform == "win32"  # which does not overcommit
+    else os.sysconf("SC_PHYS_PAGES") * os.sysconf("SC_PAGE_SIZE")
+)
