@@ -109,11 +109,13 @@ def readable_in_place(values: Floats) -> Floats:
     return values if flags.forc and flags.aligned else np.array(values, order="C")
 
 
-def check_integer(value: Any, name: str, least: int) -> int:
+def check_integer(value: Any, name: str, least: int, most: int = sys.maxsize) -> int:
     if isinstance(value, bool) or not isinstance(value, int | np.integer):
         raise TypeError(f"{name} must be a whole number, got {value!r}.")
-    if not least <= value <= sys.maxsize:
-        raise ValueError(f"{name} must be at least {least} and below 2**63, got {value}.")
+    if value < least:
+        raise ValueError(f"{name} must be at least {least}, got {value}.")
+    if value > most:
+        raise ValueError(f"{name} must be at most {most:,}, got {value}.")
     return int(value)
 
 

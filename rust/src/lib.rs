@@ -1,1 +1,7 @@
+//! The kernels of fuzzycore. docs/architecture.md says how they fit together.
 
+mod bindings;
+mod cmeans;
+mod pairwise;
+mod runtime;
+mod table;

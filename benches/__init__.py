@@ -1,0 +1,1 @@
+"""Every feature beside its peers. Run with `make bench`."""

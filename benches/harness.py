@@ -1,0 +1,86 @@
+"""Checks that contenders agree, then times them."""
+
+import ctypes
+import time
+from collections.abc import Callable
+from dataclasses import dataclass, field
+from pathlib import Path
+from typing import Any
+
+
+@dataclass(frozen=True)
+class Contest:
+    """One job. `ours` takes n_jobs; `agree` raises unless a peer's result matches ours."""
+
+    ours: Callable[[int | None], Any]
+    peers: dict[str, Callable[[], Any]]
+    agree: Callable[[Any, Any], None]
+    # Timed for scale, though they do another job.
+    yardsticks: dict[str, Callable[[], Any]] = field(default_factory=dict)
+    memory_bound: float | None = None
+
+
+@dataclass(frozen=True)
+class Case:
+    name: str
+    target: float | None
+    prepare: Callable[[], Contest]
+
+
+@dataclass(frozen=True)
+class Result:
+    """Times in seconds, memory in bytes."""
+
+    ours: float
+    one_thread: float
+    two_threads: float
+    peers: dict[str, float]
+    yardsticks: dict[str, float]
+    memory: int | None
+    memory_bound: float | None
+
+
+def measure(case: Case) -> Result:
+    """Call this in a fresh process, so that the peak memory is the job's own."""
+    contest = case.prepare()
+    expected, memory = _with_peak_memory(lambda: contest.ours(None))
+    for name, peer in contest.peers.items():
+        try:
+            contest.agree(expected, peer())
+        except AssertionError as error:
+            raise AssertionError(f"{case.name}: {name} gives another result. {error}") from None
+    del expected
+    return Result(
+        *(_best_time(lambda n_jobs=n_jobs: contest.ours(n_jobs)) for n_jobs in (None, 1, 2)),
+        {name: _best_time(peer) for name, peer in contest.peers.items()},
+        {name: _best_time(other) for name, other in contest.yardsticks.items()},
+        memory,
+        contest.memory_bound,
+    )
+
+
+def _best_time(job: Callable[[], Any]) -> float:
+    """The best of at least three runs and 0.7 s, or of two runs if they take over 4 s."""
+    time.sleep(0.2)  # BLAS and OpenMP threads spin for a while after the previous contender.
+    times: list[float] = []
+    while len(times) < (2 if sum(times) > 4 else 3) or sum(times) < 0.7:
+        start = time.perf_counter()
+        result = job()
+        times.append(time.perf_counter() - start)
+        del result
+    return min(times)
+
+
+def _with_peak_memory(job: Callable[[], Any]) -> tuple[Any, int | None]:
+    """The job's result, and on Linux how far resident memory rose while it ran."""
+    process = Path("/proc/self")
+    if not process.exists():
+        return job(), None
+
+    def peak() -> int:
+        return 1024 * int((process / "status").read_text().split("VmHWM:")[1].split()[0])
+
+    ctypes.CDLL(None).malloc_trim(0)  # Or the job would reuse freed memory unseen.
+    (process / "clear_refs").write_text("5")
+    before = peak()
+    return job(), peak() - before

@@ -1,0 +1,89 @@
+"""What estimators share: checks in scikit-learn's wording, seeds and progress bars."""
+
+import secrets
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
+from typing import Any
+
+import numpy as np
+from sklearn.base import BaseEstimator
+from sklearn.utils.validation import validate_data
+
+from ._checks import Floats, as_floats, check_integer, check_range
+from ._space import Doubles
+
+Progress = Callable[[int], None]
+
+
+def as_table(X: Any) -> Floats:
+    """`X` as a float matrix that is not empty. Its values are not looked at."""
+    values = as_floats(X, "X")
+    if values.ndim != 2:
+        raise ValueError(
+            f"X must be a 2D array with one row a sample, got shape {values.shape}. Reshape your "
+            "data: X.reshape(-1, 1) for one feature, X.reshape(-1, X.shape[-1]) for pixels."
+        )
+    if not values.size:
+        raise ValueError(
+            f"X has 0 {'feature' if len(values) else 'sample'}(s) (shape={values.shape}) "
+            "while a minimum of 1 is required."
+        )
+    return values
+
+
+def match_columns(estimator: BaseEstimator, X: Any, *, reset: bool) -> None:
+    """Record the count and names of X's columns or, without `reset`, check them."""
+    table = X if hasattr(X, "shape") else np.asarray(X)
+    validate_data(estimator, table, reset=reset, skip_check_array=True)
+
+
+def as_weights(sample_weight: Any, n_samples: int) -> Doubles | None:
+    if sample_weight is None:
+        return None
+    weights = as_floats(sample_weight, "sample_weight")
+    if weights.ndim == 0:
+        weights = np.full(n_samples, weights)
+    if weights.shape != (n_samples,):
+        raise ValueError(
+            f"sample_weight must have one weight a row, shape {(n_samples,)}; "
+            f"got shape {weights.shape}."
+        )
+    largest = float(np.finfo(weights.dtype).max)
+    check_range(weights, "sample_weight", largest, "weights must be finite and not negative")
+    if not weights.any():
+        raise ValueError("sample_weight is all zero; at least one weight must be positive.")
+    return np.require(weights, np.float64, "CA")
+
+
+def check_enough_rows(n_clusters: int, n_samples: int) -> None:
+    if n_clusters > n_samples:
+        raise ValueError(
+            f"n_samples={n_samples} should be >= n_clusters={n_clusters}. Ask for fewer "
+            "clusters, or transpose X if its columns are the samples."
+        )
+
+
+def draw_seed(random_state: Any) -> int:
+    """A 64-bit seed from `random_state` alone: no global generator is read."""
+    if random_state is None:
+        return secrets.randbits(64)
+    if isinstance(random_state, np.random.Generator | np.random.RandomState):
+        return int.from_bytes(random_state.bytes(8))
+    return check_integer(random_state, "random_state", 0)
+
+
+@contextmanager
+def progress_bar(shown: bool, title: str, most: int) -> Iterator[Progress | None]:
+    """A callback that takes the passes done so far, out of `most` at the most."""
+    if not shown:
+        yield None
+        return
+    from tqdm.auto import tqdm
+
+    with tqdm(desc=title, total=most, unit="pass") as bar:
+
+        def advance(done: int) -> None:
+            bar.update(done - bar.n)
+
+        yield advance
+        bar.total = bar.n

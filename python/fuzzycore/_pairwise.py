@@ -1,0 +1,68 @@
+"""The pairwise kernel, with distances in the metric's own units."""
+
+from typing import NamedTuple, Self
+
+import numpy as np
+
+from . import _core
+from ._checks import Floats, Integers, allocate, check_choice
+from ._space import Doubles, Rows, Space, check_row_scaling, finite_ranges, scaled_space
+
+# Each metric as a kernel's distance, between rows that are scaled first or not.
+DISTANCES = {
+    "euclidean": ("euclidean", None),
+    "sqeuclidean": ("sqeuclidean", None),
+    "manhattan": ("manhattan", None),
+    "cityblock": ("manhattan", None),
+    "chebyshev": ("chebyshev", None),
+    "cosine": ("sqeuclidean", "unit"),
+    "correlation": ("sqeuclidean", "standard"),
+}
+
+
+class Pairs(NamedTuple):
+    """Every row of `x` with every row of `y`. The kernel's `distance`, times `unit`, is theirs."""
+
+    x: Rows
+    y: Rows
+    distance: str
+    unit: float
+    n_jobs: int | None
+
+    @classmethod
+    def of(cls, x: Rows, y: Rows, metric: str, n_jobs: int | None) -> Self:
+        distance, row_scaling = DISTANCES[check_choice(metric, "metric", DISTANCES)]
+        tables = [x] if y is x else [x, y]
+        bounds = np.vstack([finite_ranges(Rows.of(rows.values), n_jobs) for rows in tables])
+        columns = bounds.shape[1]
+        if row_scaling:
+            for rows in tables:
+                check_row_scaling(rows.values, row_scaling)
+            # Between rows of length one, the squared distance is twice the cosine distance.
+            unit = 0.5 if row_scaling == "unit" else 0.5 / columns
+            space = Space.identity(columns, row_scaling)
+        else:
+            # No shift: scaling by a power of two alone leaves every tie a tie.
+            reach = bounds.max(axis=0) / 2 - bounds.min(axis=0) / 2
+            space = scaled_space(np.zeros(columns), reach, x.values.dtype)
+            unit = space.unit * space.unit if distance == "sqeuclidean" else space.unit
+        return cls(x.within(space), y.within(space), distance, unit, n_jobs)
+
+    def matrix(self) -> Floats:
+        out = allocate((len(self.x.values), len(self.y.values)), self.x.values.dtype)
+        _core.distance_matrix(self.x, self.y, self.distance, self.unit, out, self.n_jobs)
+        return out
+
+    def nearest(self, count: int) -> tuple[Doubles, Integers]:
+        """Distances to, and indices of, the nearest rows of `y`; ties go to the lowest index."""
+        distances, rows = _core.nearest_rows(self.x, self.y, self.distance, count, self.n_jobs)
+        distances *= self.unit
+        return distances, rows
+
+    def sums(self, groups: Integers, count: int) -> Doubles:
+        """For each row of `x`, its weighted distances summed over each group of `y`'s rows."""
+        out = allocate((len(self.x.values), count), np.float64)
+        labels = np.ascontiguousarray(groups, np.uintp)
+        _core.distance_sums(self.x, self.y, self.distance, labels, count, out, self.n_jobs)
+        out *= self.unit * self.y.weight_unit
+        return out

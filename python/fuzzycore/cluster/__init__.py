@@ -1,0 +1,5 @@
+"""Clustering estimators."""
+
+from ._cmeans import FuzzyCMeans
+
+__all__ = ["FuzzyCMeans"]

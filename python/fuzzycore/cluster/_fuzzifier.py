@@ -1,0 +1,88 @@
+"""Choosing m between collapse and false confidence, and noticing a collapse."""
+
+import math
+
+import numpy as np
+
+from .. import _core
+from .._pairwise import Pairs
+from .._space import Doubles, Rows, Space, above_rounding
+
+# Up to this width every row is used. Beyond it a sample is, a smaller one for the widest tables
+# so that the eigenproblem stays small.
+_NARROW, _WIDE = 128, 1024
+_SAMPLE_ROWS, _WIDE_SAMPLE_ROWS = 8192, 512
+
+
+def automatic_fuzzifiers(rows: Rows, mean: Doubles, seed: int, n_jobs: int | None) -> list[float]:
+    """The values of m to try in turn. The last is the least at which noise still collapses."""
+    if len(mean) <= 4:
+        # Noise of rank 4 or less has λ₀ ≥ ¼, whatever the count of rows.
+        return [2.0]
+    largest, noise = _direction_eigenvalues(rows, mean, seed, n_jobs)
+    floor = _collapse_limit(noise) if noise < 0.25 else 2.0
+    ladder = [max(floor, min(2.0, (1 + _collapse_limit(largest)) / 2))]
+    while ladder[-1] > floor:
+        ladder.append(max(floor, (1 + ladder[-1]) / 2))
+    return ladder
+
+
+def _collapse_limit(eigenvalue: float) -> float:
+    """Above this m the mean attracts every centre (Yu, Cheng and Huang 2004)."""
+    return 1 / (1 - 2 * eigenvalue) if eigenvalue < 0.5 else math.inf
+
+
+def _direction_eigenvalues(
+    rows: Rows, mean: Doubles, seed: int, n_jobs: int | None
+) -> tuple[float, float]:
+    """λ of the rows' directions from their mean, and λ₀ of noise with the same shape."""
+    width = len(mean)
+    count: float = len(rows.values)
+    if rows.weights is not None:
+        # Weights count as repeats, but no row counts for less than one.
+        total = float((rows.weights / rows.weight_unit).sum()) * rows.weight_unit
+        count = max(total, np.count_nonzero(rows.weights))
+    if width > _NARROW:
+        size = _SAMPLE_ROWS if width <= _WIDE else _WIDE_SAMPLE_ROWS
+        sample = rows.sample(size, [], seed, n_jobs)
+        if sample is not rows and sample.weights is not None:
+            count = min(count, sample.weights.sum() ** 2 / (sample.weights**2).sum())
+        rows = sample
+
+    if len(rows.values) >= width:
+        products = _core.scatter(rows, mean, True, n_jobs)
+        varying = np.count_nonzero(products.diagonal())
+    else:
+        directions = _weighted_directions(rows, mean, n_jobs)
+        products = directions @ directions.T
+        varying = np.count_nonzero(directions.any(axis=0))
+    if not varying:
+        return 1.0, 1.0
+    eigenvalues = np.linalg.eigvalsh(products / products.trace())
+    rank = np.count_nonzero(above_rounding(eigenvalues, rows.values.dtype))
+    if rank < varying and rank >= len(_core.distinct_rows(rows, rank + 2)) - 1:
+        # It is the rows that ran out, not the directions: noise would be as wide as the table.
+        rank = varying
+    return float(eigenvalues[-1]), float((1 + math.sqrt(rank / count)) ** 2 / rank)
+
+
+def _weighted_directions(rows: Rows, mean: Doubles, n_jobs: int | None) -> Doubles:
+    deviations = rows.embed(n_jobs)
+    deviations -= mean
+    lengths = np.sqrt(np.einsum("ij,ij->i", deviations, deviations))
+    weights = 1.0 if rows.weights is None else rows.weights / rows.weight_unit
+    deviations *= (np.sqrt(weights) / np.where(lengths > 0, lengths, np.inf))[:, None]
+    return deviations
+
+
+def count_merged(centers: Doubles, radii: Doubles, spread: float, n_jobs: int | None) -> int:
+    """How many centres have all but merged with an earlier one.
+
+    Near is measured against the spread of all rows, and against the radii of the two clusters
+    as their memberships give them, so tight clusters beside a far one do not count.
+    """
+    points = Rows(centers, Space.identity(centers.shape[1]))
+    gaps = Pairs(points, points, "euclidean", 1.0, n_jobs).matrix()
+    near = np.minimum(0.05 * spread, 0.1 * radii)
+    merged = gaps <= np.minimum(near, near[:, None])
+    return int(np.count_nonzero(merged.argmax(axis=1) < np.arange(len(centers))))

@@ -1,0 +1,122 @@
+//! Borrowing numpy arrays, and choosing the vector type that suits them.
+
+use numpy::{
+    Element, IntoPyArray, PyArrayMethods, PyArray2, PyArrayDyn, PyReadonlyArray1, PyReadonlyArray2, PyReadwriteArrayDyn,
+    PyUntypedArrayMethods,
+};
+use pyo3::exceptions::PyValueError;
+use pyo3::prelude::*;
+
+use crate::runtime::Vector;
+use crate::table::{RowScaling, Rows, Space, Table, Tile};
+
+pub type Any<'py> = Bound<'py, PyAny>;
+
+/// Evaluates `$body` with `$vector` naming the vector type for the floats of `$array`.
+macro_rules! for_floats {
+    ($array:expr, |$vector:ident| $body:expr) => {
+        if $crate::bindings::arrays::is_single($array) {
+            $crate::runtime::simd::with_vector!(F32, |$vector| $body)
+        } else {
+            $crate::runtime::simd::with_vector!(F64, |$vector| $body)
+        }
+    };
+}
+pub(super) use for_floats;
+
+/// Evaluates `$body`, a kernel's result, with `$alias` naming the type listed for `$name`.
+macro_rules! for_name {
+    ($name:expr, |$alias:ident| $body:expr, $($listed:literal => $type:ty),*) => {
+        match $name {
+            $($listed => {
+                type $alias = $type;
+                $body
+            })*
+            _ => Err($crate::runtime::Error::Invalid("no kernel has that name")),
+        }
+    };
+}
+pub(super) use for_name;
+
+pub fn is_single(array: &Any) -> bool {
+    array.is_instance_of::<PyArrayDyn<f32>>()
+}
+
+pub fn require(holds: bool, message: &'static str) -> PyResult<()> {
+    if holds { Ok(()) } else { Err(PyValueError::new_err(message)) }
+}
+
+pub fn table<'a, T: Element + Copy>(array: &'a PyReadonlyArray2<T>) -> PyResult<Table<'a, T>> {
+    let (values, rows, columns) = (array.as_slice()?, array.shape()[0], array.shape()[1]);
+    Ok(if array.is_c_contiguous() {
+        Table::by_rows(values, rows, columns)
+    } else {
+        Table::by_rows(values, columns, rows).transposed()
+    })
+}
+
+/// An array that Python allocated for a kernel to fill.
+pub fn output<'py, T: Element>(array: &Any<'py>, shape: &[usize]) -> PyResult<PyReadwriteArrayDyn<'py, T>> {
+    let array: PyReadwriteArrayDyn<T> = array.extract()?;
+    require(array.shape() == shape && array.is_c_contiguous(), "an output has the wrong shape or order")?;
+    Ok(array)
+}
+
+/// Python's `Space`.
+#[derive(FromPyObject)]
+struct SpaceArgument<'py> {
+    row_scaling: Option<String>,
+    shift: PyReadonlyArray1<'py, f64>,
+    scale: PyReadonlyArray1<'py, f64>,
+    matrix: Option<Any<'py>>,
+}
+
+/// Python's `Rows`.
+#[derive(FromPyObject)]
+pub struct RowsArgument<'py> {
+    pub values: Any<'py>,
+    space: SpaceArgument<'py>,
+    weights: Option<PyReadonlyArray1<'py, f64>>,
+    weight_unit: f64,
+}
+
+impl RowsArgument<'_> {
+    /// Lends the rows to `body`, after checking that their parts agree.
+    pub fn lend<V, R>(&self, body: impl FnOnce(&Rows<V>) -> PyResult<R>) -> PyResult<R>
+    where
+        V: Vector<Scalar: Element>,
+    {
+        let values: PyReadonlyArray2<V::Scalar> = self.values.extract()?;
+        let values = table(&values)?;
+        let (shift, scale) = (self.space.shift.as_slice()?, self.space.scale.as_slice()?);
+        let weights = self.weights.as_ref().map(|weights| weights.as_slice()).transpose()?;
+        let matrix = self.space.matrix.as_ref().map(matrix_tile::<V>).transpose()?;
+        let columns = values.columns;
+        require(
+            values.rows * columns > 0
+                && (shift.len(), scale.len()) == (columns, columns)
+                && weights.is_none_or(|weights| weights.len() == values.rows)
+                && matrix.as_ref().is_none_or(|matrix| matrix.lines() == columns && matrix.rows() > 0),
+            "the rows are empty, or their weights or coordinates have another size",
+        )?;
+        let row_scaling = match self.space.row_scaling.as_deref() {
+            None => RowScaling::None,
+            Some("unit") => RowScaling::Unit,
+            Some(_) => RowScaling::Standard,
+        };
+        let space = Space { row_scaling, shift, scale, matrix };
+        body(&Rows { table: values, space, weights, weight_unit: self.weight_unit })
+    }
+}
+
+fn matrix_tile<V: Vector<Scalar: Element>>(matrix: &Any) -> PyResult<Tile<V>> {
+    let matrix: PyReadonlyArray2<f64> = matrix.extract()?;
+    require(matrix.is_c_contiguous(), "the matrix of a space must be in C order")?;
+    Ok(Tile::from_rows(matrix.as_slice()?, matrix.shape()[1])?)
+}
+
+/// `values` as a matrix with `columns` columns.
+pub fn matrix<T: Element>(py: Python<'_>, values: Vec<T>, columns: usize) -> PyResult<Bound<'_, PyArray2<T>>> {
+    let rows = values.len() / columns;
+    values.into_pyarray(py).reshape([rows, columns])
+}

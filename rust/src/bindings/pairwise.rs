@@ -1,0 +1,83 @@
+//! The pairwise kernel. Distances are in the coordinates of the rows' space.
+
+use numpy::{PyArray2, PyReadonlyArray1};
+use pyo3::prelude::*;
+
+use super::arrays::{Any, RowsArgument, for_floats, matrix, output, require};
+use super::door::Door;
+use crate::pairwise::keep;
+use crate::runtime::{Real, Vector};
+use crate::table::Rows;
+
+/// Evaluates `$body` with `$distance` naming the type of the distance called `$name`.
+macro_rules! for_distance {
+    ($name:expr, |$distance:ident| $body:expr) => {
+        $crate::bindings::arrays::for_name!($name, |$distance| $body,
+            "euclidean" => $crate::pairwise::Euclidean,
+            "sqeuclidean" => $crate::pairwise::SquaredEuclidean,
+            "manhattan" => $crate::pairwise::Manhattan,
+            "chebyshev" => $crate::pairwise::Chebyshev)
+    };
+}
+pub(super) use for_distance;
+
+pub fn pairing<'py, V: Vector>(py: Python<'py>, n_jobs: Option<isize>, x: &Rows<V>, y: &Rows<V>) -> PyResult<Door<'py>> {
+    require(x.dimensions() == y.dimensions(), "the two tables differ in width")?;
+    Ok(Door::new(py, n_jobs, &[x.len().max(8), y.len().max(8), x.table.columns + 8]))
+}
+
+#[pyfunction]
+pub fn distance_matrix(
+    x: RowsArgument,
+    y: RowsArgument,
+    distance: &str,
+    unit: f64,
+    out: Any,
+    n_jobs: Option<isize>,
+) -> PyResult<()> {
+    for_floats!(&x.values, |V| x.lend::<V, _>(|x| y.lend(|y| {
+        let door = pairing(out.py(), n_jobs, x, y)?;
+        let mut out = output(&out, &[x.len(), y.len()])?;
+        let out = out.as_slice_mut()?;
+        door.enter(|run| for_distance!(distance, |D| keep::matrix::<V, D>(run, x, y, unit, out)))
+    })))
+}
+
+#[pyfunction]
+pub fn distance_sums(
+    x: RowsArgument,
+    y: RowsArgument,
+    distance: &str,
+    groups: PyReadonlyArray1<usize>,
+    count: usize,
+    out: Any,
+    n_jobs: Option<isize>,
+) -> PyResult<()> {
+    let groups = groups.as_slice()?;
+    for_floats!(&x.values, |V| x.lend::<V, _>(|x| y.lend(|y| {
+        require(groups.len() == y.len() && groups.iter().all(|&group| group < count), "each row needs a group")?;
+        let door = pairing(out.py(), n_jobs, x, y)?;
+        let mut out = output(&out, &[x.len(), count])?;
+        let out = out.as_slice_mut()?;
+        door.enter(|run| for_distance!(distance, |D| keep::group_sums::<V, D>(run, x, y, groups, out)))
+    })))
+}
+
+type Neighbors<'py> = (Bound<'py, PyArray2<f64>>, Bound<'py, PyArray2<isize>>);
+
+#[pyfunction]
+pub fn nearest_rows<'py>(
+    py: Python<'py>,
+    x: RowsArgument,
+    y: RowsArgument,
+    distance: &str,
+    count: usize,
+    n_jobs: Option<isize>,
+) -> PyResult<Neighbors<'py>> {
+    let (distances, rows) = for_floats!(&x.values, |V| x.lend::<V, _>(|x| y.lend(|y| {
+        require((1..=y.len()).contains(&count), "the count of neighbours must be from 1 to the rows")?;
+        let found = pairing(py, n_jobs, x, y)?.enter(|run| for_distance!(distance, |D| keep::nearest::<V, D>(run, x, y, count, None)))?;
+        Ok(found.iter().map(|neighbor| (neighbor.distance.wide(), neighbor.row.cast_signed())).unzip())
+    })))?;
+    Ok((matrix(py, distances, count)?, matrix(py, rows, count)?))
+}

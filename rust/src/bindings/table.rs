@@ -1,0 +1,95 @@
+//! Summaries and samples of `Rows`.
+
+use numpy::{IntoPyArray, PyArray1, PyArray2, PyReadonlyArray1};
+use pyo3::prelude::*;
+
+use super::arrays::{Any, RowsArgument, for_floats, matrix, output, require};
+use super::door::Door;
+use crate::runtime::Vector;
+use crate::table::{Rows, sample, summary};
+
+type Floats<'py> = Bound<'py, PyArray1<f64>>;
+
+/// A door for a job that reads every value once.
+fn reading<'py, V: Vector>(py: Python<'py>, n_jobs: Option<isize>, rows: &Rows<V>) -> Door<'py> {
+    let per_value = 8 + rows.space.matrix.as_ref().map_or(0, |matrix| matrix.rows());
+    Door::new(py, n_jobs, &[rows.len(), rows.table.columns, per_value])
+}
+
+#[pyfunction]
+pub fn ranges<'py>(
+    py: Python<'py>,
+    rows: RowsArgument<'py>,
+    n_jobs: Option<isize>,
+) -> PyResult<Option<(Floats<'py>, Floats<'py>)>> {
+    let ranges = for_floats!(&rows.values, |V| rows.lend::<V, _>(|rows| {
+        reading(py, n_jobs, rows).enter(|run| summary::ranges(run, rows))
+    }))?;
+    Ok(ranges.map(|ranges| {
+        let (low, high): (Vec<_>, Vec<_>) = ranges.into_iter().unzip();
+        (low.into_pyarray(py), high.into_pyarray(py))
+    }))
+}
+
+#[pyfunction]
+pub fn moments<'py>(
+    py: Python<'py>,
+    rows: RowsArgument<'py>,
+    n_jobs: Option<isize>,
+) -> PyResult<(Floats<'py>, Floats<'py>)> {
+    let moments = for_floats!(&rows.values, |V| rows.lend::<V, _>(|rows| {
+        reading(py, n_jobs, rows).enter(|run| summary::moments(run, rows))
+    }))?;
+    let (mean, variance): (Vec<_>, Vec<_>) =
+        moments.iter().map(|moments| (moments.mean, moments.squares / moments.weight)).unzip();
+    Ok((mean.into_pyarray(py), variance.into_pyarray(py)))
+}
+
+#[pyfunction]
+pub fn scatter<'py>(
+    py: Python<'py>,
+    rows: RowsArgument<'py>,
+    mean: PyReadonlyArray1<f64>,
+    directions: bool,
+    n_jobs: Option<isize>,
+) -> PyResult<Bound<'py, PyArray2<f64>>> {
+    let mean = mean.as_slice()?;
+    let sums = for_floats!(&rows.values, |V| rows.lend::<V, _>(|rows| {
+        require(mean.len() == rows.dimensions(), "the mean has another size than the rows")?;
+        Door::new(py, n_jobs, &[rows.len(), rows.table.columns, mean.len() + 8])
+            .enter(|run| summary::scatter(run, rows, mean, directions))
+    }))?;
+    matrix(py, sums, mean.len())
+}
+
+#[pyfunction]
+pub fn embed(py: Python, rows: RowsArgument, out: Any, n_jobs: Option<isize>) -> PyResult<()> {
+    for_floats!(&rows.values, |V| rows.lend::<V, _>(|rows| {
+        let mut out = output(&out, &[rows.len(), rows.dimensions()])?;
+        let out = out.as_slice_mut()?;
+        reading(py, n_jobs, rows).enter(|run| rows.embed(run, out))
+    }))
+}
+
+#[pyfunction]
+pub fn distinct_rows(py: Python, rows: RowsArgument, most: usize) -> PyResult<Vec<usize>> {
+    require(most > 0, "at least one row must be asked for")?;
+    for_floats!(&rows.values, |V| rows.lend::<V, _>(|rows| {
+        reading(py, Some(1), rows).enter(|run| sample::distinct(run, rows, most))
+    }))
+}
+
+#[pyfunction]
+pub fn draw_sample<'py>(
+    py: Python<'py>,
+    rows: RowsArgument<'py>,
+    size: usize,
+    certain: Vec<usize>,
+    seed: u64,
+    n_jobs: Option<isize>,
+) -> PyResult<(Bound<'py, PyArray1<usize>>, Floats<'py>)> {
+    let (drawn, weights) = for_floats!(&rows.values, |V| rows.lend::<V, _>(|rows| {
+        reading(py, n_jobs, rows).enter(|run| sample::draw(run, rows, size, &certain, seed))
+    }))?;
+    Ok((drawn.into_pyarray(py), weights.into_pyarray(py)))
+}

@@ -1,0 +1,175 @@
+//! The membership rule: from a tile of distances to memberships and to pulls on the centres.
+
+use crate::pairwise::{SquaredEuclidean, fold_pairs};
+use crate::runtime::math::{exp2, log2};
+use crate::runtime::{Real, Result, Vector};
+use crate::table::{Loaded, Tile};
+
+#[derive(Clone, Copy)]
+pub struct Fuzzifier {
+    m: f64,
+    /// uᵐ underflows for a large m, so pulls are multiplied by 2^boost, and capped at 2^cap.
+    boost: f64,
+    cap: f64,
+}
+
+impl Fuzzifier {
+    pub fn new<T: Real>(m: f64, clusters: usize) -> Self {
+        let cap = f64::from(T::EXPONENT_BIAS / 4);
+        Self { m, boost: (m * (clusters as f64).log2() - cap).max(0.0), cap }
+    }
+
+    /// The true size of a sum of pulls.
+    pub fn unboost(self, sum: f64) -> f64 {
+        sum * (-self.boost).exp2()
+    }
+}
+
+/// One tile's rows shared among the centres.
+#[derive(Default)]
+pub struct Partition<V> {
+    /// t = (least distance / distance)^(1/(m − 1)), one line a centre; u after `normalize`.
+    pub shares: Tile<V>,
+    /// w·uᵐ.
+    pub pulls: Tile<V>,
+    /// Each row's Σ t.
+    totals: Vec<V>,
+    /// Each centre's Σ w·uᵐ and Σ w·uᵐ·D, lane by lane.
+    sums: Vec<(V, V)>,
+}
+
+impl<V: Vector> Partition<V> {
+    pub fn share(&mut self, tile: &Loaded<V>, centers: &Tile<V>, fuzzifier: Fuzzifier) -> Result<()> {
+        fold_pairs::<V, SquaredEuclidean>(&tile.points, centers, &mut self.shares)?;
+        self.pulls.reshape(centers.rows(), tile.points.rows())?;
+        self.totals.resize(tile.weights.len(), V::default());
+        self.sums.clear();
+        self.sums.resize(centers.rows(), Default::default());
+        V::vectorize(
+            #[inline(always)]
+            || match (fuzzifier.m == 2.0 && fuzzifier.boost == 0.0, Tile::<V>::GROUP) {
+                (true, 4) => self.share_groups::<false, 4>(&tile.weights, fuzzifier),
+                (true, _) => self.share_groups::<false, 2>(&tile.weights, fuzzifier),
+                (false, 4) => self.share_groups::<true, 4>(&tile.weights, fuzzifier),
+                (false, _) => self.share_groups::<true, 2>(&tile.weights, fuzzifier),
+            },
+        );
+        Ok(())
+    }
+
+    /// Without `POWERS`, m is 2 and divisions are enough.
+    #[inline(always)]
+    fn share_groups<const POWERS: bool, const GROUP: usize>(&mut self, weights: &[V], fuzzifier: Fuzzifier) {
+        let Fuzzifier { m, boost, cap } = fuzzifier;
+        let (zero, one, power) = (V::default(), V::of(1.0), V::of(1.0 / (m - 1.0)));
+        for (group, weights) in weights.as_chunks::<GROUP>().0.iter().enumerate() {
+            let first = group * GROUP;
+            let mut least = [V::of(f64::INFINITY); GROUP];
+            for distances in self.shares.each_line() {
+                for (least, &distance) in least.iter_mut().zip(&distances[first..][..GROUP]) {
+                    *least = least.min(distance);
+                }
+            }
+
+            let mut totals = [zero; GROUP];
+            for (shares, ratios) in self.shares.each_line_mut().zip(self.pulls.each_line_mut()) {
+                let (shares, ratios) = (&mut shares[first..][..GROUP], &mut ratios[first..][..GROUP]);
+                for v in 0..GROUP {
+                    // A row on centres gets 1 from each of them and 0 from the rest: no epsilon.
+                    let mut share = V::select(shares[v].equals(least[v]), one, least[v] / shares[v]);
+                    if POWERS {
+                        ratios[v] = share;
+                        share = V::select(zero.less(share), exp2(power * log2(share)), zero);
+                    }
+                    (shares[v], totals[v]) = (share, totals[v] + share);
+                }
+            }
+            self.totals[first..][..GROUP].copy_from_slice(&totals);
+
+            // uᵐ = t · ratio / totalᵐ, and uᵐ·D = t · least / totalᵐ.
+            let (mut factors, mut costs) = ([zero; GROUP], [zero; GROUP]);
+            for v in 0..GROUP {
+                factors[v] = if POWERS {
+                    weights[v] * exp2((V::of(boost) - V::of(m) * log2(totals[v])).min(V::of(cap)))
+                } else {
+                    weights[v] / (totals[v] * totals[v])
+                };
+                // The distance of a row without weight may be infinite.
+                costs[v] = V::select(zero.less(factors[v]), factors[v] * least[v], zero);
+            }
+            let lines = self.shares.each_line().zip(self.pulls.each_line_mut());
+            for ((shares, pulls), sums) in lines.zip(&mut self.sums) {
+                let (shares, pulls) = (&shares[first..][..GROUP], &mut pulls[first..][..GROUP]);
+                let (mut mass, mut scatter) = *sums;
+                for v in 0..GROUP {
+                    let share = shares[v];
+                    let pull = share * factors[v] * if POWERS { pulls[v] } else { share };
+                    (pulls[v], mass, scatter) = (pull, mass + pull, share.mul_add(costs[v], scatter));
+                }
+                *sums = (mass, scatter);
+            }
+        }
+    }
+
+    /// Adds each centre's Σ w·uᵐ to `mass` and its Σ w·uᵐ·D to `scatter`.
+    pub fn add_sums(&self, mass: &mut [f64], scatter: &mut [f64]) {
+        V::vectorize(
+            #[inline(always)]
+            || {
+                for (sums, (mass, scatter)) in self.sums.iter().zip(mass.iter_mut().zip(scatter)) {
+                    *mass += sums.0.sum().wide();
+                    *scatter += sums.1.sum().wide();
+                }
+            },
+        );
+    }
+
+    /// Turns the shares into memberships.
+    pub fn normalize(&mut self) {
+        V::vectorize(
+            #[inline(always)]
+            || {
+                for line in self.shares.each_line_mut() {
+                    for (share, &total) in line.iter_mut().zip(&self.totals) {
+                        *share = *share / total;
+                    }
+                }
+            },
+        );
+    }
+
+    /// Writes the first centre of greatest membership for each row.
+    pub fn label(&self, labels: &mut [i32]) {
+        V::vectorize(
+            #[inline(always)]
+            || {
+                for (vector, labels) in labels.chunks_mut(V::LANES).enumerate() {
+                    let (mut best, mut label) = (V::default(), V::default());
+                    for (center, line) in self.shares.each_line().enumerate() {
+                        label = V::select(best.less(line[vector]), V::of(center as f64), label);
+                        best = best.max(line[vector]);
+                    }
+                    for (out, label) in labels.iter_mut().zip(label.lanes()) {
+                        *out = label.wide() as i32;
+                    }
+                }
+            },
+        );
+    }
+
+    /// The largest difference from `other` in the membership of a row that has weight.
+    pub fn largest_change(&self, other: &Self, weights: &[V]) -> f64 {
+        V::vectorize(
+            #[inline(always)]
+            || {
+                let (zero, mut largest) = (V::default(), V::default());
+                for (ours, theirs) in self.shares.each_line().zip(other.shares.each_line()) {
+                    for ((&ours, &theirs), &weight) in ours.iter().zip(theirs).zip(weights) {
+                        largest = largest.max(V::select(zero.less(weight), (ours - theirs).abs(), zero));
+                    }
+                }
+                largest.greatest().wide()
+            },
+        )
+    }
+}

@@ -1,0 +1,118 @@
+//! Greedy k-means++.
+
+use rand::RngExt;
+
+use super::driver::Request;
+use super::membership::Fuzzifier;
+use super::pass::pass;
+use crate::pairwise::{SquaredEuclidean, fold_pairs};
+use crate::runtime::{Real, Result, Run, Vector, filled, spans};
+use crate::table::sample::generator;
+use crate::table::{Loaded, Rows, TILE_ROWS, Tile};
+
+/// `starts` sets of `clusters` centres, one after another.
+pub fn seed<V: Vector>(run: &Run, rows: &Rows<V>, clusters: usize, starts: usize, seed: u64) -> Result<Vec<f64>> {
+    let tiles = run.map(spans(0..rows.len(), TILE_ROWS), |span| {
+        let mut tile = Loaded::default();
+        rows.load(span, &mut tile)?;
+        Ok(tile)
+    })?;
+    let seeded = run.map(0..starts, |start| {
+        let centers = choose_rows(run, &tiles, clusters, &mut generator(seed, start))?;
+        // A row on a centre pulls it with full weight and can pin it there when m is high, so
+        // move each seed to the mean of the rows nearest to it.
+        let crisp = Fuzzifier::new::<V::Scalar>(1.0 + 1e-6, clusters);
+        let sums = pass(run, rows, &[Request { centers: &centers, previous: None }], crisp)?;
+        Ok(sums[0].update(&centers))
+    })?;
+    Ok(seeded.concat())
+}
+
+/// Draws a few rows by weighted squared distance from the centres so far, keeps the one that
+/// lowers the total most, and repeats.
+fn choose_rows<V: Vector>(
+    run: &Run,
+    tiles: &[Loaded<V>],
+    clusters: usize,
+    random: &mut impl RngExt,
+) -> Result<Vec<f64>> {
+    let dimensions = tiles[0].points.lines();
+    let mut costs: Vec<Vec<V>> = tiles.iter().map(|tile| tile.weights.clone()).collect();
+    let mut trial_costs: Vec<Tile<V>> = tiles.iter().map(|_| Tile::default()).collect();
+    let mut centers = Vec::new();
+    for chosen in 0..clusters {
+        let trials = if chosen == 0 { 1 } else { 2 + (clusters as f64).ln() as usize };
+        let mut candidates = Vec::with_capacity(trials * dimensions);
+        let totals: Vec<f64> = costs.iter().map(|costs| total(costs)).collect();
+        for _ in 0..trials {
+            let Some(tile) = pick(totals.iter().copied(), random) else {
+                // Every row is on a centre already.
+                candidates.extend_from_slice(&centers[..dimensions]);
+                continue;
+            };
+            let chances: &[V::Scalar] = bytemuck::cast_slice(&costs[tile]);
+            let row = pick(chances.iter().map(|chance| chance.wide()), random).unwrap_or(0);
+            candidates.extend((0..dimensions).map(|line| tiles[tile].points.values(line)[row].wide()));
+        }
+
+        let points = Tile::<V>::from_rows(&candidates, dimensions)?;
+        let mut totals = filled(trials, 0.0)?;
+        for ((tile, costs), out) in tiles.iter().zip(&costs).zip(&mut trial_costs) {
+            run.check()?;
+            fold_pairs::<V, SquaredEuclidean>(&tile.points, &points, out)?;
+            V::vectorize(
+                #[inline(always)]
+                || lower_costs(out, &tile.weights, (chosen > 0).then_some(costs), &mut totals),
+            );
+        }
+        let best = (0..trials).min_by(|&one, &other| totals[one].total_cmp(&totals[other])).unwrap_or(0);
+        centers.extend_from_slice(&candidates[best * dimensions..][..dimensions]);
+        for (costs, trial_costs) in costs.iter_mut().zip(&trial_costs) {
+            costs.copy_from_slice(trial_costs.line(best));
+        }
+    }
+    Ok(centers)
+}
+
+/// Turns each candidate's distances into what every row would cost with it as a centre.
+#[inline(always)]
+fn lower_costs<V: Vector>(distances: &mut Tile<V>, weights: &[V], costs: Option<&Vec<V>>, totals: &mut [f64]) {
+    for (line, total) in distances.each_line_mut().zip(totals) {
+        let mut sum = V::default();
+        for (vector, (value, &weight)) in line.iter_mut().zip(weights).enumerate() {
+            *value = V::select(V::default().less(weight), *value * weight, weight);
+            if let Some(costs) = costs {
+                *value = value.min(costs[vector]);
+            }
+            sum = sum + *value;
+        }
+        *total += sum.sum().wide();
+    }
+}
+
+fn total<V: Vector>(values: &[V]) -> f64 {
+    V::vectorize(
+        #[inline(always)]
+        || {
+            let mut sum = V::default();
+            for &value in values {
+                sum = sum + value;
+            }
+            sum.sum().wide()
+        },
+    )
+}
+
+/// An index drawn in proportion to `chances`, unless they are all zero.
+fn pick(chances: impl Iterator<Item = f64> + Clone, random: &mut impl RngExt) -> Option<usize> {
+    let mut left = random.random::<f64>() * chances.clone().sum::<f64>();
+    let mut picked = None;
+    for (index, chance) in chances.enumerate().filter(|(_, chance)| *chance > 0.0) {
+        picked = Some(index);
+        left -= chance;
+        if left < 0.0 {
+            break;
+        }
+    }
+    picked
+}

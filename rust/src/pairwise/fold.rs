@@ -1,0 +1,153 @@
+//! The register-tiled loop over all pairs of two tiles.
+
+use std::array;
+
+use crate::runtime::{Real, Result, Vector};
+use crate::table::Tile;
+
+/// How two rows combine, feature by feature, into one number.
+pub trait Fold: Send + Sync {
+    const START: f64 = 0.0;
+
+    fn step<V: Vector>(total: V, lane: V, point: V) -> V;
+}
+
+pub struct Dot;
+
+impl Fold for Dot {
+    #[inline(always)]
+    fn step<V: Vector>(total: V, lane: V, point: V) -> V {
+        lane.mul_add(point, total)
+    }
+}
+
+/// Sets line `k` of `out` to the fold of every row of `lanes` with row `k` of `points`.
+pub fn fold_pairs<V: Vector, F: Fold>(lanes: &Tile<V>, points: &Tile<V>, out: &mut Tile<V>) -> Result<()> {
+    out.reshape(points.rows(), lanes.rows())?;
+    fold::<V, F>(lanes, points, out, false);
+    Ok(())
+}
+
+/// As `fold_pairs`, carrying on from the totals in `out`.
+pub fn resume_pairs<V: Vector, F: Fold>(lanes: &Tile<V>, points: &Tile<V>, out: &mut Tile<V>) {
+    fold::<V, F>(lanes, points, out, true);
+}
+
+fn fold<V: Vector, F: Fold>(lanes: &Tile<V>, points: &Tile<V>, out: &mut Tile<V>, resume: bool) {
+    assert_eq!(lanes.lines(), points.lines());
+    V::vectorize(
+        #[inline(always)]
+        || {
+            if Tile::<V>::GROUP == 4 {
+                fold_groups::<V, F, 4>(lanes, points, out, resume);
+            } else {
+                fold_groups::<V, F, 2>(lanes, points, out, resume);
+            }
+        },
+    );
+}
+
+#[inline(always)]
+fn fold_groups<V: Vector, F: Fold, const GROUP: usize>(
+    lanes: &Tile<V>,
+    points: &Tile<V>,
+    out: &mut Tile<V>,
+    resume: bool,
+) {
+    for vector in (0..lanes.width()).step_by(GROUP) {
+        for point in (0..points.rows()).step_by(4) {
+            let at = (vector, point);
+            match points.rows() - point {
+                1 => fold_block::<V, F, GROUP, 1>(lanes, points, at, out, resume),
+                2 => fold_block::<V, F, GROUP, 2>(lanes, points, at, out, resume),
+                3 => fold_block::<V, F, GROUP, 3>(lanes, points, at, out, resume),
+                _ => fold_block::<V, F, GROUP, 4>(lanes, points, at, out, resume),
+            }
+        }
+    }
+}
+
+#[inline(always)]
+fn fold_block<V: Vector, F: Fold, const GROUP: usize, const POINTS: usize>(
+    lanes: &Tile<V>,
+    points: &Tile<V>,
+    (vector, point): (usize, usize),
+    out: &mut Tile<V>,
+    resume: bool,
+) {
+    let mut totals = [[V::of(F::START); GROUP]; POINTS];
+    if resume {
+        for (offset, totals) in totals.iter_mut().enumerate() {
+            totals.copy_from_slice(&out.line(point + offset)[vector..][..GROUP]);
+        }
+    }
+    for (lanes, points) in lanes.each_line().zip(points.each_line()) {
+        let lanes = &lanes[vector..][..GROUP];
+        let points: &[V::Scalar] = &bytemuck::cast_slice(points)[point..][..POINTS];
+        for (totals, &point) in totals.iter_mut().zip(points) {
+            for (total, &lane) in totals.iter_mut().zip(lanes) {
+                *total = F::step(*total, lane, V::splat(point));
+            }
+        }
+    }
+    for (offset, totals) in totals.iter().enumerate() {
+        out.line_mut(point + offset)[vector..][..GROUP].copy_from_slice(totals);
+    }
+}
+
+/// Adds to `sums[i * right.lines() + j]` the dot product of line `i` of `left` and line `j` of
+/// `right`. Summing tile by tile in `f64` is what keeps `f32` tables accurate.
+pub fn add_line_products<V: Vector>(left: &Tile<V>, right: &Tile<V>, sums: &mut [f64]) {
+    let columns = if V::REGISTERS >= 32 { 4 } else { 3 };
+    V::vectorize(
+        #[inline(always)]
+        || {
+            for j in (0..right.lines()).step_by(columns) {
+                match columns.min(right.lines() - j) {
+                    1 => add_strip::<V, 1>(left, right, j, sums),
+                    2 => add_strip::<V, 2>(left, right, j, sums),
+                    3 => add_strip::<V, 3>(left, right, j, sums),
+                    _ => add_strip::<V, 4>(left, right, j, sums),
+                }
+            }
+        },
+    );
+}
+
+#[inline(always)]
+fn add_strip<V: Vector, const RIGHT: usize>(left: &Tile<V>, right: &Tile<V>, j: usize, sums: &mut [f64]) {
+    for i in (0..left.lines()).step_by(4) {
+        match left.lines() - i {
+            1 => add_block::<V, 1, RIGHT>(left, right, (i, j), sums),
+            2 => add_block::<V, 2, RIGHT>(left, right, (i, j), sums),
+            3 => add_block::<V, 3, RIGHT>(left, right, (i, j), sums),
+            _ => add_block::<V, 4, RIGHT>(left, right, (i, j), sums),
+        }
+    }
+}
+
+#[inline(always)]
+fn add_block<V: Vector, const LEFT: usize, const RIGHT: usize>(
+    left: &Tile<V>,
+    right: &Tile<V>,
+    (i, j): (usize, usize),
+    sums: &mut [f64],
+) {
+    let width = left.width();
+    let lefts: [&[V]; LEFT] = array::from_fn(|offset| &left.line(i + offset)[..width]);
+    let rights: [&[V]; RIGHT] = array::from_fn(|offset| &right.line(j + offset)[..width]);
+    let mut totals = [[V::default(); RIGHT]; LEFT];
+    for vector in 0..width {
+        for (totals, left) in totals.iter_mut().zip(lefts) {
+            for (total, right) in totals.iter_mut().zip(rights) {
+                *total = left[vector].mul_add(right[vector], *total);
+            }
+        }
+    }
+    for (offset, totals) in totals.iter().enumerate() {
+        let sums = &mut sums[(i + offset) * right.lines() + j..][..RIGHT];
+        for (sum, total) in sums.iter_mut().zip(totals) {
+            *sum += total.sum().wide();
+        }
+    }
+}

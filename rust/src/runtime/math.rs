@@ -1,0 +1,61 @@
+//! Vector logarithm and exponential, good to a few units in the last place.
+
+use std::f64::consts::LN_2;
+
+use super::{Real, Vector};
+
+/// log2(x) = s · (c₀ + c₁s² + c₂s⁴ + …) with s = (x − 1)/(x + 1).
+const LOG2_SERIES: [f64; 10] = {
+    let mut series = [0.0; 10];
+    let mut term = 0;
+    while term < series.len() {
+        series[term] = 2.0 / (LN_2 * (2 * term + 1) as f64);
+        term += 1;
+    }
+    series
+};
+
+/// The Taylor series of 2ˣ.
+const EXP2_SERIES: [f64; 14] = {
+    let mut series = [1.0; 14];
+    let mut term = 1;
+    while term < series.len() {
+        series[term] = series[term - 1] * LN_2 / term as f64;
+        term += 1;
+    }
+    series
+};
+
+/// The first `terms` of a series, as two interleaved chains to halve the latency.
+#[inline(always)]
+fn polynomial<V: Vector>(x: V, series: &[f64], terms: usize) -> V {
+    let square = x * x;
+    let (mut even, mut odd) = (V::of(series[terms - 2]), V::of(series[terms - 1]));
+    for pair in (0..terms / 2 - 1).rev() {
+        even = even.mul_add(square, V::of(series[2 * pair]));
+        odd = odd.mul_add(square, V::of(series[2 * pair + 1]));
+    }
+    odd.mul_add(x, even)
+}
+
+/// For positive finite `x`. Zero and subnormals count as about the least normal number.
+#[inline(always)]
+pub fn log2<V: Vector>(x: V) -> V {
+    let (exponent, significand) = x.split_exponent();
+    let s = (significand - V::of(1.0)) / (significand + V::of(1.0));
+    let terms = if size_of::<V::Scalar>() == 8 { 10 } else { 4 };
+    let exponent = exponent - V::of(V::Scalar::EXPONENT_BIAS.into());
+    s.mul_add(polynomial(s * s, &LOG2_SERIES, terms), exponent)
+}
+
+/// For `x` whose result does not overflow. Results too small to be normal are zero.
+#[inline(always)]
+pub fn exp2<V: Vector>(x: V) -> V {
+    let bias = f64::from(V::Scalar::EXPONENT_BIAS);
+    let x = x.max(V::of(-bias));
+    // Adding this rounds to a whole number and leaves it, biased, in the low bits.
+    let rounder = V::of((1_u64 << V::Scalar::MANTISSA_BITS) as f64 + bias);
+    let rounded = x + rounder;
+    let terms = if size_of::<V::Scalar>() == 8 { 14 } else { 8 };
+    polynomial(x - (rounded - rounder), &EXP2_SERIES, terms) * rounded.low_bits_as_exponent()
+}

@@ -1,0 +1,13 @@
+//! What every kernel runs on: threads, cancellation, SIMD and fallible allocation.
+//! Only this module knows rayon or pulp, and only it may be `unsafe`.
+
+mod error;
+pub mod math;
+mod pool;
+mod run;
+pub mod simd;
+
+pub use error::{Error, Result, filled, reserve};
+pub use pool::Pool;
+pub use run::{Run, scattered, spans};
+pub use simd::{Real, Vector};

@@ -1,0 +1,126 @@
+//! A kernel's handle on its threads, its cancel flag and its progress.
+
+use std::cmp::Ordering;
+use std::ops::Range;
+use std::panic::{AssertUnwindSafe, catch_unwind};
+use std::sync::atomic::{AtomicBool, AtomicUsize, Ordering::Relaxed};
+use std::sync::{Mutex, MutexGuard, PoisonError};
+
+use super::{Error, Result};
+
+pub struct Run {
+    threads: usize,
+    cancelled: AtomicBool,
+    steps: AtomicUsize,
+}
+
+impl Run {
+    /// A run on the calling thread, which never touches rayon.
+    pub fn serial() -> Self {
+        Self::new(1)
+    }
+
+    pub(super) fn new(threads: usize) -> Self {
+        Self { threads, cancelled: AtomicBool::new(false), steps: AtomicUsize::new(0) }
+    }
+
+    /// Runs `job`, turning a panic into an error.
+    pub fn guard<R>(&self, job: impl FnOnce(&Self) -> Result<R>) -> Result<R> {
+        catch_unwind(AssertUnwindSafe(|| job(self))).unwrap_or_else(|panic| {
+            let text = panic.downcast_ref::<&str>().map(ToString::to_string);
+            Err(Error::Panic(text.or_else(|| panic.downcast_ref().cloned()).unwrap_or_default()))
+        })
+    }
+
+    pub fn cancel(&self) {
+        self.cancelled.store(true, Relaxed);
+    }
+
+    #[inline]
+    pub fn check(&self) -> Result<()> {
+        if self.cancelled.load(Relaxed) { Err(Error::Cancelled) } else { Ok(()) }
+    }
+
+    pub fn count_step(&self) {
+        self.steps.fetch_add(1, Relaxed);
+    }
+
+    pub fn steps(&self) -> usize {
+        self.steps.load(Relaxed)
+    }
+
+    /// `task` of every item, in parallel. Results come in the items' order, so reducing them
+    /// gives the same bits for any thread count.
+    pub fn map<I: Send, R: Send>(
+        &self,
+        items: impl IntoIterator<Item = I>,
+        task: impl Fn(I) -> Result<R> + Sync,
+    ) -> Result<Vec<R>> {
+        self.map_with(items, |(): &mut (), item| task(item))
+    }
+
+    /// As `map`, with scratch space that a thread keeps from one item to the next.
+    pub fn map_with<S: Default, I: Send, R: Send>(
+        &self,
+        items: impl IntoIterator<Item = I>,
+        task: impl Fn(&mut S, I) -> Result<R> + Sync,
+    ) -> Result<Vec<R>> {
+        let items: Vec<I> = items.into_iter().collect();
+        let workers = self.threads.min(items.len());
+        let results = Mutex::new(Vec::with_capacity(items.len()));
+        let queue = Mutex::new(items.into_iter().enumerate());
+        let next = || lock(&queue).next();
+        on_workers(workers, &|| {
+            let mut scratch = S::default();
+            while let Some((index, item)) = next() {
+                let result = self.check().and_then(|()| task(&mut scratch, item));
+                lock(&results).push((index, result));
+            }
+        });
+        let mut results = results.into_inner().unwrap_or_else(PoisonError::into_inner);
+        results.sort_unstable_by_key(|(index, _)| *index);
+        results.into_iter().map(|(_, result)| result).collect()
+    }
+
+    /// A parallel sort that can be cancelled.
+    pub fn sort<T: Send>(
+        &self,
+        items: &mut [T],
+        order: &(impl Fn(&T, &T) -> Ordering + Sync),
+    ) -> Result<()> {
+        if items.len() <= 1 << 18 {
+            items.sort_unstable_by(order);
+            return Ok(());
+        }
+        let (before, _, after) = items.select_nth_unstable_by(items.len() / 2, order);
+        self.map([before, after], |half| self.sort(half, order)).map(drop)
+    }
+}
+
+fn lock<T>(mutex: &Mutex<T>) -> MutexGuard<'_, T> {
+    mutex.lock().unwrap_or_else(PoisonError::into_inner)
+}
+
+fn on_workers(workers: usize, work: &(dyn Fn() + Sync)) {
+    if workers <= 1 {
+        work();
+    } else {
+        rayon::join(|| on_workers(workers / 2, work), || on_workers(workers.div_ceil(2), work));
+    }
+}
+
+/// `whole` cut into pieces of `size`, the last one shorter.
+pub fn spans(
+    whole: Range<usize>,
+    size: usize,
+) -> impl ExactSizeIterator<Item = Range<usize>> + Clone {
+    let end = whole.end;
+    whole.step_by(size).map(move |start| start..end.min(start + size))
+}
+
+/// `0..count` in an order whose every prefix is spread evenly: steps of the golden ratio.
+pub fn scattered(count: usize) -> impl Iterator<Item = usize> {
+    let cycle = count.next_power_of_two();
+    let step = (cycle as f64 * 0.618_033_988_75) as usize | 1;
+    (0..cycle).map(move |turn| turn.wrapping_mul(step) & (cycle - 1)).filter(move |&index| index < count)
+}

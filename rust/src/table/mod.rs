@@ -1,0 +1,11 @@
+//! Reading a table in place, a tile at a time, and summarising it.
+
+mod rows;
+pub mod sample;
+pub mod summary;
+mod tile;
+mod view;
+
+pub use rows::{Loaded, RowScaling, Rows, Space};
+pub use tile::{TILE_ROWS, Tile};
+pub use view::Table;

@@ -1,0 +1,191 @@
+//! Weighted rows as kernels see them: through a change of coordinates, made tile by tile.
+
+use std::ops::Range;
+
+use num_traits::Float;
+
+use super::tile::Recode;
+use super::{TILE_ROWS, Table, Tile};
+use crate::pairwise::{Dot, fold_pairs};
+use crate::runtime::{Real, Result, Run, Vector, spans};
+
+#[derive(Clone, Copy, PartialEq)]
+pub enum RowScaling {
+    None,
+    /// To length one.
+    Unit,
+    /// To mean zero and variance one.
+    Standard,
+}
+
+/// z = matrix · ((x − shift) ∘ scale), x being the row after its own scaling.
+pub struct Space<'a, V> {
+    pub row_scaling: RowScaling,
+    pub shift: &'a [f64],
+    pub scale: &'a [f64],
+    pub matrix: Option<Tile<V>>,
+}
+
+struct Axis {
+    shift: f64,
+    scale: f64,
+    limit: f64,
+}
+
+impl Recode for Axis {
+    #[inline(always)]
+    fn apply<V: Vector>(&self, values: V) -> V {
+        let scaled = (values - V::of(self.shift)) * V::of(self.scale);
+        scaled.min(V::of(self.limit)).max(V::of(-self.limit))
+    }
+}
+
+pub struct Rows<'a, V: Vector> {
+    pub table: Table<'a, V::Scalar>,
+    pub space: Space<'a, V>,
+    pub weights: Option<&'a [f64]>,
+    /// Weights are divided by this, so that their sums neither overflow nor underflow.
+    pub weight_unit: f64,
+}
+
+/// A tile of `Rows`.
+#[derive(Default)]
+pub struct Loaded<V> {
+    pub points: Tile<V>,
+    /// Zero in the padding.
+    pub weights: Vec<V>,
+    spare: Tile<V>,
+}
+
+impl<V: Vector> Rows<'_, V> {
+    pub fn len(&self) -> usize {
+        self.table.rows
+    }
+
+    pub fn dimensions(&self) -> usize {
+        self.space.matrix.as_ref().map_or(self.table.columns, Tile::rows)
+    }
+
+    #[inline(always)]
+    pub fn weight(&self, row: usize) -> f64 {
+        self.weights.map_or(1.0, |weights| weights[row] / self.weight_unit)
+    }
+
+    /// The rows in one thread's share of a job that takes `cost` operations a row and sums into
+    /// `outputs` rows. It depends on the input alone, so sums do not vary with the thread count.
+    pub fn chunk_rows(&self, cost: usize, outputs: usize) -> usize {
+        let worth_a_task = (1 << 19) / cost.max(1);
+        worth_a_task.max(self.len() / 128).max(4 * outputs).max(1).next_multiple_of(TILE_ROWS)
+    }
+
+    pub fn chunks(&self, cost: usize, outputs: usize) -> impl Iterator<Item = Range<usize>> + use<V> {
+        spans(0..self.len(), self.chunk_rows(cost, outputs))
+    }
+
+    /// Calls `visit` with each tile of `chunk` and the rows that it holds.
+    pub fn scan(
+        &self,
+        run: &Run,
+        chunk: Range<usize>,
+        tile: &mut Loaded<V>,
+        mut visit: impl FnMut(&mut Loaded<V>, Range<usize>) -> Result<()>,
+    ) -> Result<()> {
+        for rows in spans(chunk, TILE_ROWS) {
+            run.check()?;
+            self.load(rows.clone(), tile)?;
+            visit(tile, rows)?;
+        }
+        Ok(())
+    }
+
+    pub fn load(&self, rows: Range<usize>, tile: &mut Loaded<V>) -> Result<()> {
+        let Space { row_scaling, shift, scale, matrix } = &self.space;
+        // Rows far outside the fitted range stay finite, so zero times them is zero.
+        let limit = 2_f64.powi(V::Scalar::EXPONENT_BIAS * 3 / 4);
+        let axis = |column: usize| Axis { shift: shift[column], scale: scale[column], limit };
+        if *row_scaling == RowScaling::None {
+            tile.points.load_mapped(&self.table, rows.clone(), axis)?;
+        } else {
+            tile.points.load(&self.table, rows.clone())?;
+            V::vectorize(
+                #[inline(always)]
+                || {
+                    scale_rows(&mut tile.points, *row_scaling == RowScaling::Standard);
+                    for (column, line) in tile.points.each_line_mut().enumerate() {
+                        for x in line {
+                            *x = axis(column).apply(*x);
+                        }
+                    }
+                },
+            );
+        }
+        if let Some(matrix) = matrix {
+            fold_pairs::<V, Dot>(&tile.points, matrix, &mut tile.spare)?;
+            std::mem::swap(&mut tile.points, &mut tile.spare);
+        }
+        self.load_weights(rows, tile);
+        Ok(())
+    }
+
+    pub(super) fn load_weights(&self, rows: Range<usize>, tile: &mut Loaded<V>) {
+        tile.weights.resize(tile.points.width(), V::default());
+        let lanes: &mut [V::Scalar] = bytemuck::cast_slice_mut(&mut tile.weights);
+        let (held, padding) = lanes.split_at_mut(rows.len());
+        V::vectorize(
+            #[inline(always)]
+            || match self.weights {
+                None => held.fill(V::Scalar::of(1.0)),
+                Some(weights) => {
+                    for (out, weight) in held.iter_mut().zip(&weights[rows]) {
+                        *out = V::Scalar::of(weight / self.weight_unit);
+                    }
+                }
+            },
+        );
+        padding.fill(V::Scalar::default());
+    }
+
+    /// Writes every row's coordinates to `out`, in C order.
+    pub fn embed(&self, run: &Run, out: &mut [V::Scalar]) -> Result<()> {
+        let tiles = spans(0..self.len(), TILE_ROWS).zip(out.chunks_mut(TILE_ROWS * self.dimensions()));
+        run.map_with(tiles, |tile, (rows, out)| {
+            self.load(rows, tile)?;
+            tile.points.store(out);
+            Ok(())
+        })
+        .map(drop)
+    }
+}
+
+/// Scales each row to length one or, if `standard`, to mean zero and variance one.
+/// A row with no length or no variance becomes zeros.
+#[inline(always)]
+fn scale_rows<V: Vector>(tile: &mut Tile<V>, standard: bool) {
+    let count = V::of(tile.lines() as f64);
+    let tiny = V::splat(V::Scalar::min_positive_value());
+    for vector in 0..tile.width() {
+        // Measuring from the first value keeps a large offset out of the rounding, and halving
+        // keeps the differences finite.
+        let origin = if standard { tile.line(0)[vector] * V::of(0.5) } else { V::default() };
+        let mut largest = tiny;
+        for line in tile.each_line_mut() {
+            line[vector] = line[vector] * V::of(0.5) - origin;
+            largest = largest.max(line[vector].abs());
+        }
+        let mut total = V::default();
+        for line in tile.each_line_mut() {
+            line[vector] = line[vector] / largest;
+            total = total + line[vector];
+        }
+        let mean = if standard { total / count } else { V::default() };
+        let mut squares = V::default();
+        for line in tile.each_line_mut() {
+            line[vector] = line[vector] - mean;
+            squares = line[vector].mul_add(line[vector], squares);
+        }
+        let factor = V::of(1.0) / if standard { squares / count } else { squares }.sqrt().max(tiny);
+        for line in tile.each_line_mut() {
+            line[vector] = line[vector] * factor;
+        }
+    }
+}

@@ -1,0 +1,90 @@
+//! A small weighted sample that stands in for all the rows.
+
+use std::collections::HashSet;
+
+use rand::{RngExt, SeedableRng};
+use rand_xoshiro::Xoshiro256PlusPlus;
+
+use super::{Loaded, Rows, TILE_ROWS, Tile, summary};
+use crate::pairwise::{SquaredEuclidean, fold_pairs};
+use crate::runtime::{Real, Result, Run, Vector, spans};
+
+/// An independent generator for each `stream` of a seed.
+pub fn generator(seed: u64, stream: usize) -> Xoshiro256PlusPlus {
+    let key: u64 = Xoshiro256PlusPlus::seed_from_u64(seed).random();
+    Xoshiro256PlusPlus::seed_from_u64(key.wrapping_add(stream as u64))
+}
+
+/// The first rows of positive weight that differ from one another, `most` at the most.
+pub fn distinct<V: Vector>(run: &Run, rows: &Rows<V>, most: usize) -> Result<Vec<usize>> {
+    let mut tile = Loaded::default();
+    let (mut found, mut seen) = (Vec::new(), HashSet::new());
+    let (mut key, mut previous) = (Vec::new(), Vec::new());
+    for span in spans(0..rows.len(), TILE_ROWS.min(2 * most)) {
+        run.check()?;
+        rows.load(span.clone(), &mut tile)?;
+        for (lane, row) in span.enumerate().filter(|&(_, row)| rows.weight(row) > 0.0) {
+            key.clear();
+            // Adding zero makes −0 and 0 one key.
+            let bits = |line| (tile.points.values(line)[lane].wide() + 0.0).to_bits();
+            key.extend((0..rows.dimensions()).map(bits));
+            if key != previous && !seen.contains(&key) {
+                seen.insert(key.clone());
+                found.push(row);
+                if found.len() == most {
+                    return Ok(found);
+                }
+            }
+            std::mem::swap(&mut key, &mut previous);
+        }
+    }
+    Ok(found)
+}
+
+/// About `size` rows, `certain` (ascending) among them, with weights that make sums over the
+/// sample unbiased.
+///
+/// A third of the chance is spread evenly, a third by weight and a third by weighted squared
+/// distance from the mean, so a few far or heavy rows are not missed.
+pub fn draw<V: Vector>(
+    run: &Run,
+    rows: &Rows<V>,
+    size: usize,
+    certain: &[usize],
+    seed: u64,
+) -> Result<(Vec<usize>, Vec<f64>)> {
+    let moments = summary::moments(run, rows)?;
+    let mean: Vec<_> = moments.iter().map(|moments| moments.mean).collect();
+    let center = Tile::<V>::from_rows(&mean, mean.len())?;
+    let positive = |weights: &[f64]| weights.iter().filter(|&&weight| weight > 0.0).count();
+    let third = size as f64 / 3.0;
+    let by_count = third / rows.weights.map_or(rows.len(), positive) as f64;
+    let by_weight = third / moments[0].weight;
+    let squares: f64 = moments.iter().map(|moments| moments.squares).sum();
+    let by_distance = if squares > 0.0 { third / squares } else { 0.0 };
+
+    let parts = run.map_with(
+        rows.chunks(8 * mean.len(), 0),
+        |(tile, distances): &mut (Loaded<V>, Tile<V>), chunk| {
+            let mut random = generator(seed, chunk.start);
+            let mut certain = certain.iter().skip_while(|&&row| row < chunk.start).peekable();
+            let mut drawn = Vec::new();
+            rows.scan(run, chunk.clone(), tile, |tile, span| {
+                fold_pairs::<V, SquaredEuclidean>(&tile.points, &center, distances)?;
+                for (row, distance) in span.zip(distances.values(0)) {
+                    let weight = rows.weight(row);
+                    let chance = match certain.next_if_eq(&&row) {
+                        Some(_) => 1.0,
+                        None => by_count + weight * (by_weight + by_distance * distance.wide()),
+                    };
+                    if random.random::<f64>() < chance && weight > 0.0 {
+                        drawn.push((row, weight / chance.min(1.0)));
+                    }
+                }
+                Ok(())
+            })?;
+            Ok(drawn)
+        },
+    )?;
+    Ok(parts.into_iter().flatten().unzip())
+}

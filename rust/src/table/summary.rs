@@ -1,0 +1,155 @@
+//! Ranges, moments and scatter of the columns.
+
+use super::{Loaded, Rows, TILE_ROWS, Tile};
+use crate::pairwise::add_line_products;
+use crate::runtime::{Real, Result, Run, Vector, filled, spans};
+
+/// Each column's least and greatest raw value among rows of positive weight, or `None` if any
+/// row holds NaN or infinity.
+pub fn ranges<V: Vector>(run: &Run, rows: &Rows<V>) -> Result<Option<Vec<(f64, f64)>>> {
+    let columns = rows.table.columns;
+    let empty = || filled(columns, (f64::INFINITY, f64::NEG_INFINITY));
+    let widen = |range: &mut (f64, f64), (low, high): (f64, f64)| {
+        *range = (range.0.min(low), range.1.max(high));
+    };
+    let parts = run.map_with(rows.chunks(8 * columns, 2), |tile: &mut Loaded<V>, chunk| {
+        let mut ranges = empty()?;
+        let mut finite = true;
+        for span in spans(chunk, TILE_ROWS) {
+            run.check()?;
+            tile.points.load(&rows.table, span.clone())?;
+            rows.load_weights(span, tile);
+            V::vectorize(
+                #[inline(always)]
+                || {
+                    let (zero, infinity) = (V::default(), V::of(f64::INFINITY));
+                    for (range, line) in ranges.iter_mut().zip(tile.points.each_line()) {
+                        let (mut low, mut high, mut probe) = (infinity, zero - infinity, zero);
+                        for (&x, &weight) in line.iter().zip(&tile.weights) {
+                            low = low.min(V::select(zero.less(weight), x, infinity));
+                            high = high.max(V::select(zero.less(weight), x, zero - infinity));
+                            probe = probe + x * zero;
+                        }
+                        finite &= probe.sum().wide() == 0.0;
+                        widen(range, (low.least().wide(), high.greatest().wide()));
+                    }
+                },
+            );
+        }
+        Ok(finite.then_some(ranges))
+    })?;
+    let mut ranges = empty()?;
+    for part in parts {
+        let Some(part) = part else { return Ok(None) };
+        ranges.iter_mut().zip(part).for_each(|(range, other)| widen(range, other));
+    }
+    Ok(Some(ranges))
+}
+
+#[derive(Clone, Copy, Default)]
+pub struct Moments {
+    pub weight: f64,
+    pub mean: f64,
+    /// The weighted sum of squared deviations from the mean.
+    pub squares: f64,
+}
+
+impl Moments {
+    /// Chan's update, which does not cancel however far the mean is from zero.
+    #[inline(always)]
+    fn absorb(&mut self, other: Self) {
+        if other.weight > 0.0 {
+            let (gap, share) = (other.mean - self.mean, other.weight / (self.weight + other.weight));
+            self.squares += other.squares + gap * gap * self.weight * share;
+            self.mean += gap * share;
+            self.weight += other.weight;
+        }
+    }
+}
+
+/// The weighted moments of each coordinate.
+pub fn moments<V: Vector>(run: &Run, rows: &Rows<V>) -> Result<Vec<Moments>> {
+    let empty = || filled(rows.dimensions(), Moments::default());
+    let parts = run.map_with(rows.chunks(8 * rows.dimensions(), 3), |tile, chunk| {
+        let mut moments = empty()?;
+        rows.scan(run, chunk, tile, |tile, _| {
+            V::vectorize(
+                #[inline(always)]
+                || absorb_tile(&mut moments, tile),
+            );
+            Ok(())
+        })?;
+        Ok(moments)
+    })?;
+    let mut moments = empty()?;
+    for part in parts {
+        moments.iter_mut().zip(part).for_each(|(moments, other)| moments.absorb(other));
+    }
+    Ok(moments)
+}
+
+#[inline(always)]
+fn absorb_tile<V: Vector>(moments: &mut [Moments], tile: &Loaded<V>) {
+    let mut weight = V::default();
+    for &weights in &tile.weights {
+        weight = weight + weights;
+    }
+    for (moments, line) in moments.iter_mut().zip(tile.points.each_line()) {
+        let (mut total, mut squares) = (V::default(), V::default());
+        for (&x, &weight) in line.iter().zip(&tile.weights) {
+            total = x.mul_add(weight, total);
+        }
+        let mean = total.sum() / weight.sum();
+        for (&x, &weight) in line.iter().zip(&tile.weights) {
+            let gap = x - V::splat(mean);
+            squares = (gap * weight).mul_add(gap, squares);
+        }
+        let (weight, squares) = (weight.sum().wide(), squares.sum().wide());
+        moments.absorb(Moments { weight, mean: mean.wide(), squares });
+    }
+}
+
+/// Σ w (z − mean)(z − mean)ᵀ, in C order. With `directions`, each deviation has length one.
+pub fn scatter<V: Vector>(run: &Run, rows: &Rows<V>, mean: &[f64], directions: bool) -> Result<Vec<f64>> {
+    let size = rows.dimensions();
+    let parts = run.map_with(
+        rows.chunks(size * size, size),
+        |(tile, weighted): &mut (Loaded<V>, Tile<V>), chunk| {
+            let mut sums = filled(size * size, 0.0)?;
+            rows.scan(run, chunk, tile, |tile, span| {
+                weighted.reshape(size, span.len())?;
+                V::vectorize(
+                    #[inline(always)]
+                    || center_and_weigh(tile, mean, directions, weighted),
+                );
+                add_line_products(weighted, &tile.points, &mut sums);
+                Ok(())
+            })?;
+            Ok(sums)
+        },
+    )?;
+    let mut sums = filled(size * size, 0.0)?;
+    for part in parts {
+        sums.iter_mut().zip(part).for_each(|(sum, other)| *sum += other);
+    }
+    Ok(sums)
+}
+
+#[inline(always)]
+fn center_and_weigh<V: Vector>(tile: &mut Loaded<V>, mean: &[f64], directions: bool, out: &mut Tile<V>) {
+    for (vector, &weight) in tile.weights.iter().enumerate() {
+        let mut squares = V::default();
+        for (line, &mean) in tile.points.each_line_mut().zip(mean) {
+            line[vector] = line[vector] - V::of(mean);
+            squares = line[vector].mul_add(line[vector], squares);
+        }
+        let weight = if directions {
+            V::select(V::of(1e-30).less(squares), weight / squares, V::default())
+        } else {
+            weight
+        };
+        for (out, line) in out.each_line_mut().zip(tile.points.each_line()) {
+            out[vector] = line[vector] * weight;
+        }
+    }
+}

@@ -1,0 +1,39 @@
+//! A borrowed matrix in C or Fortran order, or a window of one.
+
+use std::ops::Range;
+
+#[derive(Clone, Copy)]
+pub struct Table<'a, T> {
+    pub(super) values: &'a [T],
+    pub rows: usize,
+    pub columns: usize,
+    pub(super) row_step: usize,
+    pub(super) column_step: usize,
+}
+
+impl<'a, T: Copy> Table<'a, T> {
+    pub fn by_rows(values: &'a [T], rows: usize, columns: usize) -> Self {
+        assert_eq!(values.len(), rows * columns);
+        Self { values, rows, columns, row_step: columns, column_step: 1 }
+    }
+
+    pub fn transposed(self) -> Self {
+        Self {
+            values: self.values,
+            rows: self.columns,
+            columns: self.rows,
+            row_step: self.column_step,
+            column_step: self.row_step,
+        }
+    }
+
+    pub fn only_columns(self, columns: Range<usize>) -> Self {
+        let values = &self.values[columns.start * self.column_step..];
+        Self { values, columns: columns.len(), ..self }
+    }
+
+    #[inline(always)]
+    pub fn at(&self, row: usize, column: usize) -> T {
+        self.values[row * self.row_step + column * self.column_step]
+    }
+}
