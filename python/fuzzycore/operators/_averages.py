@@ -1,0 +1,73 @@
+"""Weighted and ordered weighted averages."""
+
+import sys
+from dataclasses import dataclass
+
+import numpy as np
+from numpy.typing import ArrayLike
+
+from fuzzycore._checks import Floats, as_floats, check_range
+from fuzzycore.operators._base import Operator
+from fuzzycore.operators._operands import binary_scale
+
+
+@dataclass(frozen=True, init=False)
+class _Average(Operator):
+    weights: tuple[float, ...]
+
+    def __init__(self, weights: ArrayLike) -> None:
+        values = as_floats(weights, "weights").astype(np.float64)
+        if values.ndim != 1:
+            raise ValueError(
+                f"weights must be a list with one weight a degree, got shape {values.shape}."
+            )
+        check_range(values, "weights", sys.float_info.max, "weights must be finite and at least 0")
+        if not values.any():
+            raise ValueError(f"weights must include one above 0, got {values}.")
+        object.__setattr__(self, "weights", tuple(values.tolist()))
+
+    def _reduce(self, stack: Floats) -> Floats:
+        if len(stack) != len(self.weights):
+            raise ValueError(
+                f"{type(self).__name__} has {len(self.weights)} weights but got {len(stack)} "
+                "degrees to combine. Give one weight a degree, and check the axis."
+            )
+        # The sum of the weights as given could overflow.
+        shares = np.array(self.weights) / binary_scale(max(self.weights))
+        mean = np.einsum("i,i...->...", shares, stack) / shares.sum()
+        # Rounding must not take a mean outside its operands.
+        return np.clip(mean, stack.min(axis=0), stack.max(axis=0)).astype(stack.dtype, copy=False)
+
+
+class WeightedAverage(_Average):
+    """The mean Σ w_i x_i / Σ w_i, in which each weight belongs to an operand.
+
+    Parameters
+    ----------
+    weights : array of shape (n_operands,)
+        At least 0 and not all 0. Only their proportions count.
+
+    Examples
+    --------
+    >>> WeightedAverage([3, 1]).reduce([[0.2, 1.0], [1.0, 0.2]])
+    array([0.4, 0.8])
+    """
+
+
+class OWA(_Average):
+    """Yager's ordered weighted average, in which each weight belongs to a rank.
+
+    Parameters
+    ----------
+    weights : array of shape (n_operands,)
+        The first weighs the greatest degree and the last the least. At least 0 and not all 0;
+        only their proportions count.
+
+    Examples
+    --------
+    >>> OWA([3, 1]).reduce([[0.2, 1.0], [1.0, 0.2]])
+    array([0.8, 0.8])
+    """
+
+    def _reduce(self, stack: Floats) -> Floats:
+        return super()._reduce(np.sort(stack, axis=0)[::-1])

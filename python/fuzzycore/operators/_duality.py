@@ -1,0 +1,155 @@
+"""Duals under a negation, De Morgan triples, and del Amo's rule."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+
+import numpy as np
+
+from fuzzycore._checks import Floats
+from fuzzycore.operators._base import Operator
+from fuzzycore.operators._names import OperatorLike, as_operator
+from fuzzycore.operators._negations import Negation, as_negation, standard_negation
+from fuzzycore.operators._norms import TConorm, TNorm, drastic, minimum
+
+
+@dataclass(frozen=True, repr=False)
+class _Dual(Operator):
+    operator: Operator
+    negation: Negation
+
+    def _combine(self, operands: Sequence[Floats]) -> Floats:
+        negate = self.negation._negate
+        return negate(self.operator._combine(list(map(negate, operands))))
+
+    def _reduce(self, stack: Floats) -> Floats:
+        negate = self.negation._negate
+        return negate(self.operator._reduce(negate(stack)))
+
+    def _of_nothing(self) -> float:
+        return float(self.negation(self.operator._of_nothing()))
+
+    def __repr__(self) -> str:
+        return f"dual({self.operator!r}, {self.negation!r})"
+
+
+def dual(operator: OperatorLike, negation: Negation | str = "standard") -> Operator:
+    """The dual N(A(N(x_1), ..., N(x_n))) of an operator A under a negation N.
+
+    Parameters
+    ----------
+    operator : Operator, str or callable
+        See `as_operator`.
+    negation : Negation or "standard"
+
+    Returns
+    -------
+    Operator
+        An "or" for an "and", and the reverse. Its own dual under N is A.
+
+    Examples
+    --------
+    >>> from fuzzycore.operators import SugenoYager
+    >>> dual("product")
+    probabilistic_sum
+    >>> dual("product", SugenoYager(w=2))([0.0, 0.6], 0.6).round(4)
+    array([0.6   , 0.7684])
+    """
+    operator, negation = as_operator(operator), as_negation(negation)
+    if isinstance(operator, _Dual) and operator.negation == negation:
+        return operator.operator
+    if isinstance(operator, TNorm | TConorm):
+        t_norm = operator if isinstance(operator, TNorm) else operator.t_norm
+        # The greatest and the least t-norm have the same dual under every strong negation.
+        if negation == standard_negation or t_norm in (minimum, drastic):
+            return t_norm.conorm if operator is t_norm else t_norm
+    return _Dual(operator, negation)
+
+
+@dataclass(frozen=True, init=False)
+class DeMorganTriple:
+    """An "and", an "or" and a "not" that obey De Morgan's laws.
+
+    Parameters
+    ----------
+    conjunction : Operator, str or callable
+        The "and": a t-norm or any other operator. See `as_operator`.
+    negation : Negation or "standard"
+
+    Attributes
+    ----------
+    disjunction : Operator
+        The dual of the conjunction under the negation.
+
+    Examples
+    --------
+    >>> DeMorganTriple()
+    DeMorganTriple(conjunction=minimum, disjunction=maximum, negation=standard_negation)
+    >>> DeMorganTriple("product").disjunction.reduce([[0.5, 0.5, 0.2]])
+    array([0.8])
+    """
+
+    conjunction: Operator
+    disjunction: Operator
+    negation: Negation
+
+    def __init__(
+        self, conjunction: OperatorLike = "minimum", negation: Negation | str = "standard"
+    ) -> None:
+        conjunction = as_operator(conjunction, "conjunction")
+        if isinstance(conjunction, TConorm):
+            raise ValueError(
+                f"conjunction is {conjunction!r}, a disjunction. Pass {conjunction.t_norm!r}."
+            )
+        object.__setattr__(self, "conjunction", conjunction)
+        object.__setattr__(self, "disjunction", dual(conjunction, negation))
+        object.__setattr__(self, "negation", as_negation(negation))
+
+
+@dataclass(frozen=True, repr=False)
+class _DelAmo(Operator):
+    """The conjunction 3P / (1 + 2P), where P is the product of all operands.
+
+    It is not associative and 1 is not neutral, so it is no t-norm. Its dual is
+    (1 − Q) / (1 + 2Q), where Q is the product of all 1 − x.
+
+    Examples
+    --------
+    >>> del_amo.conjunction.reduce([[0.5, 0.5, 0.5]])
+    array([0.3])
+    >>> del_amo.disjunction.reduce([[0.5, 0.5, 0.5]])
+    array([0.7])
+    """
+
+    def _reduce(self, stack: Floats) -> Floats:
+        joint = stack.prod(axis=0)
+        return np.minimum(3 * joint / (1 + 2 * joint), 1)
+
+    def _of_nothing(self) -> float:
+        return 1.0
+
+    def __repr__(self) -> str:
+        return "del_amo.conjunction"
+
+
+del_amo = DeMorganTriple(_DelAmo())
+
+
+def as_triple(triple: DeMorganTriple | OperatorLike | None) -> DeMorganTriple:
+    """The De Morgan triple that an argument stands for.
+
+    Parameters
+    ----------
+    triple : DeMorganTriple, Operator, str, callable or None
+        A triple; "del_amo"; a conjunction, which gets the standard negation; or None for
+        minimum, maximum and the standard negation.
+
+    Examples
+    --------
+    >>> as_triple("lukasiewicz").disjunction
+    bounded_sum
+    """
+    if isinstance(triple, DeMorganTriple):
+        return triple
+    if isinstance(triple, str) and triple == "del_amo":
+        return del_amo
+    return DeMorganTriple(minimum if triple is None else as_operator(triple, "triple"))

@@ -1,0 +1,59 @@
+"""From what a user passes as an operator to the operator."""
+
+from collections.abc import Callable
+from typing import Any
+
+import numpy as np
+
+from fuzzycore._checks import check_choice
+from fuzzycore.operators._base import Operator
+from fuzzycore.operators._custom import Custom
+from fuzzycore.operators._negations import Negation
+from fuzzycore.operators._norms import drastic, einstein, lukasiewicz, minimum, product
+
+OperatorLike = Operator | str | Callable[..., Any]
+
+_BY_NAME: dict[str, Operator] = {
+    repr(operator): operator
+    for t_norm in (minimum, product, lukasiewicz, drastic, einstein)
+    for operator in (t_norm, t_norm.conorm)
+}
+_NEED_PARAMETERS = {
+    "hamacher": "Hamacher(gamma)",
+    "yager": "Yager(p)",
+    "frank": "Frank(s)",
+    "owa": "OWA(weights)",
+    "weightedaverage": "WeightedAverage(weights)",
+}
+
+
+def as_operator(operator: OperatorLike, name: str = "operator") -> Operator:
+    """The operator that an argument stands for.
+
+    Parameters
+    ----------
+    operator : Operator, str or callable
+        An operator; the name of a t-norm or conorm that has no parameter; or a function of two
+        degrees, which becomes a `Custom`.
+    name : str
+        What error messages call the argument.
+
+    Examples
+    --------
+    >>> as_operator("bounded_sum")([0.2, 0.7], 0.5)
+    array([0.7, 1. ])
+    >>> as_operator(max)
+    Custom(max)
+    """
+    if isinstance(operator, Operator):
+        return operator
+    label = operator.__name__ if isinstance(operator, type) else operator
+    if isinstance(label, str):
+        if usage := _NEED_PARAMETERS.get(label.lower()):
+            raise ValueError(f"{name} {label!r} needs a parameter. Pass {usage} instead.")
+        return _BY_NAME[check_choice(label, name, _BY_NAME)]
+    if isinstance(operator, Negation) or not callable(operator):
+        raise TypeError(
+            f"{name} must be an operator, its name or a function of two degrees; got {operator!r}."
+        )
+    return Custom(operator, vectorized=isinstance(operator, np.ufunc))

@@ -1,0 +1,47 @@
+"""Array helpers that all kinds of operator share."""
+
+import math
+
+import numpy as np
+from numpy.typing import ArrayLike
+
+from fuzzycore._checks import Floats, as_degrees
+
+
+def as_operands(
+    a: ArrayLike, b: ArrayLike, *more: ArrayLike, broadcast: bool = True
+) -> list[Floats]:
+    """Checked degrees of one float type. Without `broadcast`, only single numbers may stretch."""
+    given = (a, b, *more)
+    names = ("a", "b", *(f"more[{index}]" for index in range(len(more))))
+    operands = list(map(as_degrees, given, names))
+    shapes = [operand.shape for operand in operands]
+    if len(set(shapes) - {()}) > 1 and not (broadcast and _can_broadcast(shapes)):
+        found = ", ".join(map("{} has shape {}".format, names, shapes))
+        raise ValueError(f"The shapes do not match: {found}. Give degrees over the same elements.")
+    # As in numpy, a plain Python number does not widen a float32 array.
+    widths = {
+        operand.itemsize
+        for value, operand in zip(given, operands, strict=True)
+        if type(value) not in (bool, int, float)
+    }
+    dtype = np.float32 if widths == {4} else np.float64
+    return [operand.astype(dtype, copy=False) for operand in operands]
+
+
+def _can_broadcast(shapes: list[tuple[int, ...]]) -> bool:
+    try:
+        np.broadcast_shapes(*shapes)
+    except ValueError:
+        return False
+    return True
+
+
+def binary_scale(value: float) -> float:
+    """The power of two that takes a positive `value` into [1, 2). Dividing by it does not round."""
+    return math.ldexp(0.5, math.frexp(value)[1])
+
+
+def quotient(top: Floats, bottom: Floats, otherwise: float = 0.0) -> Floats:
+    """`top / bottom`, and `otherwise` where `bottom`, which has the result's shape, is 0."""
+    return np.divide(top, bottom, out=np.full_like(bottom, otherwise), where=bottom > 0)
