@@ -1,0 +1,57 @@
+"""Crisp sets cut from a fuzzy one."""
+
+import numpy as np
+from numpy.typing import ArrayLike, NDArray
+
+from fuzzycore._checks import as_degrees, check_number
+
+
+def alpha_cut(degrees: ArrayLike, alpha: float, *, strong: bool = False) -> NDArray[np.bool_]:
+    """Which elements have a degree of at least `alpha`.
+
+    Parameters
+    ----------
+    degrees : array
+    alpha : float
+        In [0, 1].
+    strong : bool
+        Ask for a degree above `alpha` instead.
+
+    Returns
+    -------
+    bool array of the shape of `degrees`
+
+    Examples
+    --------
+    >>> alpha_cut([0.2, 0.5, 0.9], 0.5)
+    array([False,  True,  True])
+    >>> alpha_cut([0.2, 0.5, 0.9], 0.5, strong=True)
+    array([False, False,  True])
+    """
+    alpha = check_number(alpha, "alpha")
+    if not 0 <= alpha <= 1:
+        raise ValueError(f"alpha is {alpha}; degrees must lie in [0, 1].")
+    values = as_degrees(degrees, "degrees")
+    return values > alpha if strong else values >= alpha
+
+
+def support(degrees: ArrayLike) -> NDArray[np.bool_]:
+    """Which elements have a degree above 0.
+
+    Examples
+    --------
+    >>> support([0.0, 0.5, 1.0])
+    array([False,  True,  True])
+    """
+    return alpha_cut(degrees, 0, strong=True)
+
+
+def core(degrees: ArrayLike) -> NDArray[np.bool_]:
+    """Which elements have a degree of exactly 1.
+
+    Examples
+    --------
+    >>> core([0.0, 0.5, 1.0])
+    array([False, False,  True])
+    """
+    return alpha_cut(degrees, 1)
