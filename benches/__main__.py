@@ -17,7 +17,16 @@ from .harness import Case, Result, measure
 
 CASES = [*cmeans.CASES, *relations.CASES]
 LIBRARIES = "numpy scipy scikit-learn numba scikit-fuzzy fuzzy-c-means tribble-clustering".split()
-COLUMNS = ["Job", "fuzzycore", "Fastest peer", "Ratio", "Target", "1→2 threads", "Peak MB", "Others"]
+COLUMNS = [
+    "Job",
+    "fuzzycore",
+    "Fastest peer",
+    "Ratio",
+    "Target",
+    "1→2 threads",
+    "Peak MB",
+    "Others",
+]
 
 
 def milliseconds(seconds: float) -> str:

@@ -51,7 +51,9 @@ def passes(
 
     def tribble() -> Array:
         table = np.ascontiguousarray(given)
-        centers, _, done, _ = tribble_cmeans(table, clusters, m, max_iter=PASSES, initial_guess=start)
+        centers, _, done, _ = tribble_cmeans(
+            table, clusters, m, max_iter=PASSES, initial_guess=start
+        )
         assert done == PASSES, f"it stopped after {done} passes"
         return centers
 

@@ -13,6 +13,8 @@ from numpy.typing import DTypeLike, NDArray
 Floats = NDArray[np.floating[Any]]
 Integers = NDArray[np.integer[Any]]
 
+DEGREE_RULE = "degrees must lie in [0, 1]"
+
 
 def is_sparse(values: object) -> bool:
     # Nobody holds a sparse matrix without having imported scipy.sparse, which is slow to load.
@@ -85,9 +87,7 @@ def as_degrees(values: Any, name: str) -> Floats:
     return degrees
 
 
-def check_range(
-    values: Floats, name: str, top: float = 1.0, rule: str = "degrees must lie in [0, 1]"
-) -> None:
+def check_range(values: Floats, name: str, top: float = 1.0, rule: str = DEGREE_RULE) -> None:
     """Refuse NaN and anything outside [0, top], naming the first such entry."""
     if values.size and not (values.min() >= 0 and values.max() <= top):
         place = first_place(~((values >= 0) & (values <= top)))

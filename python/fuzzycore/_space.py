@@ -113,7 +113,9 @@ def check_row_scaling(values: Floats, row_scaling: str | None) -> None:
         )
 
 
-def scaled_space(shift: Doubles, reach: Doubles, dtype: Any, factors: Doubles | None = None) -> Space:
+def scaled_space(
+    shift: Doubles, reach: Doubles, dtype: Any, factors: Doubles | None = None
+) -> Space:
     """Columns times `factors`, and times a power of two that keeps their squares in range."""
     room = np.finfo(dtype).maxexp - 2
     if factors is None:

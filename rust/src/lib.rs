@@ -3,5 +3,6 @@
 mod bindings;
 mod cmeans;
 mod pairwise;
+mod relation;
 mod runtime;
 mod table;

@@ -1,5 +1,6 @@
 """Clustering estimators."""
 
+from ._closure import ClosureClustering
 from ._cmeans import FuzzyCMeans
 
-__all__ = ["FuzzyCMeans"]
+__all__ = ["ClosureClustering", "FuzzyCMeans"]

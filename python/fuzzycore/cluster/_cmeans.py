@@ -169,7 +169,9 @@ class FuzzyCMeans(ClassNamePrefixFeaturesOutMixin, TransformerMixin, ClusterMixi
     def transform(self, X: Any) -> Floats:
         """The distance, in the fitted metric, from each row of `X` to each centre."""
         rows, dtype = self._new_rows(X)
-        pairs = Pairs(rows, _placed(self.cluster_centers_, rows), "euclidean", self._space.unit, self.n_jobs)
+        pairs = Pairs(
+            rows, _placed(self.cluster_centers_, rows), "euclidean", self._space.unit, self.n_jobs
+        )
         return pairs.matrix().astype(dtype, copy=False)
 
     def score(self, X: Any, y: None = None, sample_weight: ArrayLike | None = None) -> float:
@@ -230,7 +232,9 @@ class FuzzyCMeans(ClassNamePrefixFeaturesOutMixin, TransformerMixin, ClusterMixi
         centers = as_floats(self.init, "init")
         shape = (self.n_clusters, rows.values.shape[1])
         if centers.shape != shape:
-            raise ValueError(f"init must have one row a centre, shape {shape}; got {centers.shape}.")
+            raise ValueError(
+                f"init must have one row a centre, shape {shape}; got {centers.shape}."
+            )
         if not np.abs(centers).max() <= np.finfo(rows.values.dtype).max:
             raise ValueError(f"init must hold finite {rows.values.dtype} values.")
         if rows.space.row_scaling:

@@ -1,13 +1,13 @@
 //! Borrowing numpy arrays, and choosing the vector type that suits them.
 
 use numpy::{
-    Element, IntoPyArray, PyArrayMethods, PyArray2, PyArrayDyn, PyReadonlyArray1, PyReadonlyArray2, PyReadwriteArrayDyn,
-    PyUntypedArrayMethods,
+    Element, IntoPyArray, PyArray2, PyArrayDyn, PyArrayMethods, PyReadonlyArray1, PyReadonlyArray2,
+    PyReadwriteArrayDyn, PyUntypedArrayMethods,
 };
 use pyo3::exceptions::PyValueError;
 use pyo3::prelude::*;
 
-use crate::runtime::Vector;
+use crate::runtime::{Real, Vector};
 use crate::table::{RowScaling, Rows, Space, Table, Tile};
 
 pub type Any<'py> = Bound<'py, PyAny>;
@@ -56,9 +56,15 @@ pub fn table<'a, T: Element + Copy>(array: &'a PyReadonlyArray2<T>) -> PyResult<
 }
 
 /// An array that Python allocated for a kernel to fill.
-pub fn output<'py, T: Element>(array: &Any<'py>, shape: &[usize]) -> PyResult<PyReadwriteArrayDyn<'py, T>> {
+pub fn output<'py, T: Element>(
+    array: &Any<'py>,
+    shape: &[usize],
+) -> PyResult<PyReadwriteArrayDyn<'py, T>> {
     let array: PyReadwriteArrayDyn<T> = array.extract()?;
-    require(array.shape() == shape && array.is_c_contiguous(), "an output has the wrong shape or order")?;
+    require(
+        array.shape() == shape && array.is_c_contiguous(),
+        "an output has the wrong shape or order",
+    )?;
     Ok(array)
 }
 
@@ -96,7 +102,9 @@ impl RowsArgument<'_> {
             values.rows * columns > 0
                 && (shift.len(), scale.len()) == (columns, columns)
                 && weights.is_none_or(|weights| weights.len() == values.rows)
-                && matrix.as_ref().is_none_or(|matrix| matrix.lines() == columns && matrix.rows() > 0),
+                && matrix
+                    .as_ref()
+                    .is_none_or(|matrix| matrix.lines() == columns && matrix.rows() > 0),
             "the rows are empty, or their weights or coordinates have another size",
         )?;
         let row_scaling = match self.space.row_scaling.as_deref() {
@@ -104,7 +112,9 @@ impl RowsArgument<'_> {
             Some("unit") => RowScaling::Unit,
             Some(_) => RowScaling::Standard,
         };
-        let space = Space { row_scaling, shift, scale, matrix };
+        let [shift, scale] =
+            [shift, scale].map(|values| values.iter().copied().map(Real::of).collect());
+        let space = &Space { row_scaling, shift, scale, matrix };
         body(&Rows { table: values, space, weights, weight_unit: self.weight_unit })
     }
 }
@@ -116,7 +126,11 @@ fn matrix_tile<V: Vector<Scalar: Element>>(matrix: &Any) -> PyResult<Tile<V>> {
 }
 
 /// `values` as a matrix with `columns` columns.
-pub fn matrix<T: Element>(py: Python<'_>, values: Vec<T>, columns: usize) -> PyResult<Bound<'_, PyArray2<T>>> {
+pub fn matrix<T: Element>(
+    py: Python<'_>,
+    values: Vec<T>,
+    columns: usize,
+) -> PyResult<Bound<'_, PyArray2<T>>> {
     let rows = values.len() / columns;
     values.into_pyarray(py).reshape([rows, columns])
 }

@@ -33,7 +33,8 @@ fn passing<'py, V: Vector>(
 }
 
 fn center_values<'a>(centers: &'a PyReadonlyArray2<f64>, dimensions: usize) -> PyResult<&'a [f64]> {
-    let fits = centers.is_c_contiguous() && centers.shape()[0] > 0 && centers.shape()[1] == dimensions;
+    let fits =
+        centers.is_c_contiguous() && centers.shape()[0] > 0 && centers.shape()[1] == dimensions;
     require(fits, "the centres must be in C order, and as wide as the rows")?;
     Ok(centers.as_slice()?)
 }
@@ -72,17 +73,19 @@ pub fn descend<'py>(
     let (centers, dimensions) = (starts.shape()[0], starts.shape()[1]);
     require(n_clusters > 0 && centers % n_clusters == 0, "each start needs one centre a cluster")?;
     let stop = if stop == "centers" { Stop::Centers { spread } } else { Stop::Memberships };
-    let Outcome { centers, radii, passes, converged, .. } = for_floats!(&rows.values, |V| rows.lend::<V, _>(|rows| {
-        type T = <V as Vector>::Scalar;
-        let epsilon = T::EPSILON.wide();
-        let settings = Settings { max_passes: max_iter, tolerance: tol, stop, accelerate, epsilon };
-        let starts = center_values(&starts, rows.dimensions())?.chunks(n_clusters * dimensions);
-        passing(py, n_jobs, rows, centers, max_iter).reporting(progress).enter(|run| {
-            let mut driver = Driver::new(settings, starts);
-            cmeans::descend(run, rows, &mut driver, Fuzzifier::new::<T>(m, n_clusters))?;
-            Ok(driver.into_best())
-        })
-    }))?;
+    let Outcome { centers, radii, passes, converged, .. } = for_floats!(&rows.values, |V| rows
+        .lend::<V, _>(|rows| {
+            type T = <V as Vector>::Scalar;
+            let epsilon = T::EPSILON.wide();
+            let settings =
+                Settings { max_passes: max_iter, tolerance: tol, stop, accelerate, epsilon };
+            let starts = center_values(&starts, rows.dimensions())?.chunks(n_clusters * dimensions);
+            passing(py, n_jobs, rows, centers, max_iter).reporting(progress).enter(|run| {
+                let mut driver = Driver::new(settings, starts);
+                cmeans::descend(run, rows, &mut driver, Fuzzifier::new::<T>(m, n_clusters))?;
+                Ok(driver.into_best())
+            })
+        }))?;
     Ok((matrix(py, centers, dimensions)?, radii.into_pyarray(py), passes, converged))
 }
 
@@ -99,7 +102,8 @@ pub fn assign(
     let clusters = centers.shape()[0];
     for_floats!(&rows.values, |V| rows.lend::<V, _>(|rows| {
         let centers = center_values(&centers, rows.dimensions())?;
-        let mut memberships = memberships.map(|out| output(&out, &[rows.len(), clusters])).transpose()?;
+        let mut memberships =
+            memberships.map(|out| output(&out, &[rows.len(), clusters])).transpose()?;
         let mut labels = labels.map(|out| output(&out, &[rows.len()])).transpose()?;
         let memberships = memberships.as_mut().map(|out| out.as_slice_mut()).transpose()?;
         let labels = labels.as_mut().map(|out| out.as_slice_mut()).transpose()?;

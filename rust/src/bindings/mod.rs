@@ -4,7 +4,9 @@ mod arrays;
 mod cmeans;
 mod door;
 mod pairwise;
+mod relation;
 mod table;
+mod tree;
 
 #[pyo3::pymodule(gil_used = true)]
 mod _core {
@@ -15,7 +17,15 @@ mod _core {
     #[pymodule_export]
     use super::pairwise::{distance_matrix, distance_sums, nearest_rows};
     #[pymodule_export]
+    use super::relation::{
+        closure, compose, dense_path, is_symmetric, sparse_asymmetry, sparse_path,
+    };
+    #[pymodule_export]
     use super::table::{distinct_rows, draw_sample, embed, moments, ranges, scatter};
+    #[pymodule_export]
+    use super::tree::{
+        dense_dendrogram, fill_closure, meeting_steps, sparse_dendrogram, table_dendrogram,
+    };
     use crate::runtime::Vector;
     use crate::runtime::simd::with_vector;
 

@@ -21,7 +21,12 @@ macro_rules! for_distance {
 }
 pub(super) use for_distance;
 
-pub fn pairing<'py, V: Vector>(py: Python<'py>, n_jobs: Option<isize>, x: &Rows<V>, y: &Rows<V>) -> PyResult<Door<'py>> {
+pub fn pairing<'py, V: Vector>(
+    py: Python<'py>,
+    n_jobs: Option<isize>,
+    x: &Rows<V>,
+    y: &Rows<V>,
+) -> PyResult<Door<'py>> {
     require(x.dimensions() == y.dimensions(), "the two tables differ in width")?;
     Ok(Door::new(py, n_jobs, &[x.len().max(8), y.len().max(8), x.table.columns + 8]))
 }
@@ -55,11 +60,16 @@ pub fn distance_sums(
 ) -> PyResult<()> {
     let groups = groups.as_slice()?;
     for_floats!(&x.values, |V| x.lend::<V, _>(|x| y.lend(|y| {
-        require(groups.len() == y.len() && groups.iter().all(|&group| group < count), "each row needs a group")?;
+        require(
+            groups.len() == y.len() && groups.iter().all(|&group| group < count),
+            "each row needs a group",
+        )?;
         let door = pairing(out.py(), n_jobs, x, y)?;
         let mut out = output(&out, &[x.len(), count])?;
         let out = out.as_slice_mut()?;
-        door.enter(|run| for_distance!(distance, |D| keep::group_sums::<V, D>(run, x, y, groups, out)))
+        door.enter(|run| {
+            for_distance!(distance, |D| keep::group_sums::<V, D>(run, x, y, groups, out))
+        })
     })))
 }
 
@@ -75,9 +85,17 @@ pub fn nearest_rows<'py>(
     n_jobs: Option<isize>,
 ) -> PyResult<Neighbors<'py>> {
     let (distances, rows) = for_floats!(&x.values, |V| x.lend::<V, _>(|x| y.lend(|y| {
-        require((1..=y.len()).contains(&count), "the count of neighbours must be from 1 to the rows")?;
-        let found = pairing(py, n_jobs, x, y)?.enter(|run| for_distance!(distance, |D| keep::nearest::<V, D>(run, x, y, count, None)))?;
-        Ok(found.iter().map(|neighbor| (neighbor.distance.wide(), neighbor.row.cast_signed())).unzip())
+        require(
+            (1..=y.len()).contains(&count),
+            "the count of neighbours must be from 1 to the rows",
+        )?;
+        let found = pairing(py, n_jobs, x, y)?.enter(|run| {
+            for_distance!(distance, |D| keep::nearest::<V, D>(run, x, y, count, None))
+        })?;
+        Ok(found
+            .iter()
+            .map(|neighbor| (neighbor.distance.wide(), neighbor.row.cast_signed()))
+            .unzip())
     })))?;
     Ok((matrix(py, distances, count)?, matrix(py, rows, count)?))
 }

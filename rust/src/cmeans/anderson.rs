@@ -25,7 +25,9 @@ struct Step {
 
 impl Step {
     fn subtract(&mut self, times: f64, other: &Self) {
-        for (ours, theirs) in [(&mut self.value, &other.value), (&mut self.residual, &other.residual)] {
+        for (ours, theirs) in
+            [(&mut self.value, &other.value), (&mut self.residual, &other.residual)]
+        {
             ours.iter_mut().zip(theirs).for_each(|(ours, theirs)| *ours -= times * theirs);
         }
     }

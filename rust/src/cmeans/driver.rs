@@ -55,7 +55,8 @@ impl Sums {
 
     /// Each cluster's root mean square distance from its centre.
     fn radii(&self) -> Vec<f64> {
-        let radius = |(scatter, &mass): (&f64, &f64)| if mass > 0.0 { (scatter / mass).sqrt() } else { 0.0 };
+        let radius =
+            |(scatter, &mass): (&f64, &f64)| if mass > 0.0 { (scatter / mass).sqrt() } else { 0.0 };
         self.scatter.iter().zip(&self.mass).map(radius).collect()
     }
 }
@@ -107,8 +108,11 @@ impl Driver {
     pub fn requests(&self) -> Vec<Request<'_>> {
         let compare = matches!(self.settings.stop, Stop::Memberships);
         let live = self.starts.iter().filter(|start| !start.finished);
-        live.map(|start| Request { centers: &start.trial, previous: start.accepted.as_deref().filter(|_| compare) })
-            .collect()
+        live.map(|start| Request {
+            centers: &start.trial,
+            previous: start.accepted.as_deref().filter(|_| compare),
+        })
+        .collect()
     }
 
     /// Takes the sums for `requests`, in their order.

@@ -39,7 +39,12 @@ pub struct Partition<V> {
 }
 
 impl<V: Vector> Partition<V> {
-    pub fn share(&mut self, tile: &Loaded<V>, centers: &Tile<V>, fuzzifier: Fuzzifier) -> Result<()> {
+    pub fn share(
+        &mut self,
+        tile: &Loaded<V>,
+        centers: &Tile<V>,
+        fuzzifier: Fuzzifier,
+    ) -> Result<()> {
         fold_pairs::<V, SquaredEuclidean>(&tile.points, centers, &mut self.shares)?;
         self.pulls.reshape(centers.rows(), tile.points.rows())?;
         self.totals.resize(tile.weights.len(), V::default());
@@ -59,7 +64,11 @@ impl<V: Vector> Partition<V> {
 
     /// Without `POWERS`, m is 2 and divisions are enough.
     #[inline(always)]
-    fn share_groups<const POWERS: bool, const GROUP: usize>(&mut self, weights: &[V], fuzzifier: Fuzzifier) {
+    fn share_groups<const POWERS: bool, const GROUP: usize>(
+        &mut self,
+        weights: &[V],
+        fuzzifier: Fuzzifier,
+    ) {
         let Fuzzifier { m, boost, cap } = fuzzifier;
         let (zero, one, power) = (V::default(), V::of(1.0), V::of(1.0 / (m - 1.0)));
         for (group, weights) in weights.as_chunks::<GROUP>().0.iter().enumerate() {
@@ -73,10 +82,12 @@ impl<V: Vector> Partition<V> {
 
             let mut totals = [zero; GROUP];
             for (shares, ratios) in self.shares.each_line_mut().zip(self.pulls.each_line_mut()) {
-                let (shares, ratios) = (&mut shares[first..][..GROUP], &mut ratios[first..][..GROUP]);
+                let (shares, ratios) =
+                    (&mut shares[first..][..GROUP], &mut ratios[first..][..GROUP]);
                 for v in 0..GROUP {
                     // A row on centres gets 1 from each of them and 0 from the rest: no epsilon.
-                    let mut share = V::select(shares[v].equals(least[v]), one, least[v] / shares[v]);
+                    let mut share =
+                        V::select(shares[v].equals(least[v]), one, least[v] / shares[v]);
                     if POWERS {
                         ratios[v] = share;
                         share = V::select(zero.less(share), exp2(power * log2(share)), zero);
@@ -104,7 +115,8 @@ impl<V: Vector> Partition<V> {
                 for v in 0..GROUP {
                     let share = shares[v];
                     let pull = share * factors[v] * if POWERS { pulls[v] } else { share };
-                    (pulls[v], mass, scatter) = (pull, mass + pull, share.mul_add(costs[v], scatter));
+                    (pulls[v], mass, scatter) =
+                        (pull, mass + pull, share.mul_add(costs[v], scatter));
                 }
                 *sums = (mass, scatter);
             }
@@ -165,7 +177,8 @@ impl<V: Vector> Partition<V> {
                 let (zero, mut largest) = (V::default(), V::default());
                 for (ours, theirs) in self.shares.each_line().zip(other.shares.each_line()) {
                     for ((&ours, &theirs), &weight) in ours.iter().zip(theirs).zip(weights) {
-                        largest = largest.max(V::select(zero.less(weight), (ours - theirs).abs(), zero));
+                        largest =
+                            largest.max(V::select(zero.less(weight), (ours - theirs).abs(), zero));
                     }
                 }
                 largest.greatest().wide()

@@ -25,10 +25,12 @@ pub(super) fn pass<V: Vector>(
         .map(|request| Ok((tile_of(request.centers)?, request.previous.map(tile_of).transpose()?)))
         .collect::<Result<Vec<_>>>()?;
     let chunks = spans(0..rows.len(), chunk_rows(rows, clusters));
-    let tasks = centers.iter().flat_map(|centers| chunks.clone().map(move |chunk| (centers, chunk)));
+    let tasks =
+        centers.iter().flat_map(|centers| chunks.clone().map(move |chunk| (centers, chunk)));
     let parts = run.map_with(
         tasks,
-        |(tile, now, before): &mut (Loaded<V>, Partition<V>, Partition<V>), ((centers, previous), chunk)| {
+        |(tile, now, before): &mut (Loaded<V>, Partition<V>, Partition<V>),
+         ((centers, previous), chunk)| {
             let mut sums = Sums::zero(clusters, dimensions)?;
             rows.scan(run, chunk, tile, |tile, _| {
                 now.share(tile, centers, fuzzifier)?;
@@ -46,11 +48,19 @@ pub(super) fn pass<V: Vector>(
         },
     )?;
     let mut parts = parts.into_iter();
-    Ok(requests.iter().filter_map(|_| parts.by_ref().take(chunks.len()).reduce(Sums::plus)).collect())
+    Ok(requests
+        .iter()
+        .filter_map(|_| parts.by_ref().take(chunks.len()).reduce(Sums::plus))
+        .collect())
 }
 
 /// Steps `driver` over `rows` until every start has stopped.
-pub fn descend<V: Vector>(run: &Run, rows: &Rows<V>, driver: &mut Driver, fuzzifier: Fuzzifier) -> Result<()> {
+pub fn descend<V: Vector>(
+    run: &Run,
+    rows: &Rows<V>,
+    driver: &mut Driver,
+    fuzzifier: Fuzzifier,
+) -> Result<()> {
     loop {
         let requests = driver.requests();
         if requests.is_empty() {
@@ -79,7 +89,8 @@ pub fn assign<V: Vector>(
     let tasks = spans(0..rows.len(), size).map(|chunk| (chunk, memberships.next(), labels.next()));
     let costs = run.map_with(
         tasks,
-        |(tile, partition): &mut (Loaded<V>, Partition<V>), (chunk, mut memberships, mut labels)| {
+        |(tile, partition): &mut (Loaded<V>, Partition<V>),
+         (chunk, mut memberships, mut labels)| {
             let mut sums = Sums::zero(clusters, 0)?;
             let first = chunk.start;
             rows.scan(run, chunk, tile, |tile, span| {

@@ -11,7 +11,13 @@ use crate::table::sample::generator;
 use crate::table::{Loaded, Rows, TILE_ROWS, Tile};
 
 /// `starts` sets of `clusters` centres, one after another.
-pub fn seed<V: Vector>(run: &Run, rows: &Rows<V>, clusters: usize, starts: usize, seed: u64) -> Result<Vec<f64>> {
+pub fn seed<V: Vector>(
+    run: &Run,
+    rows: &Rows<V>,
+    clusters: usize,
+    starts: usize,
+    seed: u64,
+) -> Result<Vec<f64>> {
     let tiles = run.map(spans(0..rows.len(), TILE_ROWS), |span| {
         let mut tile = Loaded::default();
         rows.load(span, &mut tile)?;
@@ -52,7 +58,8 @@ fn choose_rows<V: Vector>(
             };
             let chances: &[V::Scalar] = bytemuck::cast_slice(&costs[tile]);
             let row = pick(chances.iter().map(|chance| chance.wide()), random).unwrap_or(0);
-            candidates.extend((0..dimensions).map(|line| tiles[tile].points.values(line)[row].wide()));
+            candidates
+                .extend((0..dimensions).map(|line| tiles[tile].points.values(line)[row].wide()));
         }
 
         let points = Tile::<V>::from_rows(&candidates, dimensions)?;
@@ -65,7 +72,8 @@ fn choose_rows<V: Vector>(
                 || lower_costs(out, &tile.weights, (chosen > 0).then_some(costs), &mut totals),
             );
         }
-        let best = (0..trials).min_by(|&one, &other| totals[one].total_cmp(&totals[other])).unwrap_or(0);
+        let best =
+            (0..trials).min_by(|&one, &other| totals[one].total_cmp(&totals[other])).unwrap_or(0);
         centers.extend_from_slice(&candidates[best * dimensions..][..dimensions]);
         for (costs, trial_costs) in costs.iter_mut().zip(&trial_costs) {
             costs.copy_from_slice(trial_costs.line(best));
@@ -76,7 +84,12 @@ fn choose_rows<V: Vector>(
 
 /// Turns each candidate's distances into what every row would cost with it as a centre.
 #[inline(always)]
-fn lower_costs<V: Vector>(distances: &mut Tile<V>, weights: &[V], costs: Option<&Vec<V>>, totals: &mut [f64]) {
+fn lower_costs<V: Vector>(
+    distances: &mut Tile<V>,
+    weights: &[V],
+    costs: Option<&Vec<V>>,
+    totals: &mut [f64],
+) {
     for (line, total) in distances.each_line_mut().zip(totals) {
         let mut sum = V::default();
         for (vector, (value, &weight)) in line.iter_mut().zip(weights).enumerate() {

@@ -7,8 +7,6 @@ use crate::table::Tile;
 
 /// How two rows combine, feature by feature, into one number.
 pub trait Fold: Send + Sync {
-    const START: f64 = 0.0;
-
     fn step<V: Vector>(total: V, lane: V, point: V) -> V;
 }
 
@@ -22,29 +20,24 @@ impl Fold for Dot {
 }
 
 /// Sets line `k` of `out` to the fold of every row of `lanes` with row `k` of `points`.
-pub fn fold_pairs<V: Vector, F: Fold>(lanes: &Tile<V>, points: &Tile<V>, out: &mut Tile<V>) -> Result<()> {
+pub fn fold_pairs<V: Vector, F: Fold>(
+    lanes: &Tile<V>,
+    points: &Tile<V>,
+    out: &mut Tile<V>,
+) -> Result<()> {
     out.reshape(points.rows(), lanes.rows())?;
-    fold::<V, F>(lanes, points, out, false);
-    Ok(())
-}
-
-/// As `fold_pairs`, carrying on from the totals in `out`.
-pub fn resume_pairs<V: Vector, F: Fold>(lanes: &Tile<V>, points: &Tile<V>, out: &mut Tile<V>) {
-    fold::<V, F>(lanes, points, out, true);
-}
-
-fn fold<V: Vector, F: Fold>(lanes: &Tile<V>, points: &Tile<V>, out: &mut Tile<V>, resume: bool) {
     assert_eq!(lanes.lines(), points.lines());
     V::vectorize(
         #[inline(always)]
         || {
             if Tile::<V>::GROUP == 4 {
-                fold_groups::<V, F, 4>(lanes, points, out, resume);
+                fold_groups::<V, F, 4>(lanes, points, out);
             } else {
-                fold_groups::<V, F, 2>(lanes, points, out, resume);
+                fold_groups::<V, F, 2>(lanes, points, out);
             }
         },
     );
+    Ok(())
 }
 
 #[inline(always)]
@@ -52,16 +45,15 @@ fn fold_groups<V: Vector, F: Fold, const GROUP: usize>(
     lanes: &Tile<V>,
     points: &Tile<V>,
     out: &mut Tile<V>,
-    resume: bool,
 ) {
     for vector in (0..lanes.width()).step_by(GROUP) {
         for point in (0..points.rows()).step_by(4) {
             let at = (vector, point);
             match points.rows() - point {
-                1 => fold_block::<V, F, GROUP, 1>(lanes, points, at, out, resume),
-                2 => fold_block::<V, F, GROUP, 2>(lanes, points, at, out, resume),
-                3 => fold_block::<V, F, GROUP, 3>(lanes, points, at, out, resume),
-                _ => fold_block::<V, F, GROUP, 4>(lanes, points, at, out, resume),
+                1 => fold_block::<V, F, GROUP, 1>(lanes, points, at, out),
+                2 => fold_block::<V, F, GROUP, 2>(lanes, points, at, out),
+                3 => fold_block::<V, F, GROUP, 3>(lanes, points, at, out),
+                _ => fold_block::<V, F, GROUP, 4>(lanes, points, at, out),
             }
         }
     }
@@ -73,14 +65,8 @@ fn fold_block<V: Vector, F: Fold, const GROUP: usize, const POINTS: usize>(
     points: &Tile<V>,
     (vector, point): (usize, usize),
     out: &mut Tile<V>,
-    resume: bool,
 ) {
-    let mut totals = [[V::of(F::START); GROUP]; POINTS];
-    if resume {
-        for (offset, totals) in totals.iter_mut().enumerate() {
-            totals.copy_from_slice(&out.line(point + offset)[vector..][..GROUP]);
-        }
-    }
+    let mut totals = [[V::default(); GROUP]; POINTS];
     for (lanes, points) in lanes.each_line().zip(points.each_line()) {
         let lanes = &lanes[vector..][..GROUP];
         let points: &[V::Scalar] = &bytemuck::cast_slice(points)[point..][..POINTS];
@@ -115,7 +101,12 @@ pub fn add_line_products<V: Vector>(left: &Tile<V>, right: &Tile<V>, sums: &mut 
 }
 
 #[inline(always)]
-fn add_strip<V: Vector, const RIGHT: usize>(left: &Tile<V>, right: &Tile<V>, j: usize, sums: &mut [f64]) {
+fn add_strip<V: Vector, const RIGHT: usize>(
+    left: &Tile<V>,
+    right: &Tile<V>,
+    j: usize,
+    sums: &mut [f64],
+) {
     for i in (0..left.lines()).step_by(4) {
         match left.lines() - i {
             1 => add_block::<V, 1, RIGHT>(left, right, (i, j), sums),

@@ -106,22 +106,17 @@ pub fn group_sums<V: Vector, D: Distance>(
     .map(drop)
 }
 
-/// Neighbours order by distance, then by row.
-#[derive(Clone, Copy, PartialEq, PartialOrd)]
+#[derive(Clone, Copy)]
 pub struct Neighbor<T> {
+    /// Infinite in a place that no neighbour fills.
     pub distance: T,
     pub row: usize,
 }
 
-impl<T: Real> Neighbor<T> {
-    /// The row of a place that no neighbour fills.
-    pub const NONE: usize = usize::MAX;
-}
-
-/// The `count` nearest rows of `y` to each row of `x`, nearest first.
+/// The `count` nearest rows of `y` to each row of `x`, nearest first, ties to the lowest row.
 ///
-/// With `groups`, one label a row of `x` and of `y`, rows of one group are not neighbours. Keep
-/// each group together: then its pairs with itself are skipped by the block.
+/// With `groups`, one label a row of `x` and of `y`, rows of one group are not neighbours, and a
+/// tie may go to any row. Keep each group together: then its own pairs are skipped by the block.
 pub fn nearest<V: Vector, D: Distance>(
     run: &Run,
     x: &Rows<V>,
@@ -129,72 +124,87 @@ pub fn nearest<V: Vector, D: Distance>(
     count: usize,
     groups: Option<(&[usize], &[usize])>,
 ) -> Result<Vec<Neighbor<V::Scalar>>> {
-    let nobody = Neighbor { distance: V::Scalar::infinity(), row: Neighbor::<V::Scalar>::NONE };
-    let mut found = filled(x.len() * count, nobody)?;
-    // In sorted data, each row in turn would be nearer than all before it.
-    let blocks: Vec<Range<usize>> = spans(0..y.len(), POINTS).collect();
+    let mut found = filled(x.len() * count, Neighbor { distance: V::Scalar::infinity(), row: 0 })?;
+    let mut blocks: Vec<Range<usize>> = spans(0..y.len(), POINTS).collect();
+    if groups.is_some() {
+        // In sorted data, each row in turn would be nearer than all before it.
+        blocks = scattered(blocks.len()).map(|index| blocks[index].clone()).collect();
+    }
     let tasks = spans(0..x.len(), TILE_ROWS).zip(found.chunks_mut(TILE_ROWS * count));
-    run.map_with(tasks, |block: &mut Block<V>, (rows, lists)| {
+    run.map_with(tasks, |block: &mut Block<V>, (rows, found)| {
         x.load(rows.clone(), &mut block.lanes)?;
-        let own = groups.map(|(own, _)| &own[rows.clone()]);
-        let only = own.and_then(|own| own.iter().all(|&group| group == own[0]).then_some(own[0]));
-        // The distance to beat in each lane; nothing beats the padding's.
-        let mut bounds = vec![V::of(-1.0); block.lanes.points.width()];
-        bytemuck::cast_slice_mut(&mut bounds)[..rows.len()].fill(nobody.distance);
-        for points in scattered(blocks.len()).map(|index| blocks[index].clone()) {
-            let others = groups.map(|(_, others)| others);
-            if others.zip(only).is_some_and(|(others, only)| others[points.clone()].iter().all(|&group| group == only)) {
+        let own =
+            |lane: usize| groups.map_or(0, |(own, _)| own[rows.start + lane.min(rows.len() - 1)]);
+        let other = |row: usize| groups.map_or(1, |(_, others)| others[row]);
+        let one_group = (0..rows.len()).all(|lane| own(lane) == own(0));
+        let mut lists = (0..rows.len())
+            .step_by(V::LANES)
+            .map(|first| Lists::new(count, V::from_fn(|lane| Real::tag(own(first + lane)))))
+            .collect::<Result<Vec<_>>>()?;
+        for points in &blocks {
+            if one_group && points.clone().all(|row| other(row) == own(0)) {
                 continue;
             }
             y.load(points.clone(), &mut block.points)?;
             block.fold::<D>(run)?;
-            let allowed = |lane: usize, row: usize| own.zip(others).is_none_or(|(own, others)| own[lane] != others[row]);
             V::vectorize(
                 #[inline(always)]
-                || admit(&block.folds, points.start, &mut bounds, lists, allowed),
+                || {
+                    for (vector, lists) in lists.iter_mut().enumerate() {
+                        let mut bound = lists.bound();
+                        for (row, line) in points.clone().zip(block.folds.each_line()) {
+                            if V::any(line[vector].less(bound)) {
+                                lists.admit(line[vector], row, other(row));
+                                bound = lists.bound();
+                            }
+                        }
+                    }
+                },
             );
         }
-        if D::ROOTED {
-            lists.iter_mut().for_each(|neighbor| neighbor.distance = neighbor.distance.sqrt());
+        for (index, found) in found.chunks_mut(count).enumerate() {
+            for (found, (folds, rows)) in found.iter_mut().zip(&lists[index / V::LANES].places) {
+                let (fold, row) = (folds.lanes()[index % V::LANES], rows.lanes()[index % V::LANES]);
+                *found = Neighbor {
+                    distance: if D::ROOTED { fold.sqrt() } else { fold },
+                    row: row.untag(),
+                };
+            }
         }
         Ok(())
     })?;
     Ok(found)
 }
 
-/// Puts the points that beat a lane's bound into its sorted list.
-#[inline(always)]
-fn admit<V: Vector>(
-    folds: &Tile<V>,
-    first_point: usize,
-    bounds: &mut [V],
-    lists: &mut [Neighbor<V::Scalar>],
-    allowed: impl Fn(usize, usize) -> bool,
-) {
-    let count = lists.len() / folds.rows();
-    for (vector, bound) in bounds.iter_mut().enumerate() {
-        let mut least = V::of(f64::INFINITY);
-        for line in folds.each_line() {
-            least = least.min(line[vector]);
-        }
-        let mut hopeful = V::mask_bits(least.at_most(*bound));
-        while hopeful != 0 {
-            let offset = hopeful.trailing_zeros() as usize;
-            hopeful &= hopeful - 1;
-            let lane = vector * V::LANES + offset;
-            let list = &mut lists[lane * count..][..count];
-            for (point, line) in folds.each_line().enumerate() {
-                let candidate = Neighbor { distance: line[vector].lanes()[offset], row: first_point + point };
-                if candidate < list[count - 1] && allowed(lane, candidate.row) {
-                    let mut place = count - 1;
-                    while place > 0 && candidate < list[place - 1] {
-                        list[place] = list[place - 1];
-                        place -= 1;
-                    }
-                    list[place] = candidate;
-                }
-            }
-            bytemuck::cast_slice_mut(std::slice::from_mut(bound))[offset] = list[count - 1].distance;
+/// One sorted list of neighbours a lane.
+struct Lists<V> {
+    /// Folds and tagged rows, nearest first.
+    places: Vec<(V, V)>,
+    groups: V,
+}
+
+impl<V: Vector> Lists<V> {
+    fn new(count: usize, groups: V) -> Result<Self> {
+        let empty = (V::from_fn(|_| V::Scalar::infinity()), V::from_fn(|_| Real::tag(0)));
+        Ok(Self { places: filled(count, empty)?, groups })
+    }
+
+    #[inline(always)]
+    fn bound(&self) -> V {
+        self.places[self.places.len() - 1].0
+    }
+
+    /// Inserts `row` in every lane where it belongs, without a branch.
+    #[inline(always)]
+    fn admit(&mut self, folds: V, row: usize, group: usize) {
+        let own = self.groups.equals(V::splat(Real::tag(group)));
+        let (folds, row) = (V::select(own, V::of(f64::INFINITY), folds), V::splat(Real::tag(row)));
+        let (mut moving_fold, mut moving_row) = (folds, row);
+        for place in &mut self.places {
+            let (held_fold, held_row) = *place;
+            let displaced = folds.less(held_fold);
+            *place = (held_fold.min(moving_fold), V::select(displaced, moving_row, held_row));
+            (moving_fold, moving_row) = (held_fold.max(folds), V::select(displaced, held_row, row));
         }
     }
 }

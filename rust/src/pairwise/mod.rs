@@ -5,4 +5,4 @@ mod fold;
 pub mod keep;
 
 pub use distance::{Chebyshev, Distance, Euclidean, Manhattan, SquaredEuclidean};
-pub use fold::{Dot, Fold, add_line_products, fold_pairs, resume_pairs};
+pub use fold::{Dot, Fold, add_line_products, fold_pairs};

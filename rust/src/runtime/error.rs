@@ -18,9 +18,7 @@ pub type Result<T> = std::result::Result<T, Error>;
 
 /// Room for `more` items, or an error where `Vec` would abort the process.
 pub fn reserve<T>(items: &mut Vec<T>, more: usize) -> Result<()> {
-    items
-        .try_reserve(more)
-        .map_err(|_| Error::Memory(more.saturating_mul(size_of::<T>())))
+    items.try_reserve(more).map_err(|_| Error::Memory(more.saturating_mul(size_of::<T>())))
 }
 
 pub fn filled<T: Clone>(len: usize, value: T) -> Result<Vec<T>> {

@@ -6,6 +6,7 @@ pub mod math;
 mod pool;
 mod run;
 pub mod simd;
+pub mod strided;
 
 pub use error::{Error, Result, filled, reserve};
 pub use pool::Pool;

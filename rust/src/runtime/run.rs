@@ -71,14 +71,14 @@ impl Run {
         let queue = Mutex::new(items.into_iter().enumerate());
         let next = || lock(&queue).next();
         on_workers(workers, &|| {
-            let mut scratch = S::default();
+            let (mut scratch, mut done) = (S::default(), Vec::new());
             while let Some((index, item)) = next() {
-                let result = self.check().and_then(|()| task(&mut scratch, item));
-                lock(&results).push((index, result));
+                done.push((index, self.check().and_then(|()| task(&mut scratch, item))));
             }
+            lock(&results).append(&mut done);
         });
         let mut results = results.into_inner().unwrap_or_else(PoisonError::into_inner);
-        results.sort_unstable_by_key(|(index, _)| *index);
+        results.sort_by_key(|(index, _)| *index);
         results.into_iter().map(|(_, result)| result).collect()
     }
 
@@ -122,5 +122,7 @@ pub fn spans(
 pub fn scattered(count: usize) -> impl Iterator<Item = usize> {
     let cycle = count.next_power_of_two();
     let step = (cycle as f64 * 0.618_033_988_75) as usize | 1;
-    (0..cycle).map(move |turn| turn.wrapping_mul(step) & (cycle - 1)).filter(move |&index| index < count)
+    (0..cycle)
+        .map(move |turn| turn.wrapping_mul(step) & (cycle - 1))
+        .filter(move |&index| index < count)
 }

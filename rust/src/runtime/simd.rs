@@ -16,6 +16,9 @@ pub trait Real: num_traits::Float + Pod + Default + Debug + Send + Sync {
     const EXPONENT_BIAS: i32;
     fn of(value: f64) -> Self;
     fn wide(self) -> f64;
+    /// A float that stands for `index` in a lane: exact up to 2³⁰, where a cast fails at 2²⁴.
+    fn tag(index: usize) -> Self;
+    fn untag(self) -> usize;
 }
 
 pub trait Vector:
@@ -40,13 +43,19 @@ pub trait Vector:
     /// Which operand a NaN selects differs between processors, here and in `max`.
     fn min(self, other: Self) -> Self;
     fn max(self, other: Self) -> Self;
+    /// `min` where neither is below zero. AVX-512 can then compare the bits as integers, on
+    /// units that the surrounding float arithmetic leaves idle.
+    fn min_unsigned(self, other: Self) -> Self;
+    /// Likewise `max`, where `self` is not below zero.
+    fn max_unsigned(self, other: Self) -> Self;
     fn abs(self) -> Self;
     fn sqrt(self) -> Self;
     fn less(self, other: Self) -> Self::Mask;
     fn at_most(self, other: Self) -> Self::Mask;
     fn equals(self, other: Self) -> Self::Mask;
     fn select(mask: Self::Mask, yes: Self, no: Self) -> Self;
-    fn any(mask: Self::Mask) -> bool;
+    /// One bit a lane, the first lane lowest.
+    fn mask_bits(mask: Self::Mask) -> u32;
     fn sum(self) -> Self::Scalar;
     fn least(self) -> Self::Scalar;
     fn greatest(self) -> Self::Scalar;
@@ -60,14 +69,9 @@ pub trait Vector:
         Self::splat(Self::Scalar::of(value))
     }
 
-    /// One bit a lane, the first lane lowest.
     #[inline(always)]
-    fn mask_bits(mask: Self::Mask) -> u32 {
-        if !Self::any(mask) {
-            return 0;
-        }
-        let bits = Self::from_fn(|lane| Self::Scalar::of(f64::from(1 << lane)));
-        Self::select(mask, bits, Self::default()).sum().wide() as u32
+    fn any(mask: Self::Mask) -> bool {
+        Self::mask_bits(mask) != 0
     }
 
     #[inline(always)]
@@ -76,13 +80,17 @@ pub trait Vector:
     }
 
     #[inline(always)]
+    fn lanes_mut(&mut self) -> &mut [Self::Scalar] {
+        bytemuck::cast_slice_mut(std::slice::from_mut(self))
+    }
+
+    #[inline(always)]
     fn from_fn(mut lane: impl FnMut(usize) -> Self::Scalar) -> Self {
-        let mut vector = [Self::zeroed()];
-        let lanes: &mut [Self::Scalar] = bytemuck::cast_slice_mut(&mut vector);
-        for (index, value) in lanes.iter_mut().enumerate() {
+        let mut vector = Self::zeroed();
+        for (index, value) in vector.lanes_mut().iter_mut().enumerate() {
             *value = lane(index);
         }
-        vector[0]
+        vector
     }
 
     #[inline(always)]
@@ -100,14 +108,6 @@ pub trait Vector:
         }
     }
 
-    /// Every `stride`-th value, from the first.
-    #[inline(always)]
-    fn gather(values: &[Self::Scalar], stride: usize) -> Self {
-        assert!(stride.saturating_mul(Self::LANES - 1) < values.len());
-        // SAFETY: the assertion covers the last lane, and so every lane.
-        Self::from_fn(|lane| unsafe { *values.get_unchecked(lane * stride) })
-    }
-
     /// Stores as many lanes as `out` has room for.
     #[inline(always)]
     fn store(self, out: &mut [Self::Scalar]) {
@@ -117,19 +117,6 @@ pub trait Vector:
             out.copy_from_slice(&self.lanes()[..out.len()]);
         }
     }
-}
-
-/// Hints that `values[index]` will be read soon. An index past the end is harmless.
-#[inline(always)]
-pub fn prefetch<T>(values: &[T], index: usize) {
-    let address = values.as_ptr().wrapping_add(index);
-    #[cfg(target_arch = "x86_64")]
-    // SAFETY: SSE is part of x86-64, and a prefetch never faults or reads.
-    unsafe {
-        use std::arch::x86_64::{_MM_HINT_T1, _mm_prefetch};
-        _mm_prefetch::<_MM_HINT_T1>(address.cast());
-    }
-    let _ = address;
 }
 
 /// The instruction set in use: the best there is, unless `FUZZYCORE_SIMD` asks for less.
@@ -195,6 +182,7 @@ macro_rules! define_vector {
         $name:ident, $float:ident, $bits:ident, $lanes:ident, $mask:ident,
         operators: { $($operator:ident::$method:ident = $operation:ident),* },
         binary: { $($binary:ident = $pulp_binary:ident),* },
+        unsigned: { $($unsigned:ident = $on_bits:ident or $on_floats:ident),* },
         unary: { $($unary:ident = $pulp_unary:ident),* },
         comparisons: { $($comparison:ident = $pulp_comparison:ident),* },
         reductions: { $($reduction:ident = $pulp_reduction:ident),* },
@@ -212,6 +200,16 @@ macro_rules! define_vector {
             #[inline(always)]
             fn wide(self) -> f64 {
                 self.into()
+            }
+
+            #[inline(always)]
+            fn tag(index: usize) -> Self {
+                Self::from_bits(Self::MIN_POSITIVE.to_bits() + index as $bits)
+            }
+
+            #[inline(always)]
+            fn untag(self) -> usize {
+                (self.to_bits() - Self::MIN_POSITIVE.to_bits()) as usize
             }
         }
 
@@ -275,6 +273,15 @@ macro_rules! define_vector {
             })*
 
             $(#[inline(always)]
+            fn $unsigned(self, other: Self) -> Self {
+                if size_of::<Self>() == 64 {
+                    bytemuck::cast(token::<S>().$on_bits(bytemuck::cast(self), bytemuck::cast(other)))
+                } else {
+                    self.$on_floats(other)
+                }
+            })*
+
+            $(#[inline(always)]
             fn $unary(self) -> Self {
                 Self(token::<S>().$pulp_unary(self.0))
             })*
@@ -295,8 +302,18 @@ macro_rules! define_vector {
             }
 
             #[inline(always)]
-            fn any(mask: Self::Mask) -> bool {
-                bytemuck::bytes_of(&mask).iter().fold(0, |seen, byte| seen | byte) != 0
+            fn mask_bits(mask: Self::Mask) -> u32 {
+                // A mask is packed bits (AVX-512), one bool (scalar), or whole lanes.
+                let bytes = bytemuck::bytes_of(&mask);
+                if bytes.len() < size_of::<Self>() {
+                    return bytes.iter().rev().fold(0, |bits, &byte| bits << 8 | u32::from(byte));
+                }
+                let lanes: Self = bytemuck::pod_read_unaligned(bytes);
+                let mut bits = 0;
+                for (index, lane) in lanes.lanes().iter().enumerate() {
+                    bits |= u32::from(lane.is_sign_negative()) << index;
+                }
+                bits
             }
 
             #[inline(always)]
@@ -324,6 +341,7 @@ define_vector!(
     F64, f64, u64, f64s, m64s,
     operators: { Add::add = add_f64s, Sub::sub = sub_f64s, Mul::mul = mul_f64s, Div::div = div_f64s },
     binary: { min = min_f64s, max = max_f64s },
+    unsigned: { min_unsigned = min_i64s or min, max_unsigned = max_i64s or max },
     unary: { abs = abs_f64s, sqrt = sqrt_f64s },
     comparisons: { less = less_than_f64s, at_most = less_than_or_equal_f64s, equals = equal_f64s },
     reductions: { sum = reduce_sum_f64s, least = reduce_min_f64s, greatest = reduce_max_f64s },
@@ -334,6 +352,7 @@ define_vector!(
     F32, f32, u32, f32s, m32s,
     operators: { Add::add = add_f32s, Sub::sub = sub_f32s, Mul::mul = mul_f32s, Div::div = div_f32s },
     binary: { min = min_f32s, max = max_f32s },
+    unsigned: { min_unsigned = min_i32s or min, max_unsigned = max_i32s or max },
     unary: { abs = abs_f32s, sqrt = sqrt_f32s },
     comparisons: { less = less_than_f32s, at_most = less_than_or_equal_f32s, equals = equal_f32s },
     reductions: { sum = reduce_sum_f32s, least = reduce_min_f32s, greatest = reduce_max_f32s },

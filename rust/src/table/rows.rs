@@ -4,7 +4,7 @@ use std::ops::Range;
 
 use num_traits::Float;
 
-use super::tile::Recode;
+use super::tile::{LaneMap, Recode};
 use super::{TILE_ROWS, Table, Tile};
 use crate::pairwise::{Dot, fold_pairs};
 use crate::runtime::{Real, Result, Run, Vector, spans};
@@ -19,30 +19,45 @@ pub enum RowScaling {
 }
 
 /// z = matrix · ((x − shift) ∘ scale), x being the row after its own scaling.
-pub struct Space<'a, V> {
+pub struct Space<V: Vector> {
     pub row_scaling: RowScaling,
-    pub shift: &'a [f64],
-    pub scale: &'a [f64],
+    pub shift: Vec<V::Scalar>,
+    pub scale: Vec<V::Scalar>,
     pub matrix: Option<Tile<V>>,
 }
 
-struct Axis {
-    shift: f64,
-    scale: f64,
-    limit: f64,
-}
+impl<V: Vector> Recode<V> for &Space<V> {
+    type Map = Affine<V>;
 
-impl Recode for Axis {
     #[inline(always)]
-    fn apply<V: Vector>(&self, values: V) -> V {
-        let scaled = (values - V::of(self.shift)) * V::of(self.scale);
-        scaled.min(V::of(self.limit)).max(V::of(-self.limit))
+    fn column(self, column: usize) -> Affine<V> {
+        Affine { shift: V::splat(self.shift[column]), scale: V::splat(self.scale[column]) }
+    }
+
+    #[inline(always)]
+    fn across(self, first: usize) -> Affine<V> {
+        Affine { shift: V::load(&self.shift[first..]), scale: V::load(&self.scale[first..]) }
     }
 }
 
+pub(super) struct Affine<V> {
+    shift: V,
+    scale: V,
+}
+
+impl<V: Vector> LaneMap<V> for Affine<V> {
+    #[inline(always)]
+    fn apply(&self, values: V) -> V {
+        // Rows far outside the fitted range stay finite, so zero times them is zero.
+        let limit = if size_of::<V::Scalar>() == 8 { 1e250 } else { 1e28 };
+        ((values - self.shift) * self.scale).min(V::of(limit)).max(V::of(-limit))
+    }
+}
+
+#[derive(Clone, Copy)]
 pub struct Rows<'a, V: Vector> {
     pub table: Table<'a, V::Scalar>,
-    pub space: Space<'a, V>,
+    pub space: &'a Space<V>,
     pub weights: Option<&'a [f64]>,
     /// Weights are divided by this, so that their sums neither overflow nor underflow.
     pub weight_unit: f64,
@@ -78,7 +93,11 @@ impl<V: Vector> Rows<'_, V> {
         worth_a_task.max(self.len() / 128).max(4 * outputs).max(1).next_multiple_of(TILE_ROWS)
     }
 
-    pub fn chunks(&self, cost: usize, outputs: usize) -> impl Iterator<Item = Range<usize>> + use<V> {
+    pub fn chunks(
+        &self,
+        cost: usize,
+        outputs: usize,
+    ) -> impl Iterator<Item = Range<usize>> + use<V> {
         spans(0..self.len(), self.chunk_rows(cost, outputs))
     }
 
@@ -99,12 +118,9 @@ impl<V: Vector> Rows<'_, V> {
     }
 
     pub fn load(&self, rows: Range<usize>, tile: &mut Loaded<V>) -> Result<()> {
-        let Space { row_scaling, shift, scale, matrix } = &self.space;
-        // Rows far outside the fitted range stay finite, so zero times them is zero.
-        let limit = 2_f64.powi(V::Scalar::EXPONENT_BIAS * 3 / 4);
-        let axis = |column: usize| Axis { shift: shift[column], scale: scale[column], limit };
+        let Space { row_scaling, matrix, .. } = self.space;
         if *row_scaling == RowScaling::None {
-            tile.points.load_mapped(&self.table, rows.clone(), axis)?;
+            tile.points.load_recoded(&self.table, rows.clone(), self.space)?;
         } else {
             tile.points.load(&self.table, rows.clone())?;
             V::vectorize(
@@ -113,7 +129,7 @@ impl<V: Vector> Rows<'_, V> {
                     scale_rows(&mut tile.points, *row_scaling == RowScaling::Standard);
                     for (column, line) in tile.points.each_line_mut().enumerate() {
                         for x in line {
-                            *x = axis(column).apply(*x);
+                            *x = self.space.column(column).apply(*x);
                         }
                     }
                 },
@@ -147,7 +163,8 @@ impl<V: Vector> Rows<'_, V> {
 
     /// Writes every row's coordinates to `out`, in C order.
     pub fn embed(&self, run: &Run, out: &mut [V::Scalar]) -> Result<()> {
-        let tiles = spans(0..self.len(), TILE_ROWS).zip(out.chunks_mut(TILE_ROWS * self.dimensions()));
+        let tiles =
+            spans(0..self.len(), TILE_ROWS).zip(out.chunks_mut(TILE_ROWS * self.dimensions()));
         run.map_with(tiles, |tile, (rows, out)| {
             self.load(rows, tile)?;
             tile.points.store(out);

@@ -59,7 +59,8 @@ impl Moments {
     #[inline(always)]
     fn absorb(&mut self, other: Self) {
         if other.weight > 0.0 {
-            let (gap, share) = (other.mean - self.mean, other.weight / (self.weight + other.weight));
+            let (gap, share) =
+                (other.mean - self.mean, other.weight / (self.weight + other.weight));
             self.squares += other.squares + gap * gap * self.weight * share;
             self.mean += gap * share;
             self.weight += other.weight;
@@ -110,7 +111,12 @@ fn absorb_tile<V: Vector>(moments: &mut [Moments], tile: &Loaded<V>) {
 }
 
 /// Σ w (z − mean)(z − mean)ᵀ, in C order. With `directions`, each deviation has length one.
-pub fn scatter<V: Vector>(run: &Run, rows: &Rows<V>, mean: &[f64], directions: bool) -> Result<Vec<f64>> {
+pub fn scatter<V: Vector>(
+    run: &Run,
+    rows: &Rows<V>,
+    mean: &[f64],
+    directions: bool,
+) -> Result<Vec<f64>> {
     let size = rows.dimensions();
     let parts = run.map_with(
         rows.chunks(size * size, size),
@@ -136,7 +142,12 @@ pub fn scatter<V: Vector>(run: &Run, rows: &Rows<V>, mean: &[f64], directions: b
 }
 
 #[inline(always)]
-fn center_and_weigh<V: Vector>(tile: &mut Loaded<V>, mean: &[f64], directions: bool, out: &mut Tile<V>) {
+fn center_and_weigh<V: Vector>(
+    tile: &mut Loaded<V>,
+    mean: &[f64],
+    directions: bool,
+    out: &mut Tile<V>,
+) {
     for (vector, &weight) in tile.weights.iter().enumerate() {
         let mut squares = V::default();
         for (line, &mean) in tile.points.each_line_mut().zip(mean) {

@@ -3,19 +3,35 @@
 use std::ops::Range;
 
 use super::Table;
-use crate::runtime::simd::prefetch;
+use crate::runtime::strided::{gather, load_square, prefetch, store_transposed};
 use crate::runtime::{Real, Result, Vector, filled};
 
 pub const TILE_ROWS: usize = 256;
 
-/// What happens to a column's values as they are loaded.
-pub(super) trait Recode {
-    fn apply<V: Vector>(&self, values: V) -> V;
+/// What happens to values as they are loaded.
+pub(super) trait Recode<V>: Copy {
+    type Map: LaneMap<V>;
+
+    /// For a vector of one column's values.
+    fn column(self, column: usize) -> Self::Map;
+    /// For a vector of one row's values, from column `first` on.
+    fn across(self, first: usize) -> Self::Map;
 }
 
-impl Recode for () {
+pub(super) trait LaneMap<V> {
+    fn apply(&self, values: V) -> V;
+}
+
+impl<V> Recode<V> for () {
+    type Map = ();
+
+    fn column(self, _: usize) {}
+    fn across(self, _: usize) {}
+}
+
+impl<V> LaneMap<V> for () {
     #[inline(always)]
-    fn apply<V: Vector>(&self, values: V) -> V {
+    fn apply(&self, values: V) -> V {
         values
     }
 }
@@ -108,57 +124,79 @@ impl<V: Vector> Tile<V> {
     }
 
     pub fn load(&mut self, table: &Table<V::Scalar>, rows: Range<usize>) -> Result<()> {
-        self.load_mapped(table, rows, |_| ())
+        self.load_recoded(table, rows, ())
     }
 
-    /// Loads `rows`, recoding each column as `recoder` says.
     /// The padding repeats the last row, so it is as harmless as the data.
-    pub(super) fn load_mapped<R: Recode>(
+    pub(super) fn load_recoded(
         &mut self,
         table: &Table<V::Scalar>,
         rows: Range<usize>,
-        recoder: impl Fn(usize) -> R,
+        recode: impl Recode<V>,
     ) -> Result<()> {
         self.reshape(table.columns, rows.len())?;
-        let (whole, width, step) = (rows.len() / V::LANES, self.width, table.row_step);
-        // Wide rows are read a few at a time, or they would leave the cache between columns.
-        let batch = if step * size_of::<V::Scalar>() > 64 { Self::GROUP } else { width.max(1) };
         V::vectorize(
             #[inline(always)]
             || {
-                // Gathers jump about too much for the processor to fetch ahead by itself.
-                let mut ahead = rows.end * step;
-                for first in (0..whole).step_by(batch) {
-                    let vectors = first..whole.min(first + batch);
-                    let top = (rows.start + first * V::LANES) * step;
-                    for (column, line) in self.each_line_mut().enumerate() {
-                        let recoder = recoder(column);
-                        let values = &table.values[top + column * table.column_step..];
-                        let out = line[vectors.clone()].iter_mut();
-                        if step == 1 {
-                            for (out, values) in out.zip(values.chunks_exact(V::LANES)) {
-                                *out = recoder.apply(V::load(values));
-                            }
-                        } else {
-                            for (index, out) in out.enumerate() {
-                                let values = &values[index * V::LANES * step..];
-                                prefetch(table.values, ahead);
-                                ahead += V::LANES;
-                                *out = recoder.apply(V::gather(values, step));
-                            }
-                        }
-                    }
+                if table.row_step == 1 || table.columns < V::LANES {
+                    self.load_by_columns(*table, rows.start, recode);
+                } else {
+                    self.load_by_squares(*table, rows.start, recode);
                 }
-                for vector in whole..width {
+                for vector in rows.len() / V::LANES..self.width {
                     let top = rows.start + vector * V::LANES;
                     for (column, line) in self.each_line_mut().enumerate() {
                         let value = |lane: usize| table.at((top + lane).min(rows.end - 1), column);
-                        line[vector] = recoder(column).apply(V::from_fn(value));
+                        line[vector] = recode.column(column).apply(V::from_fn(value));
                     }
                 }
             },
         );
         Ok(())
+    }
+
+    /// Loads the whole vectors of a table that is in Fortran order, or narrower than a vector.
+    #[inline(always)]
+    fn load_by_columns(&mut self, table: Table<V::Scalar>, top: usize, recode: impl Recode<V>) {
+        let (whole, step) = (self.rows / V::LANES, table.row_step);
+        let mut ahead = (top + self.rows) * step;
+        for (column, line) in self.each_line_mut().enumerate() {
+            let (axis, start) = (recode.column(column), top * step + column * table.column_step);
+            let values = &table.values[start..];
+            if step == 1 {
+                for (out, values) in line[..whole].iter_mut().zip(values.chunks_exact(V::LANES)) {
+                    prefetch(values, TILE_ROWS);
+                    *out = axis.apply(V::load(values));
+                }
+            } else {
+                for (out, values) in line.iter_mut().zip(gather(values, step, whole)) {
+                    prefetch(table.values, ahead);
+                    ahead += V::LANES;
+                    *out = axis.apply(values);
+                }
+            }
+        }
+    }
+
+    /// Loads the whole vectors of a table in C order, transposing a square of lanes at a time.
+    #[inline(always)]
+    fn load_by_squares(&mut self, table: Table<V::Scalar>, top: usize, recode: impl Recode<V>) {
+        let (step, stride, data) = (table.row_step, self.stride(), &mut self.data[..]);
+        // Far enough to hide the wait for memory, which the processor cannot foresee here.
+        let ahead = (4096 / (table.columns * size_of::<V::Scalar>())).max(V::LANES) * step;
+        for vector in 0..self.rows / V::LANES {
+            let values = &table.values[(top + vector * V::LANES) * step..];
+            for first in (0..table.columns).step_by(V::LANES) {
+                // The last square overlaps the one before it.
+                let first = first.min(table.columns - V::LANES);
+                let mut square = load_square::<V>(&values[first..], step, ahead);
+                let axes = recode.across(first);
+                for row in &mut square[..V::LANES] {
+                    *row = axes.apply(*row);
+                }
+                store_transposed(square, &mut data[first * stride + vector..], stride);
+            }
+        }
     }
 
     /// Writes the tile out row by row: the inverse of `load`.

@@ -2,6 +2,8 @@
 
 use std::ops::Range;
 
+use crate::runtime::{Result, reserve};
+
 #[derive(Clone, Copy)]
 pub struct Table<'a, T> {
     pub(super) values: &'a [T],
@@ -30,6 +32,16 @@ impl<'a, T: Copy> Table<'a, T> {
     pub fn only_columns(self, columns: Range<usize>) -> Self {
         let values = &self.values[columns.start * self.column_step..];
         Self { values, columns: columns.len(), ..self }
+    }
+
+    /// A copy of `rows`, in C order.
+    pub fn pick(&self, rows: &[usize]) -> Result<Vec<T>> {
+        let mut picked = Vec::new();
+        reserve(&mut picked, rows.len() * self.columns)?;
+        for &row in rows {
+            picked.extend((0..self.columns).map(|column| self.at(row, column)));
+        }
+        Ok(picked)
     }
 
     #[inline(always)]

@@ -1,0 +1,122 @@
+"""Clustering by the cuts of a max-min closure."""
+
+from typing import Any, Self
+
+import numpy as np
+from sklearn.base import BaseEstimator, ClusterMixin
+from sklearn.utils import Tags
+from sklearn.utils.validation import check_is_fitted
+
+from .. import _core
+from .._checks import check_choice, check_integer, check_n_jobs, check_number
+from .._estimator import as_table, check_enough_rows, match_columns
+from .._pairwise import DISTANCES, Pairs
+from .._space import Doubles, Rows
+from ..relations._dendrogram import Dendrogram
+from ..relations._tree import build_tree
+
+_MOST_ROWS = 2_000_000
+
+
+class ClosureClustering(ClusterMixin, BaseEstimator):
+    """Clusters as the classes of a cut of the max-min closure (Tamura and others, 1971).
+
+    Two rows share a cluster when a chain of near rows joins them, so clusters may have any
+    shape. It equals single linkage, and needs memory linear in the rows.
+
+    Parameters
+    ----------
+    n_clusters : int, default=2
+    level : float or None, default=None
+        Overrides `n_clusters`. Rows at most this far apart are joined or, with "precomputed",
+        rows related by at least this degree.
+    metric : str, default="euclidean"
+        "euclidean", "sqeuclidean", "manhattan" or "cityblock", "chebyshev", "cosine" or
+        "correlation", for up to two million rows. With "precomputed", X is a symmetric relation,
+        dense or sparse, of degrees of similarity in [0, 1]: not of distances.
+    n_jobs : int or None, default=None
+        Threads. None uses every core, up to OMP_NUM_THREADS.
+
+    Attributes
+    ----------
+    labels_ : array of shape (n_samples,)
+        Numbered in the order of each cluster's first row.
+    n_clusters_ : int
+
+    Examples
+    --------
+    >>> ClosureClustering(level=1.5).fit_predict([[0], [1], [2], [9], [10]]).tolist()
+    [0, 0, 0, 1, 1]
+    """
+
+    def __init__(
+        self,
+        n_clusters: int | None = 2,
+        *,
+        level: float | None = None,
+        metric: str = "euclidean",
+        n_jobs: int | None = None,
+    ) -> None:
+        self.n_clusters = n_clusters
+        self.level = level
+        self.metric = metric
+        self.n_jobs = n_jobs
+
+    def fit(self, X: Any, y: None = None) -> Self:
+        """Find the clusters of `X`. `y` is ignored."""
+        metric = check_choice(self.metric, "metric", (*DISTANCES, "precomputed"))
+        n_jobs = check_n_jobs(self.n_jobs)
+        level = None if self.level is None else check_number(self.level, "level")
+        if level is not None and level < 0:
+            raise ValueError(f"level must not be negative, got {level}.")
+        clusters = check_integer(self.n_clusters, "n_clusters", 1) if level is None else 1
+
+        if metric == "precomputed":
+            tree = build_tree(X, "X", n_jobs)
+            check_enough_rows(clusters, tree.n_nodes)
+            dendrogram, linkage = tree._dendrogram, tree.linkage()
+            cut = None if level is None else tree.cut(level)
+        else:
+            values = as_table(X)
+            check_enough_rows(clusters, len(values))
+            dendrogram, distances = _link_rows(Rows.of(values), metric, n_jobs)
+            linkage = dendrogram.linkage(distances)
+            cut = (
+                None
+                if level is None
+                else dendrogram.labels(_count_within(distances, level, values.dtype))
+            )
+        labels = dendrogram.labels(len(dendrogram.order) - clusters) if cut is None else cut
+
+        match_columns(self, X, reset=True)
+        self.labels_, self.n_clusters_, self._linkage = labels, int(labels.max()) + 1, linkage
+        return self
+
+    def linkage(self) -> Doubles:
+        """Every merge, as scipy's linkage matrix. Precomputed degrees become 1 - degree."""
+        check_is_fitted(self)
+        return self._linkage.copy()
+
+    def __sklearn_tags__(self) -> Tags:
+        tags = super().__sklearn_tags__()
+        precomputed = self.metric == "precomputed"
+        tags.input_tags.pairwise = tags.input_tags.sparse = precomputed
+        return tags
+
+
+def _link_rows(rows: Rows, metric: str, n_jobs: int | None) -> tuple[Dendrogram, Doubles]:
+    """The dendrogram of single linkage, and the distance of each merge."""
+    if len(rows.values) > _MOST_ROWS:
+        raise ValueError(
+            f"X has {len(rows.values):,} rows, and comparing every pair is limited to "
+            f"{_MOST_ROWS:,}. Pass a sparse relation of near rows, with metric='precomputed'."
+        )
+    pairs = Pairs.of(rows, rows, metric, n_jobs)
+    dendrogram = Dendrogram(*_core.table_dendrogram(pairs.x, pairs.distance, n_jobs))
+    return dendrogram, dendrogram.strengths * -pairs.unit
+
+
+def _count_within(distances: Doubles, level: float, dtype: Any) -> int:
+    # In the table's own floats: rows 0.1 apart in float32 are within level=0.1.
+    with np.errstate(over="ignore"):
+        return int(np.count_nonzero(distances.astype(dtype) <= level))

@@ -1,0 +1,92 @@
+"""Relations as users give them, checked and put in the form that the kernels take."""
+
+import math
+from typing import Any, NamedTuple
+
+import numpy as np
+from numpy.typing import NDArray
+
+from .._checks import (
+    DEGREE_RULE,
+    Floats,
+    as_floats,
+    check_range,
+    describe_entry,
+    readable_in_place,
+)
+
+# Each kind of composition, with the greatest value that it takes.
+KINDS = {"max-min": 1.0, "min-max": math.inf, "max-product": 1.0, "max-lukasiewicz": 1.0}
+
+
+def is_crisp(relation: Any) -> bool:
+    return isinstance(relation, np.ndarray) and relation.dtype == bool
+
+
+def as_relation(relation: Any, name: str) -> Floats:
+    """`relation` as floats, booleans as the narrowest. Its values are not looked at."""
+    values = as_floats(relation.astype(np.float32) if is_crisp(relation) else relation, name)
+    if not values.size:
+        raise ValueError(f"{name} is empty: its shape is {values.shape}.")
+    return values
+
+
+def check_values(values: Floats, name: str, kind: str = "max-min") -> None:
+    rule = "distances must not be negative or NaN" if kind == "min-max" else DEGREE_RULE
+    check_range(values, name, KINDS[kind], rule)
+
+
+def check_square(shape: tuple[int, ...], name: str) -> int:
+    if len(shape) != 2 or shape[0] != shape[1] or not shape[0]:
+        raise ValueError(
+            f"{name} must be a square matrix, one row and one column a node; got shape {shape}."
+        )
+    return shape[0]
+
+
+def by_rows(square: Floats) -> tuple[Floats, bool]:
+    """The square in C order, and whether it was transposed to get there without a copy."""
+    square = readable_in_place(square)
+    return (square, False) if square.flags.c_contiguous else (square.T, True)
+
+
+def rounding(dtype: Any) -> float:
+    """What arithmetic may leave between two degrees that are meant to be equal."""
+    return 1e-6 if dtype == np.float32 else 1e-12
+
+
+class SparseRows(NamedTuple):
+    starts: NDArray[np.uintp]
+    columns: NDArray[np.uint32]
+    degrees: NDArray[np.float64]
+
+
+def as_sparse(relation: Any, name: str) -> tuple[Any, SparseRows]:
+    """A checked scipy relation as canonical CSR, and the arrays of that for a kernel."""
+    if check_square(relation.shape, name) >= 2**32:
+        raise ValueError(f"{name} has {relation.shape[0]:,} nodes; the limit is 2**32 - 1.")
+    matrix = relation.tocsr()
+    if not matrix.has_canonical_format:
+        matrix = matrix.copy()
+        matrix.sum_duplicates()
+    degrees = as_floats(matrix.data, name)
+    if not (sound := (degrees >= 0) & (degrees <= 1)).all():
+        arc = sound.argmin()
+        place = int(np.searchsorted(matrix.indptr, arc, "right")) - 1, int(matrix.indices[arc])
+        raise ValueError(f"{describe_entry(name, place, degrees[arc])}; {DEGREE_RULE}.")
+    starts, columns = matrix.indptr.astype(np.uintp), matrix.indices.astype(np.uint32)
+    return matrix, SparseRows(starts, columns, np.require(degrees, np.float64, "CA"))
+
+
+def as_nodes(nodes: Any, name: str, count: int) -> NDArray[np.uintp]:
+    """Node numbers of any shape. Negative ones count from the end, as in numpy."""
+    indices = np.asarray(nodes)
+    if not indices.size:
+        return indices.astype(np.uintp)
+    if indices.dtype.kind not in "iu" or np.ma.is_masked(nodes):
+        raise TypeError(f"{name} must hold whole node numbers, got {nodes!r:.80}.")
+    lowest, highest = int(indices.min()), int(indices.max())
+    if lowest < -count or highest >= count:
+        stray = highest if highest >= count else lowest
+        raise ValueError(f"{name} holds node {stray}, but the nodes are 0 to {count - 1}.")
+    return (indices.astype(np.intp) % count if lowest < 0 else indices).astype(np.uintp)

@@ -1,0 +1,166 @@
+"""Which laws a relation or a dissimilarity obeys, and what that makes it."""
+
+from dataclasses import dataclass
+from typing import Any
+
+import numpy as np
+from numpy.typing import NDArray
+
+from .._checks import Floats, allocate, check_choice, check_n_jobs, first_place
+from ._closure import closure, fill_composition
+from ._input import as_relation, check_square, check_values, rounding
+
+Counterexample = tuple[int, ...] | None
+
+_LAWS = ("reflexive", "symmetric", "antisymmetric", "transitive")
+_AXIOMS = ("symmetric", "non-degenerate", "triangle inequality", "ultrametric inequality")
+# What any matrix with a zero diagonal and no negative entry satisfies.
+_GIVEN_AXIOMS = ("minimal on the diagonal", "non-negative", "zero on the diagonal")
+# The first name whose needs are all met applies.
+_NAMES = {
+    "similarity": {"reflexive", "symmetric", "transitive"},
+    "order": {"reflexive", "antisymmetric", "transitive"},
+    "preorder": {"reflexive", "transitive"},
+    "proximity": {"reflexive", "symmetric"},
+    "ultrametric": {
+        "zero on the diagonal",
+        "symmetric",
+        "non-degenerate",
+        "ultrametric inequality",
+    },
+    "metric": {"zero on the diagonal", "symmetric", "non-degenerate", "triangle inequality"},
+    "semimetric": {"zero on the diagonal", "symmetric", "triangle inequality"},
+    "quasimetric": {"zero on the diagonal", "symmetric", "non-degenerate"},
+    "premetric": {"zero on the diagonal", "symmetric"},
+}
+# Two steps combined, up to a constant: enough to tell which middle node is best.
+_STEPS: dict[str, np.ufunc] = {
+    "max-min": np.minimum,
+    "max-product": np.multiply,
+    "max-lukasiewicz": np.add,
+    "min-max": np.maximum,
+    "min-plus": np.add,
+}
+_ROWS_AT_A_TIME = 256
+
+
+@dataclass(frozen=True, repr=False)
+class RelationProperties:
+    """What `properties` returns.
+
+    Attributes
+    ----------
+    reflexive, symmetric, antisymmetric, transitive : bool
+    name : str or None
+        "proximity", "similarity", "preorder" or "order" for a reflexive relation; "premetric",
+        "quasimetric", "semimetric", "metric" or "ultrametric" for a dissimilarity.
+    axioms : tuple of str
+        The axioms of a dissimilarity that hold; empty unless the diagonal is zero.
+    counterexamples : dict
+        For each law or axiom that fails, the nodes that break it: one, a pair, or a path
+        (i, k, j) that does better than the arc (i, j).
+    """
+
+    reflexive: bool
+    symmetric: bool
+    antisymmetric: bool
+    transitive: bool
+    name: str | None
+    axioms: tuple[str, ...]
+    counterexamples: dict[str, tuple[int, ...]]
+
+    def __repr__(self) -> str:
+        laws = _GIVEN_AXIOMS + _AXIOMS if self.axioms and self.symmetric else _LAWS
+        lines = [f"RelationProperties: {self.name or 'no special name'}"]
+        for law in laws:
+            nodes = self.counterexamples.get(law)
+            lines.append(f"  {law}: {f'no, at {list(nodes)}' if nodes else 'yes'}")
+        return "\n".join(lines)
+
+
+def properties(R: Any, *, kind: str = "max-min", n_jobs: int | None = None) -> RelationProperties:
+    """Which laws `R` obeys, with a counterexample for each that it breaks, and its name.
+
+    A matrix with a zero diagonal is also read as a dissimilarity, and may then exceed 1.
+    Those are named after Castiblanco (2020, section 1.2), whose quasimetric may break the
+    triangle inequality and whose semimetric may put different nodes at distance zero.
+    Differences as small as rounding break no law.
+
+    Parameters
+    ----------
+    R : array of shape (n, n)
+    kind : {"max-min", "max-product", "max-lukasiewicz"}, default="max-min"
+        The composition by which R must be transitive.
+    n_jobs : int or None, default=None
+        Threads. None uses every core, up to OMP_NUM_THREADS.
+
+    Examples
+    --------
+    >>> properties([[1, 0.8, 0.1], [0.8, 1, 0.5], [0.1, 0.5, 1]])
+    RelationProperties: proximity
+      reflexive: yes
+      symmetric: yes
+      antisymmetric: no, at [0, 1]
+      transitive: no, at [0, 1, 2]
+    >>> properties([[0, 3, 4], [3, 0, 5], [4, 5, 0]]).name
+    'metric'
+    """
+    check_choice(kind, "kind", ("max-min", "max-product", "max-lukasiewicz"))
+    n_jobs = check_n_jobs(n_jobs)
+    values = as_relation(R, "R")
+    check_square(values.shape, "R")
+    largest = np.max(values, where=np.isfinite(values), initial=0)
+    slack = rounding(values.dtype) * float(largest)
+    hollow = bool((values.diagonal() <= slack).all())
+    check_values(values, "R", "min-max" if hollow else "max-min")
+
+    broken = {
+        "reflexive": _first(np.abs(values.diagonal() - 1) > slack),
+        "symmetric": _first(values > values.T + slack),
+        "antisymmetric": _first_off_diagonal((values > 0) & (values.T > 0)),
+        "transitive": _shortcut(np.minimum(values, 1), kind, slack, n_jobs),
+    }
+    if hollow:
+        broken["non-degenerate"] = _first_off_diagonal(values == 0)
+        broken["ultrametric inequality"] = peak = _shortcut(values, "min-max", slack, n_jobs)
+        # The ultrametric inequality implies the triangle's, which costs n³ to check.
+        broken["triangle inequality"] = peak and _shortcut(values, "min-plus", slack, n_jobs)
+    axioms = tuple(law for law in _GIVEN_AXIOMS + _AXIOMS if hollow and not broken.get(law))
+    held = {*axioms, *(law for law in _LAWS if not broken[law])}
+    return RelationProperties(
+        **{law: law in held for law in _LAWS},
+        name=next((name for name, needs in _NAMES.items() if needs <= held), None),
+        axioms=axioms,
+        counterexamples={law: nodes for law, nodes in broken.items() if nodes},
+    )
+
+
+def _first(mask: NDArray[np.bool_]) -> Counterexample:
+    return first_place(mask) if mask.any() else None
+
+
+def _first_off_diagonal(mask: NDArray[np.bool_]) -> Counterexample:
+    np.fill_diagonal(mask, False)
+    return _first(mask)
+
+
+def _shortcut(values: Floats, kind: str, slack: float, n_jobs: int | None) -> Counterexample:
+    """A path (i, k, j) that does better than the arc (i, j)."""
+    degrees = kind.startswith("max")
+
+    def beats(paths: Floats, arcs: Floats) -> NDArray[np.bool_]:
+        return paths > arcs + slack if degrees else paths + slack < arcs
+
+    suspects = np.arange(len(values))
+    if kind in ("max-min", "min-max"):
+        # These closures cost about n², against n³ for composing every row.
+        suspects = suspects[beats(closure(values, kind=kind, n_jobs=n_jobs), values).any(axis=1)]
+    for start in range(0, len(suspects), _ROWS_AT_A_TIME):
+        rows = values[suspects[start : start + _ROWS_AT_A_TIME]]
+        paths = allocate(rows.shape, rows.dtype)
+        fill_composition(rows, values, kind, paths, n_jobs)
+        if place := _first(beats(paths, rows)):
+            i, j = int(suspects[start + place[0]]), place[1]
+            through = _STEPS[kind](values[i], values[:, j])
+            return i, int(through.argmax() if degrees else through.argmin()), j
+    return None

@@ -1,0 +1,143 @@
+//! Compositions, closures and paths. Python has checked the degrees, unless said otherwise.
+
+use numpy::{Element, PyReadonlyArray1, PyReadonlyArray2, PyUntypedArrayMethods};
+use pyo3::prelude::*;
+
+use super::arrays::{Any, for_floats, for_name, output, require, table};
+use super::door::Door;
+use crate::relation::algebra::{MaxLukasiewicz, MaxMin, MaxProduct, MinMax, MinPlus};
+use crate::relation::{self, Chain, Sense, Sparse, Square};
+use crate::runtime::{Real, Vector};
+
+/// Lends a square array in C order to `body`.
+pub fn lend_square<V: Vector<Scalar: Element>, R>(
+    relation: &Any,
+    body: impl FnOnce(Square<V::Scalar>) -> PyResult<R>,
+) -> PyResult<R> {
+    let array: PyReadonlyArray2<V::Scalar> = relation.extract()?;
+    let nodes = array.shape()[0];
+    let sound = array.is_c_contiguous() && nodes > 0 && array.shape()[1] == nodes;
+    require(sound, "the relation must be square, in C order and not empty")?;
+    body(Square::new(array.as_slice()?, nodes))
+}
+
+/// Python's `SparseRows`.
+#[derive(FromPyObject)]
+pub struct SparseArgument<'py> {
+    starts: PyReadonlyArray1<'py, usize>,
+    columns: PyReadonlyArray1<'py, u32>,
+    degrees: PyReadonlyArray1<'py, f64>,
+}
+
+impl SparseArgument<'_> {
+    /// The relation, and a door for a job that visits its arcs.
+    pub fn open<'py>(
+        &self,
+        py: Python<'py>,
+        n_jobs: Option<isize>,
+    ) -> PyResult<(Sparse<'_>, Door<'py>)> {
+        let (starts, columns) = (self.starts.as_slice()?, self.columns.as_slice()?);
+        require(starts.len() > 1, "the relation is empty")?;
+        let door = Door::new(py, n_jobs, &[starts.len() + columns.len(), 100]);
+        Ok((Sparse { starts, columns, degrees: self.degrees.as_slice()? }, door))
+    }
+}
+
+#[pyfunction]
+pub fn compose(left: Any, right: Any, kind: &str, out: Any, n_jobs: Option<isize>) -> PyResult<()> {
+    for_floats!(&left, |V| {
+        let arrays: [PyReadonlyArray2<<V as Vector>::Scalar>; 2] =
+            [left.extract()?, right.extract()?];
+        let (left, right) = (table(&arrays[0])?, table(&arrays[1])?);
+        require(left.columns == right.rows && right.columns > 0, "the shapes do not chain")?;
+        let door = Door::new(out.py(), n_jobs, &[left.rows + 4, left.columns, right.columns + 4]);
+        let mut out = output(&out, &[left.rows, right.columns])?;
+        let out = out.as_slice_mut()?;
+        door.enter(|run| {
+            for_name!(kind, |A| relation::compose::<V, A>(run, left, right, out),
+                "max-min" => MaxMin, "min-max" => MinMax, "max-product" => MaxProduct,
+                "max-lukasiewicz" => MaxLukasiewicz, "min-plus" => MinPlus)
+        })
+    })
+}
+
+/// Takes unchecked values, and is false unless they all lie in [0, `top`].
+#[pyfunction]
+pub fn is_symmetric(
+    relation: Any,
+    top: f64,
+    tolerance: f64,
+    n_jobs: Option<isize>,
+) -> PyResult<bool> {
+    for_floats!(&relation, |V| lend_square::<V, _>(&relation, |square| {
+        Door::new(relation.py(), n_jobs, &[square.nodes(), square.nodes(), 8])
+            .enter(|run| square.is_symmetric::<V>(run, top, tolerance))
+    }))
+}
+
+#[pyfunction]
+pub fn closure(
+    relation: Any,
+    kind: &str,
+    symmetric: bool,
+    out: Any,
+    n_jobs: Option<isize>,
+) -> PyResult<()> {
+    let sense = match kind {
+        "max-min" => Some(Sense::Degrees),
+        "min-max" => Some(Sense::Distances),
+        _ => None,
+    };
+    for_floats!(&relation, |V| lend_square::<V, _>(&relation, |square| {
+        let n = square.nodes();
+        let per_entry = if symmetric && sense.is_some() { 16 } else { n };
+        let mut out = output(&out, &[n, n])?;
+        let out = out.as_slice_mut()?;
+        Door::new(relation.py(), n_jobs, &[n, n, per_entry]).enter(|run| match sense {
+            Some(sense) if symmetric => {
+                let diagonal = |node: usize| square.row(node)[node].wide();
+                Chain::of::<V>(run, square, sense)?.fill::<V>(run, sense, diagonal, out)
+            }
+            Some(Sense::Degrees) => relation::close_directed::<V, MaxMin>(run, square, out),
+            Some(Sense::Distances) => relation::close_directed::<V, MinMax>(run, square, out),
+            None => {
+                for_name!(kind, |A| relation::warshall::<V, A>(run, square, out),
+                    "max-product" => MaxProduct, "max-lukasiewicz" => MaxLukasiewicz)?;
+                if symmetric { relation::mirror(run, out, n) } else { Ok(()) }
+            }
+        })
+    }))
+}
+
+#[pyfunction]
+pub fn dense_path(relation: Any, ends: (usize, usize)) -> PyResult<(f64, Vec<usize>)> {
+    for_floats!(&relation, |V| lend_square::<V, _>(&relation, |square| {
+        let n = square.nodes();
+        require(ends.0.max(ends.1) < n, "a node is not in the relation")?;
+        let arcs = |node| square.row(node).iter().map(|degree| degree.wide()).enumerate();
+        Door::new(relation.py(), Some(1), &[n, n, 16])
+            .enter(|run| relation::strongest_path(run, n, arcs, ends))
+    }))
+}
+
+#[pyfunction]
+pub fn sparse_path(
+    py: Python,
+    relation: SparseArgument,
+    ends: (usize, usize),
+) -> PyResult<(f64, Vec<usize>)> {
+    let (sparse, door) = relation.open(py, Some(1))?;
+    require(ends.0.max(ends.1) < sparse.nodes(), "a node is not in the relation")?;
+    door.enter(|run| relation::strongest_path(run, sparse.nodes(), |node| sparse.arcs(node), ends))
+}
+
+#[pyfunction]
+pub fn sparse_asymmetry(
+    py: Python,
+    relation: SparseArgument,
+    tolerance: f64,
+    n_jobs: Option<isize>,
+) -> PyResult<Option<(usize, usize)>> {
+    let (sparse, door) = relation.open(py, n_jobs)?;
+    door.enter(|run| sparse.asymmetry(run, tolerance))
+}

@@ -1,0 +1,96 @@
+//! Dendrograms of dense relations, sparse relations and tables.
+
+use numpy::{IntoPyArray, PyArray1, PyArrayMethods, PyReadonlyArray1};
+use pyo3::prelude::*;
+
+use super::arrays::{Any, RowsArgument, for_floats, output, require};
+use super::door::Door;
+use super::pairwise::{for_distance, pairing};
+use super::relation::{SparseArgument, lend_square};
+use crate::relation::{self, Chain, Dendrogram, Sense};
+
+type Indices<'py> = Bound<'py, PyArray1<usize>>;
+/// The fields of Python's `Dendrogram`.
+type Arrays<'py> =
+    (Bound<'py, PyArray1<f64>>, Indices<'py>, Indices<'py>, Indices<'py>, Indices<'py>);
+
+fn arrays(py: Python<'_>, dendrogram: Dendrogram) -> Arrays<'_> {
+    let Dendrogram { strengths, merges, order, joins, forest } = dendrogram;
+    let [merges, order, joins, forest] =
+        [merges, order, joins, forest].map(|indices| indices.into_pyarray(py));
+    (strengths.into_pyarray(py), merges, order, joins, forest)
+}
+
+#[pyfunction]
+pub fn dense_dendrogram<'py>(py: Python<'py>, relation: Any) -> PyResult<Arrays<'py>> {
+    let dendrogram = for_floats!(&relation, |V| lend_square::<V, _>(&relation, |square| {
+        let n = square.nodes();
+        Door::new(py, Some(1), &[n, n, 8]).enter(|run| {
+            Dendrogram::new(run, n, Chain::of::<V>(run, square, Sense::Degrees)?.links(), 0.0)
+        })
+    }))?;
+    Ok(arrays(py, dendrogram))
+}
+
+#[pyfunction]
+pub fn sparse_dendrogram<'py>(
+    py: Python<'py>,
+    relation: SparseArgument,
+    n_jobs: Option<isize>,
+) -> PyResult<Arrays<'py>> {
+    let (sparse, door) = relation.open(py, n_jobs)?;
+    Ok(arrays(py, door.enter(|run| Dendrogram::new(run, sparse.nodes(), sparse.links(run)?, 0.0))?))
+}
+
+/// The strengths are minus the distances, in the coordinates of the rows' space.
+#[pyfunction]
+pub fn table_dendrogram<'py>(
+    py: Python<'py>,
+    rows: RowsArgument,
+    distance: &str,
+    n_jobs: Option<isize>,
+) -> PyResult<Arrays<'py>> {
+    let dendrogram = for_floats!(&rows.values, |V| rows.lend::<V, _>(|rows| {
+        pairing(py, n_jobs, rows, rows)?.enter(|run| {
+            let links = for_distance!(distance, |D| relation::single_linkage::<V, D>(run, rows))?;
+            Dendrogram::new(run, rows.len(), links, f64::NEG_INFINITY)
+        })
+    }))?;
+    Ok(arrays(py, dendrogram))
+}
+
+#[pyfunction]
+pub fn meeting_steps(
+    forest: PyReadonlyArray1<usize>,
+    one: PyReadonlyArray1<usize>,
+    other: PyReadonlyArray1<usize>,
+    out: Any,
+    n_jobs: Option<isize>,
+) -> PyResult<()> {
+    let (forest, one, other) = (forest.as_slice()?, one.as_slice()?, other.as_slice()?);
+    require(one.len() == other.len(), "the two lists of nodes differ in length")?;
+    let door = Door::new(out.py(), n_jobs, &[one.len(), 100]);
+    let mut out = output(&out, &[one.len()])?;
+    let out = out.as_slice_mut()?;
+    door.enter(|run| relation::meeting_steps(run, forest, one, other, out))
+}
+
+/// `joins` are the degrees between neighbours in `order`.
+#[pyfunction]
+pub fn fill_closure(
+    order: PyReadonlyArray1<usize>,
+    joins: PyReadonlyArray1<f64>,
+    diagonal: PyReadonlyArray1<f64>,
+    out: Any,
+    n_jobs: Option<isize>,
+) -> PyResult<()> {
+    let (order, joins) = (order.to_vec()?, [&[0.0], joins.as_slice()?].concat());
+    let (n, diagonal) = (order.len(), diagonal.as_slice()?);
+    require((joins.len(), diagonal.len()) == (n, n), "the chain's parts differ in length")?;
+    let (chain, door) = (Chain { order, joins }, Door::new(out.py(), n_jobs, &[n, n, 8]));
+    for_floats!(&out, |V| {
+        let mut out = output(&out, &[n, n])?;
+        let out = out.as_slice_mut()?;
+        door.enter(|run| chain.fill::<V>(run, Sense::Degrees, |node| diagonal[node], out))
+    })
+}

@@ -1,0 +1,80 @@
+//! Moving values between rows and lanes, with one bounds check for a whole block.
+#![allow(unsafe_code)]
+
+use super::Vector;
+
+const MOST_LANES: usize = 16;
+
+/// Hints that `values[index]` will be read soon. An index past the end is harmless.
+#[inline(always)]
+pub fn prefetch<T>(values: &[T], index: usize) {
+    let address = values.as_ptr().wrapping_add(index);
+    #[cfg(target_arch = "x86_64")]
+    // SAFETY: SSE is part of x86-64, and a prefetch never faults or reads.
+    unsafe {
+        use std::arch::x86_64::{_MM_HINT_T1, _mm_prefetch};
+        _mm_prefetch::<_MM_HINT_T1>(address.cast());
+    }
+    let _ = address;
+}
+
+/// `count` vectors made of every `step`-th value.
+#[inline(always)]
+pub fn gather<V: Vector>(
+    values: &[V::Scalar],
+    step: usize,
+    count: usize,
+) -> impl Iterator<Item = V> {
+    assert!(count == 0 || step.saturating_mul(count.saturating_mul(V::LANES) - 1) < values.len());
+    (0..count).map(
+        #[inline(always)]
+        // SAFETY: the assertion covers the last lane of the last vector, and so every lane.
+        move |vector| {
+            V::from_fn(|lane| unsafe { *values.get_unchecked((vector * V::LANES + lane) * step) })
+        },
+    )
+}
+
+/// One vector from each of `V::LANES` rows, `step` apart, prefetching `ahead` of each.
+#[inline(always)]
+pub fn load_square<V: Vector>(values: &[V::Scalar], step: usize, ahead: usize) -> [V; MOST_LANES] {
+    assert!(step.saturating_mul(V::LANES - 1).saturating_add(V::LANES) <= values.len());
+    let mut square = [V::default(); MOST_LANES];
+    for (row, vector) in square[..V::LANES].iter_mut().enumerate() {
+        prefetch(values, row * step + ahead);
+        // SAFETY: the assertion covers the last row, and so every row.
+        *vector = V::load(unsafe { values.get_unchecked(row * step..row * step + V::LANES) });
+    }
+    square
+}
+
+/// Stores the square's columns, `stride` apart.
+#[inline(always)]
+pub fn store_transposed<V: Vector>(mut square: [V; MOST_LANES], out: &mut [V], stride: usize) {
+    assert!(stride.saturating_mul(V::LANES - 1) < out.len());
+    swap_corners::<V, 1>(&mut square);
+    swap_corners::<V, 2>(&mut square);
+    swap_corners::<V, 4>(&mut square);
+    swap_corners::<V, 8>(&mut square);
+    for (column, &vector) in square[..V::LANES].iter().enumerate() {
+        // SAFETY: the assertion covers the last column, and so every column.
+        unsafe { *out.get_unchecked_mut(column * stride) = vector };
+    }
+}
+
+/// In every block of twice `SIZE`, swaps the two corners off its diagonal. pulp has no portable
+/// shuffles; the compiler makes them of these copies.
+#[inline(always)]
+fn swap_corners<V: Vector, const SIZE: usize>(square: &mut [V; MOST_LANES]) {
+    if SIZE < V::LANES {
+        for pair in 0..V::LANES / 2 {
+            let row = pair / SIZE * 2 * SIZE + pair % SIZE;
+            let (upper, lower) = (square[row], square[row + SIZE]);
+            let (upper, lower) = (upper.lanes(), lower.lanes());
+            square[row] =
+                V::from_fn(|lane| if lane & SIZE == 0 { upper[lane] } else { lower[lane ^ SIZE] });
+            square[row + SIZE] =
+                V::from_fn(|lane| if lane & SIZE == 0 { upper[lane ^ SIZE] } else { lower[lane] });
+        }
+    }
+}
