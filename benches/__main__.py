@@ -16,7 +16,15 @@ from . import cmeans, relations
 from .harness import Case, Result, measure
 
 CASES = [*cmeans.CASES, *relations.CASES]
-LIBRARIES = "numpy scipy scikit-learn numba scikit-fuzzy fuzzy-c-means tribble-clustering".split()
+LIBRARIES = [
+    "numpy",
+    "scipy",
+    "scikit-learn",
+    "numba",
+    "scikit-fuzzy",
+    "fuzzy-c-means",
+    "tribble-clustering",
+]
 COLUMNS = [
     "Job",
     "fuzzycore",

@@ -63,7 +63,8 @@ def _best_time(job: Callable[[], Any]) -> float:
     """The best of at least three runs and 0.7 s, or of two runs if they take over 4 s."""
     time.sleep(0.2)  # BLAS and OpenMP threads spin for a while after the previous contender.
     times: list[float] = []
-    while len(times) < (2 if sum(times) > 4 else 3) or sum(times) < 0.7:
+    began = time.perf_counter()
+    while (spent := time.perf_counter() - began) < 0.7 or len(times) < (2 if spent > 4 else 3):
         start = time.perf_counter()
         result = job()
         times.append(time.perf_counter() - start)

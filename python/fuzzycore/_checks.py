@@ -31,7 +31,7 @@ def as_floats(values: Any, name: str) -> Floats:
         raise TypeError(f"{name} must hold numbers, got dtype {array.dtype}. Convert it first.")
     single = array.dtype.kind == "f" and array.dtype.itemsize == 4
     try:
-        floats = array.astype(np.float32 if single else np.float64, copy=False)
+        floats: Floats = array.astype(np.float32 if single else np.float64, copy=False)
     except (TypeError, ValueError) as error:
         raise type(error)(f"{name} must hold numbers: {error}") from None
     if array is not values and np.ma.is_masked(values):

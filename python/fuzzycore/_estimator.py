@@ -52,7 +52,7 @@ def as_weights(sample_weight: Any, n_samples: int) -> Doubles | None:
     check_range(weights, "sample_weight", largest, "weights must be finite and not negative")
     if not weights.any():
         raise ValueError("sample_weight is all zero; at least one weight must be positive.")
-    return np.require(weights, np.float64, "CA")
+    return np.require(weights, np.float64, ["C", "A"])
 
 
 def check_enough_rows(n_clusters: int, n_samples: int) -> None:

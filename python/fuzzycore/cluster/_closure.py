@@ -8,7 +8,7 @@ from sklearn.utils import Tags
 from sklearn.utils.validation import check_is_fitted
 
 from .. import _core
-from .._checks import check_choice, check_integer, check_n_jobs, check_number
+from .._checks import Floats, check_choice, check_integer, check_n_jobs, check_number
 from .._estimator import as_table, check_enough_rows, match_columns
 from .._pairwise import DISTANCES, Pairs
 from .._space import Doubles, Rows
@@ -79,7 +79,7 @@ class ClosureClustering(ClusterMixin, BaseEstimator):
         else:
             values = as_table(X)
             check_enough_rows(clusters, len(values))
-            dendrogram, distances = _link_rows(Rows.of(values), metric, n_jobs)
+            dendrogram, distances = _link_rows(values, metric, n_jobs)
             linkage = dendrogram.linkage(distances)
             cut = (
                 None
@@ -104,13 +104,14 @@ class ClosureClustering(ClusterMixin, BaseEstimator):
         return tags
 
 
-def _link_rows(rows: Rows, metric: str, n_jobs: int | None) -> tuple[Dendrogram, Doubles]:
+def _link_rows(values: Floats, metric: str, n_jobs: int | None) -> tuple[Dendrogram, Doubles]:
     """The dendrogram of single linkage, and the distance of each merge."""
-    if len(rows.values) > _MOST_ROWS:
+    if len(values) > _MOST_ROWS:
         raise ValueError(
-            f"X has {len(rows.values):,} rows, and comparing every pair is limited to "
+            f"X has {len(values):,} rows, and comparing every pair is limited to "
             f"{_MOST_ROWS:,}. Pass a sparse relation of near rows, with metric='precomputed'."
         )
+    rows = Rows.of(values)
     pairs = Pairs.of(rows, rows, metric, n_jobs)
     dendrogram = Dendrogram(*_core.table_dendrogram(pairs.x, pairs.distance, n_jobs))
     return dendrogram, dendrogram.strengths * -pairs.unit

@@ -136,11 +136,9 @@ class FuzzyCMeans(ClassNamePrefixFeaturesOutMixin, TransformerMixin, ClusterMixi
         labels = allocate((len(values),), np.int32)
         rows = Rows.of(values, as_weights(sample_weight, len(values)))
         rows = rows.within(metric_space(rows, self.metric, n_jobs))
-        init = self._init(rows)
 
-        # From given centres the result does not depend on random_state.
-        search = Search(rows, iteration, seed if isinstance(init, str) else 0)
-        descent = search.run(m, init, n_init)
+        search = Search(rows, iteration, self._init(rows), n_init, seed)
+        descent = search.automatic() if m is None else search.at(m)
         centers = rows.space.restore(descent.centers).astype(values.dtype, copy=False)
         objective = _assign(rows, centers, descent.m, memberships, labels, n_jobs)
 
@@ -252,7 +250,7 @@ def _is_auto(value: Any, name: str) -> bool:
 
 def _placed(centers: Floats, rows: Rows) -> Rows:
     """The centres by the rows' own arithmetic, so that a row on one is at distance exactly 0."""
-    return rows.space.place(np.require(centers, rows.values.dtype, "CA"))
+    return rows.space.place(np.require(centers, rows.values.dtype, ["C", "A"]))
 
 
 def _assign(
@@ -276,18 +274,19 @@ def _doubt(descent: Descent, iteration: Iteration, distinct: int, automatic: boo
             f"X has only {distinct} distinct row(s), fewer than n_clusters={clusters}, so some "
             "clusters coincide or are empty. Ask for fewer."
         )
-    if descent.merged:
-        left = clusters - descent.merged
-        collapse = f"The {clusters} centres collapsed into {left} at {m}"
-        if automatic:
-            beyond = "" if left == 1 else f"beyond those {left}, "
-            return (
-                f"{collapse}: {beyond}the data show no more structure than noise. "
-                "A lower m forces a partition."
-            )
+    left = clusters - descent.merged
+    collapse = f"The {clusters} centres collapsed into {left} at {m}"
+    if descent.merged and not automatic:
         return (
             f"{collapse}: that m is too high for these data, as is common with many features. "
             "Use m='auto', a lower m, or fewer clusters."
+        )
+    if descent.merged or descent.noise:
+        finding = collapse if descent.merged else f"The clusters at {m} are no tighter than chance"
+        beyond = "" if left == 1 or descent.noise else f"beyond those {left}, "
+        return (
+            f"{finding}: {beyond}the data show no more structure than noise. "
+            "A lower m forces a partition."
         )
     if iteration.tol > 0 and not descent.converged:
         return (

@@ -1,6 +1,7 @@
 """Choosing m between collapse and false confidence, and noticing a collapse."""
 
 import math
+from typing import NamedTuple
 
 import numpy as np
 
@@ -14,17 +15,40 @@ _NARROW, _WIDE = 128, 1024
 _SAMPLE_ROWS, _WIDE_SAMPLE_ROWS = 8192, 512
 
 
-def automatic_fuzzifiers(rows: Rows, mean: Doubles, seed: int, n_jobs: int | None) -> list[float]:
-    """The values of m to try in turn. The last is the least at which noise still collapses."""
-    if len(mean) <= 4:
-        # Noise of rank 4 or less has λ₀ ≥ ¼, whatever the count of rows.
-        return [2.0]
-    largest, noise = _direction_eigenvalues(rows, mean, seed, n_jobs)
-    floor = _collapse_limit(noise) if noise < 0.25 else 2.0
-    ladder = [max(floor, min(2.0, (1 + _collapse_limit(largest)) / 2))]
-    while ladder[-1] > floor:
-        ladder.append(max(floor, (1 + ladder[-1]) / 2))
-    return ladder
+class Spectrum(NamedTuple):
+    """λ, the largest eigenvalue of the rows' directions from their mean, and their shape."""
+
+    largest: float
+    rank: int
+    rows: float
+
+    @property
+    def noise(self) -> float:
+        """λ₀: what noise of the same shape has for λ."""
+        return (1 + math.sqrt(self.rank / self.rows)) ** 2 / self.rank
+
+    def fuzzifiers(self) -> list[float]:
+        """The values of m to try in turn. The last is the least at which noise still collapses."""
+        floor = _collapse_limit(self.noise) if self.noise < 0.25 else 2.0
+        ladder = [max(floor, min(2.0, (1 + _collapse_limit(self.largest)) / 2))]
+        while ladder[-1] > floor:
+            ladder.append(max(floor, (1 + ladder[-1]) / 2))
+        return ladder
+
+    def suggests_noise(self, clusters: int, unexplained: float) -> bool:
+        """Whether no direction stands out and the clusters, which leave the `unexplained` share
+        of the variance, are little tighter than as many arbitrary groups would be."""
+        if self.noise >= 0.25 or not 1 < clusters < self.rows:
+            return False
+        rows, columns = math.sqrt(self.rows - 1), math.sqrt(self.rank)
+        # Noise's λ varies on this scale (Tracy and Widom), and is seldom three such steps high.
+        wobble = (1 / rows + 1 / columns) ** (1 / 3) / (rows + columns)
+        ceiling = (1 / rows + 1 / columns) ** 2 * (1 + 3 * wobble)
+        return self.largest < ceiling and unexplained > 0.7 * (1 - clusters / self.rows)
+
+
+# Rank 4 or less has λ₀ ≥ ¼ whatever the rows, which makes m 2 whatever λ is.
+_TOO_NARROW_TO_MATTER = Spectrum(1.0, 1, 1)
 
 
 def _collapse_limit(eigenvalue: float) -> float:
@@ -32,16 +56,15 @@ def _collapse_limit(eigenvalue: float) -> float:
     return 1 / (1 - 2 * eigenvalue) if eigenvalue < 0.5 else math.inf
 
 
-def _direction_eigenvalues(
-    rows: Rows, mean: Doubles, seed: int, n_jobs: int | None
-) -> tuple[float, float]:
-    """λ of the rows' directions from their mean, and λ₀ of noise with the same shape."""
+def direction_spectrum(rows: Rows, mean: Doubles, seed: int, n_jobs: int | None) -> Spectrum:
     width = len(mean)
+    if width <= 4:
+        return _TOO_NARROW_TO_MATTER
     count: float = len(rows.values)
     if rows.weights is not None:
         # Weights count as repeats, but no row counts for less than one.
         total = float((rows.weights / rows.weight_unit).sum()) * rows.weight_unit
-        count = max(total, np.count_nonzero(rows.weights))
+        count = max(total, int(np.count_nonzero(rows.weights)))
     if width > _NARROW:
         size = _SAMPLE_ROWS if width <= _WIDE else _WIDE_SAMPLE_ROWS
         sample = rows.sample(size, [], seed, n_jobs)
@@ -57,13 +80,13 @@ def _direction_eigenvalues(
         products = directions @ directions.T
         varying = np.count_nonzero(directions.any(axis=0))
     if not varying:
-        return 1.0, 1.0
+        return _TOO_NARROW_TO_MATTER
     eigenvalues = np.linalg.eigvalsh(products / products.trace())
-    rank = np.count_nonzero(above_rounding(eigenvalues, rows.values.dtype))
+    rank = int(above_rounding(eigenvalues, rows.values.dtype).sum())
     if rank < varying and rank >= len(_core.distinct_rows(rows, rank + 2)) - 1:
         # It is the rows that ran out, not the directions: noise would be as wide as the table.
-        rank = varying
-    return float(eigenvalues[-1]), float((1 + math.sqrt(rank / count)) ** 2 / rank)
+        rank = int(varying)
+    return Spectrum(float(eigenvalues[-1]), rank, float(count))
 
 
 def _weighted_directions(rows: Rows, mean: Doubles, n_jobs: int | None) -> Doubles:

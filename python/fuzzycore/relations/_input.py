@@ -75,7 +75,7 @@ def as_sparse(relation: Any, name: str) -> tuple[Any, SparseRows]:
         place = int(np.searchsorted(matrix.indptr, arc, "right")) - 1, int(matrix.indices[arc])
         raise ValueError(f"{describe_entry(name, place, degrees[arc])}; {DEGREE_RULE}.")
     starts, columns = matrix.indptr.astype(np.uintp), matrix.indices.astype(np.uint32)
-    return matrix, SparseRows(starts, columns, np.require(degrees, np.float64, "CA"))
+    return matrix, SparseRows(starts, columns, np.require(degrees, np.float64, ["C", "A"]))
 
 
 def as_nodes(nodes: Any, name: str, count: int) -> NDArray[np.uintp]:

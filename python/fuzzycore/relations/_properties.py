@@ -109,14 +109,13 @@ def properties(R: Any, *, kind: str = "max-min", n_jobs: int | None = None) -> R
     n_jobs = check_n_jobs(n_jobs)
     values = as_relation(R, "R")
     check_square(values.shape, "R")
-    largest = np.max(values, where=np.isfinite(values), initial=0)
-    slack = rounding(values.dtype) * float(largest)
+    slack = rounding(values.dtype) * min(1.0, float(values.max()))
     hollow = bool((values.diagonal() <= slack).all())
     check_values(values, "R", "min-max" if hollow else "max-min")
 
     broken = {
         "reflexive": _first(np.abs(values.diagonal() - 1) > slack),
-        "symmetric": _first(values > values.T + slack),
+        "symmetric": _first(_exceeds(values, values.T, slack)),
         "antisymmetric": _first_off_diagonal((values > 0) & (values.T > 0)),
         "transitive": _shortcut(np.minimum(values, 1), kind, slack, n_jobs),
     }
@@ -135,6 +134,11 @@ def properties(R: Any, *, kind: str = "max-min", n_jobs: int | None = None) -> R
     )
 
 
+def _exceeds(one: Floats, other: Floats, slack: float) -> NDArray[np.bool_]:
+    """Where `one` is greater by more than rounding, which grows with the values."""
+    return one * (1 - rounding(one.dtype)) > other + slack
+
+
 def _first(mask: NDArray[np.bool_]) -> Counterexample:
     return first_place(mask) if mask.any() else None
 
@@ -149,7 +153,7 @@ def _shortcut(values: Floats, kind: str, slack: float, n_jobs: int | None) -> Co
     degrees = kind.startswith("max")
 
     def beats(paths: Floats, arcs: Floats) -> NDArray[np.bool_]:
-        return paths > arcs + slack if degrees else paths + slack < arcs
+        return _exceeds(paths, arcs, slack) if degrees else _exceeds(arcs, paths, slack)
 
     suspects = np.arange(len(values))
     if kind in ("max-min", "min-max"):

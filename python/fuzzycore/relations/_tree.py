@@ -98,8 +98,8 @@ def similarity_tree(R: Any, *, n_jobs: int | None = None) -> SimilarityTree:
 def build_tree(relation: Any, name: str, n_jobs: int | None) -> SimilarityTree:
     if is_sparse(relation):
         matrix, sparse = as_sparse(relation, name)
-        if place := _core.sparse_asymmetry(sparse, rounding(matrix.dtype), n_jobs):
-            _refuse_asymmetry(matrix, name, place, f"{name}.maximum({name}.T)")
+        if pair := _core.sparse_asymmetry(sparse, rounding(matrix.dtype), n_jobs):
+            _refuse_asymmetry(matrix, name, pair, f"{name}.maximum({name}.T)")
         dendrogram = Dendrogram(*_core.sparse_dendrogram(sparse, n_jobs))
     else:
         matrix = as_relation(relation, name)

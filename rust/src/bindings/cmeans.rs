@@ -56,8 +56,8 @@ pub fn seed_centers<'py>(
     }))
 }
 
-/// The best descent from `starts`: its centres, their radii, its passes, and whether it converged.
-type Descent<'py> = (Bound<'py, PyArray2<f64>>, Bound<'py, PyArray1<f64>>, usize, bool);
+/// The best descent from `starts`: the centres, radii, variance, passes and convergence.
+type Descent<'py> = (Bound<'py, PyArray2<f64>>, Bound<'py, PyArray1<f64>>, f64, usize, bool);
 
 #[pyfunction]
 pub fn descend<'py>(
@@ -73,8 +73,8 @@ pub fn descend<'py>(
     let (centers, dimensions) = (starts.shape()[0], starts.shape()[1]);
     require(n_clusters > 0 && centers % n_clusters == 0, "each start needs one centre a cluster")?;
     let stop = if stop == "centers" { Stop::Centers { spread } } else { Stop::Memberships };
-    let Outcome { centers, radii, passes, converged, .. } = for_floats!(&rows.values, |V| rows
-        .lend::<V, _>(|rows| {
+    let Outcome { centers, radii, variance, passes, converged, .. } =
+        for_floats!(&rows.values, |V| rows.lend::<V, _>(|rows| {
             type T = <V as Vector>::Scalar;
             let epsilon = T::EPSILON.wide();
             let settings =
@@ -86,7 +86,7 @@ pub fn descend<'py>(
                 Ok(driver.into_best())
             })
         }))?;
-    Ok((matrix(py, centers, dimensions)?, radii.into_pyarray(py), passes, converged))
+    Ok((matrix(py, centers, dimensions)?, radii.into_pyarray(py), variance, passes, converged))
 }
 
 #[pyfunction]

@@ -51,7 +51,8 @@ impl Anderson {
         self.history.clear();
     }
 
-    /// Records g(`point`) = `value`, and returns the mix of recent values with the least residual.
+    /// Records g(`point`) = `value`, and proposes a better next point than `value`, from the mix
+    /// of recent values with the least residual.
     pub fn extrapolate(&mut self, point: &[f64], value: &[f64]) -> Option<Vec<f64>> {
         let residual = value.iter().zip(point).map(|(value, point)| value - point).collect();
         self.history.truncate(MEMORY);
@@ -73,9 +74,17 @@ impl Anderson {
         let mut mix = newest.clone();
         mix.reduce(&directions);
 
-        // Saddles are fixed points too. Plain steps lead away from them; a leap back does not.
-        let leap: Vec<f64> = mix.value.iter().zip(point).map(|(to, from)| to - from).collect();
+        // Saddles are fixed points too. Plain steps creep away from one while the mix leads back
+        // to it, so a leap against the plain step is turned round.
+        let mut leap = mix.value;
+        leap.iter_mut().zip(value).for_each(|(leap, value)| *leap -= value);
         let progress = dot(&leap, &newest.residual);
-        (!directions.is_empty() && progress > 0.0 && progress.is_finite()).then_some(mix.value)
+        if !progress.is_normal() {
+            return None;
+        }
+        leap.iter_mut()
+            .zip(value)
+            .for_each(|(leap, value)| *leap = value + progress.signum() * *leap);
+        Some(leap)
     }
 }

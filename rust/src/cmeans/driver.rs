@@ -87,6 +87,8 @@ pub struct Request<'a> {
 pub struct Outcome {
     pub centers: Vec<f64>,
     pub radii: Vec<f64>,
+    /// The mean squared radius, each cluster counting by its pulls.
+    pub variance: f64,
     /// J at the last accepted pass, for comparing starts.
     pub objective: f64,
     pub passes: usize,
@@ -165,6 +167,7 @@ impl Descent {
         let plain = sums.update(&self.trial);
         self.outcome.objective = sums.objective();
         self.outcome.radii = sums.radii();
+        self.outcome.variance = sums.objective() / sums.mass.iter().sum::<f64>();
         self.outcome.converged = settings.tolerance > 0.0
             && match settings.stop {
                 Stop::Centers { spread } => self.has_settled(&plain, spread, settings),

@@ -275,7 +275,8 @@ macro_rules! define_vector {
             $(#[inline(always)]
             fn $unsigned(self, other: Self) -> Self {
                 if size_of::<Self>() == 64 {
-                    bytemuck::cast(token::<S>().$on_bits(bytemuck::cast(self), bytemuck::cast(other)))
+                    let (one, other) = (bytemuck::cast(self), bytemuck::cast(other));
+                    bytemuck::cast(token::<S>().$on_bits(one, other))
                 } else {
                     self.$on_floats(other)
                 }
@@ -323,7 +324,8 @@ macro_rules! define_vector {
                 const CARRY: $bits = (1.0 as $float).to_bits() - LOWEST;
                 // A float of this size holds a whole number in the low bits of its significand.
                 const HOLDER: $float = ((1 as $bits) << SHIFT) as $float;
-                let held = self.map_bits(|bits| bits.wrapping_add(CARRY) >> SHIFT | HOLDER.to_bits());
+                let held =
+                    self.map_bits(|bits| bits.wrapping_add(CARRY) >> SHIFT | HOLDER.to_bits());
                 let significand =
                     self.map_bits(|bits| (bits.wrapping_add(CARRY) & ((1 << SHIFT) - 1)) + LOWEST);
                 (held - Self::splat(HOLDER), significand)
@@ -339,7 +341,9 @@ macro_rules! define_vector {
 
 define_vector!(
     F64, f64, u64, f64s, m64s,
-    operators: { Add::add = add_f64s, Sub::sub = sub_f64s, Mul::mul = mul_f64s, Div::div = div_f64s },
+    operators: {
+        Add::add = add_f64s, Sub::sub = sub_f64s, Mul::mul = mul_f64s, Div::div = div_f64s
+    },
     binary: { min = min_f64s, max = max_f64s },
     unsigned: { min_unsigned = min_i64s or min, max_unsigned = max_i64s or max },
     unary: { abs = abs_f64s, sqrt = sqrt_f64s },
@@ -350,7 +354,9 @@ define_vector!(
 
 define_vector!(
     F32, f32, u32, f32s, m32s,
-    operators: { Add::add = add_f32s, Sub::sub = sub_f32s, Mul::mul = mul_f32s, Div::div = div_f32s },
+    operators: {
+        Add::add = add_f32s, Sub::sub = sub_f32s, Mul::mul = mul_f32s, Div::div = div_f32s
+    },
     binary: { min = min_f32s, max = max_f32s },
     unsigned: { min_unsigned = min_i32s or min, max_unsigned = max_i32s or max },
     unary: { abs = abs_f32s, sqrt = sqrt_f32s },

@@ -28,8 +28,8 @@ pub fn gather<V: Vector>(
     assert!(count == 0 || step.saturating_mul(count.saturating_mul(V::LANES) - 1) < values.len());
     (0..count).map(
         #[inline(always)]
-        // SAFETY: the assertion covers the last lane of the last vector, and so every lane.
         move |vector| {
+            // SAFETY: the assertion covers the last lane of the last vector, and so every lane.
             V::from_fn(|lane| unsafe { *values.get_unchecked((vector * V::LANES + lane) * step) })
         },
     )

@@ -1,0 +1,91 @@
+"""The Rust kernels. rust/src/bindings says what each takes and returns."""
+
+from collections.abc import Callable
+from typing import Any, TypeAlias
+
+import numpy as np
+from numpy.typing import NDArray
+
+from ._space import Rows
+from .cluster._search import Iteration
+from .relations._input import SparseRows
+
+_Doubles: TypeAlias = NDArray[np.float64]
+_Floats: TypeAlias = NDArray[np.floating[Any]]
+_Indices: TypeAlias = NDArray[np.uintp]
+_Dendrogram: TypeAlias = tuple[_Doubles, _Indices, _Indices, _Indices, _Indices]
+_Jobs: TypeAlias = int | None
+
+__all__ = [
+    "__version__", "assign", "closure", "compose", "dense_dendrogram", "dense_path", "descend",
+    "distance_matrix", "distance_sums", "distinct_rows", "draw_sample", "embed", "fill_closure",
+    "is_symmetric", "meeting_steps", "moments", "nearest_rows", "ranges", "scatter", "seed_centers",
+    "simd_lanes", "sparse_asymmetry", "sparse_dendrogram", "sparse_path", "table_dendrogram",
+]  # fmt: skip
+
+__version__: str
+
+def simd_lanes() -> int: ...
+
+# Tables
+def ranges(rows: Rows, n_jobs: _Jobs) -> tuple[_Doubles, _Doubles] | None: ...
+def moments(rows: Rows, n_jobs: _Jobs) -> tuple[_Doubles, _Doubles]: ...
+def scatter(rows: Rows, mean: _Doubles, directions: bool, n_jobs: _Jobs) -> _Doubles: ...
+def embed(rows: Rows, out: _Floats, n_jobs: _Jobs) -> None: ...
+def distinct_rows(rows: Rows, most: int) -> list[int]: ...
+def draw_sample(
+    rows: Rows, size: int, certain: list[int], seed: int, n_jobs: _Jobs
+) -> tuple[_Indices, _Doubles]: ...
+
+# C-means
+def seed_centers(
+    rows: Rows, n_clusters: int, starts: int, seed: int, n_jobs: _Jobs
+) -> _Doubles: ...
+def descend(
+    rows: Rows,
+    starts: _Doubles,
+    m: float,
+    spread: float,
+    iteration: Iteration,
+    progress: Callable[[int], None] | None,
+) -> tuple[_Doubles, _Doubles, float, int, bool]: ...
+def assign(
+    rows: Rows,
+    centers: _Doubles,
+    m: float,
+    memberships: _Floats | None,
+    labels: NDArray[np.integer[Any]] | None,
+    n_jobs: _Jobs,
+) -> float: ...
+
+# Pairs of rows
+def distance_matrix(
+    x: Rows, y: Rows, distance: str, unit: float, out: _Floats, n_jobs: _Jobs
+) -> None: ...
+def distance_sums(
+    x: Rows, y: Rows, distance: str, groups: _Indices, count: int, out: _Doubles, n_jobs: _Jobs
+) -> None: ...
+def nearest_rows(
+    x: Rows, y: Rows, distance: str, count: int, n_jobs: _Jobs
+) -> tuple[_Doubles, NDArray[np.intp]]: ...
+
+# Relations
+def compose(left: _Floats, right: _Floats, kind: str, out: _Floats, n_jobs: _Jobs) -> None: ...
+def is_symmetric(relation: _Floats, top: float, tolerance: float, n_jobs: _Jobs) -> bool: ...
+def closure(relation: _Floats, kind: str, symmetric: bool, out: _Floats, n_jobs: _Jobs) -> None: ...
+def dense_path(relation: _Floats, ends: tuple[int, int]) -> tuple[float, list[int]]: ...
+def sparse_path(relation: SparseRows, ends: tuple[int, int]) -> tuple[float, list[int]]: ...
+def sparse_asymmetry(
+    relation: SparseRows, tolerance: float, n_jobs: _Jobs
+) -> tuple[int, int] | None: ...
+
+# Trees
+def dense_dendrogram(relation: _Floats) -> _Dendrogram: ...
+def sparse_dendrogram(relation: SparseRows, n_jobs: _Jobs) -> _Dendrogram: ...
+def table_dendrogram(rows: Rows, distance: str, n_jobs: _Jobs) -> _Dendrogram: ...
+def meeting_steps(
+    forest: _Indices, one: _Indices, other: _Indices, out: NDArray[np.intp], n_jobs: _Jobs
+) -> None: ...
+def fill_closure(
+    order: _Indices, joins: _Doubles, diagonal: _Doubles, out: _Floats, n_jobs: _Jobs
+) -> None: ...

@@ -1,0 +1,53 @@
+"""The estimators fit into scikit-learn."""
+
+import pickle
+
+import pandas as pd
+import pytest
+from numpy.testing import assert_array_equal
+from sklearn.model_selection import GridSearchCV, KFold
+from sklearn.pipeline import make_pipeline
+from sklearn.preprocessing import StandardScaler
+from sklearn.utils.estimator_checks import (
+    check_dataframe_column_names_consistency,
+    parametrize_with_checks,
+)
+
+from fuzzycore import ClosureClustering, FuzzyCMeans
+
+
+def expected_failures(estimator):
+    reason = "Random starts number the clusters differently for repeated rows, as in KMeans."
+    return (
+        {"check_sample_weight_equivalence_on_dense_data": reason}
+        if isinstance(estimator, FuzzyCMeans)
+        else {}
+    )
+
+
+# The checks fit random rows, which have no clusters.
+@pytest.mark.filterwarnings("ignore::sklearn.exceptions.ConvergenceWarning")
+@parametrize_with_checks(
+    [FuzzyCMeans(), ClosureClustering()], expected_failed_checks=expected_failures
+)
+def test_estimator_checks(estimator, check):
+    check(estimator)
+
+
+@pytest.mark.filterwarnings("ignore::sklearn.exceptions.ConvergenceWarning")
+@pytest.mark.parametrize("estimator", [FuzzyCMeans(), ClosureClustering()])
+def test_column_names(estimator):
+    check_dataframe_column_names_consistency(type(estimator).__name__, estimator)
+
+
+def test_pipeline_search_and_frame_output(iris):
+    table = pd.DataFrame(iris, columns=list("abcd"))
+    pipeline = make_pipeline(StandardScaler(), FuzzyCMeans(random_state=0))
+    grid, folds = {"fuzzycmeans__n_clusters": [2, 3]}, KFold(3, shuffle=True, random_state=0)
+    best = GridSearchCV(pipeline.set_output(transform="pandas"), grid, cv=folds).fit(table)
+    assert list(best.transform(table)) == ["fuzzycmeans0", "fuzzycmeans1", "fuzzycmeans2"]
+
+
+def test_a_pickled_model_predicts_the_same(iris):
+    model = FuzzyCMeans(3, metric="mahalanobis", random_state=0).fit(iris)
+    assert_array_equal(pickle.loads(pickle.dumps(model)).predict_proba(iris), model.memberships_)

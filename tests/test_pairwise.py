@@ -1,0 +1,67 @@
+import numpy as np
+import pytest
+from hypothesis import given
+from hypothesis import strategies as st
+from numpy.testing import assert_allclose, assert_array_equal
+from scipy.spatial.distance import cdist
+
+from fuzzycore._pairwise import Pairs
+from fuzzycore._space import Rows
+
+from .kernel_inputs import dtypes, generators, orders, sizes
+from .reference import pairwise as oracle
+
+
+@st.composite
+def tables(draw, whole=False):
+    random, columns, dtype = draw(generators), draw(sizes(19, 2)), draw(dtypes)
+    counts = draw(st.permutations([draw(sizes(300)), draw(sizes(18))]))
+    made = [random.normal(size=(count, columns)) for count in counts]
+    return [
+        np.asarray(table.round() if whole else table, dtype, order=draw(orders)) for table in made
+    ]
+
+
+def pairs(x, y, metric, weights=None, n_jobs=None):
+    return Pairs.of(Rows.of(x), Rows.of(y, weights), metric, n_jobs)
+
+
+@given(tables(), st.sampled_from(list(oracle.DISTANCES)), generators)
+def test_matrix_and_group_sums_equal_the_oracle(tables, metric, random):
+    x, y = tables
+    groups, weights = random.integers(3, size=len(y)), 7 * random.random(len(y))
+    expected = np.array(oracle.matrix(x.tolist(), y.tolist(), metric))
+    tolerance = 1e-12 if x.dtype == np.float64 else 2e-5
+    kernel = pairs(x, y, metric, weights)
+    assert kernel.matrix().dtype == x.dtype
+    assert_allclose(kernel.matrix(), expected, rtol=tolerance, atol=tolerance)
+    sums = expected @ (np.eye(4)[groups] * weights[:, None])
+    assert_allclose(kernel.sums(groups, 4), sums, rtol=tolerance, atol=10 * tolerance)
+
+
+@given(tables(whole=True), st.sampled_from(["sqeuclidean", "manhattan", "chebyshev"]), st.data())
+def test_nearest_rows_equal_the_oracle_with_ties_to_the_lowest(tables, metric, data):
+    x, y = tables
+    count = data.draw(st.integers(1, len(y)))
+    distances, rows = pairs(x, y, metric).nearest(count)
+    for i, line in enumerate(oracle.matrix(x.tolist(), y.tolist(), metric)):
+        expected = sorted((distance, row) for row, distance in enumerate(line))[:count]
+        assert list(zip(distances[i], rows[i], strict=True)) == expected
+
+
+def test_threads_give_the_same_bits_and_scipys_values():
+    random = np.random.default_rng(0)
+    x, y = random.normal(size=(4200, 9)), random.normal(size=(700, 9))
+    groups, expected = random.integers(4, size=700), cdist(x, y)
+    one, three = (pairs(x, y, "euclidean", n_jobs=n_jobs) for n_jobs in (1, 3))
+    assert_array_equal(one.sums(groups, 4), three.sums(groups, 4))
+    assert_allclose(three.sums(groups, 4), expected @ np.eye(4)[groups])
+    assert_allclose(three.matrix(), expected)
+    assert_allclose(three.nearest(5)[0], np.sort(expected)[:, :5])
+    assert_array_equal(three.nearest(5)[1], expected.argsort()[:, :5])
+
+
+@pytest.mark.parametrize("scale", [1e-200, 1e200])
+def test_distances_survive_squares_that_would_not(scale):
+    x = scale * np.array([[0.0, 0.0], [3.0, 4.0]])
+    assert_allclose(pairs(x, x, "euclidean").matrix(), scale * np.array([[0, 5], [5, 0]]))

@@ -1,0 +1,155 @@
+"""Threads, forks, Ctrl-C, progress, and what importing loads."""
+
+import os
+import signal
+import subprocess
+import sys
+import textwrap
+from concurrent.futures import ThreadPoolExecutor
+from importlib.metadata import version
+
+import numpy as np
+import pytest
+from numpy.testing import assert_array_equal
+from sklearn.datasets import make_blobs
+
+import fuzzycore
+from fuzzycore import FuzzyCMeans, _core
+
+posix_only = pytest.mark.skipif(os.name != "posix", reason="needs fork and signals")
+linux_only = pytest.mark.skipif(sys.platform != "linux", reason="reads /proc")
+
+
+def command(script):
+    return [sys.executable, "-c", "import numpy as np, fuzzycore as fc\n" + textwrap.dedent(script)]
+
+
+def output_of(script, **environment):
+    options = {"env": os.environ | environment, "timeout": 120, "text": True}
+    return subprocess.check_output(command(script), **options).strip()
+
+
+@pytest.mark.parametrize("dtype", [np.float64, np.float32])
+def test_any_thread_count_and_concurrent_callers_give_the_same_bits(dtype):
+    X = make_blobs(60_000, 7, centers=5, cluster_std=3, random_state=0)[0].astype(dtype)
+
+    def fit(n_jobs):
+        return FuzzyCMeans(5, metric="mahalanobis", random_state=0, n_jobs=n_jobs).fit(X)
+
+    with ThreadPoolExecutor(4) as callers:
+        first, *others = callers.map(fit, [1, 2, 2, 5, None, -1, -99, 10**6])
+    for other in others:
+        assert_array_equal(other.memberships_, first.memberships_)
+        assert other.objective_ == first.objective_
+
+
+@posix_only
+def test_a_forked_child_can_fit_after_its_parent():
+    script = """
+        import multiprocessing
+        X = np.random.default_rng(0).random((50_000, 3))
+        def fit(_):
+            return fc.FuzzyCMeans(4, random_state=0, n_jobs=2).fit(X).objective_
+        expected = fit(0)
+        with multiprocessing.get_context("fork").Pool(2) as children:
+            print(children.map_async(fit, range(2)).get(60) == [expected] * 2, fit(0) == expected)
+    """
+    assert output_of(script) == "True True"
+
+
+@linux_only
+def test_thread_counts_follow_n_jobs_and_the_environment():
+    script = """
+        import os
+        def threads_started(n, n_jobs):
+            before = len(os.listdir("/proc/self/task"))
+            fc.closure(np.tri(n), n_jobs=n_jobs)
+            return len(os.listdir("/proc/self/task")) - before
+        print([threads_started(*job) for job in [(9, 3), (700, None), (700, 3), (700, 3)]])
+    """
+    assert output_of(script, OMP_NUM_THREADS="1") == "[0, 1, 3, 0]"
+
+
+# Each job would outlast the wait below many times over.
+ENDLESS_JOBS = {
+    "small fit": "fc.FuzzyCMeans(2, tol=0, max_iter=10**15).fit(random((9, 2)))",
+    "large fit": "fc.FuzzyCMeans(9, tol=0, max_iter=10**9, n_jobs=1).fit(random((10**5, 2)))",
+    "closure": "fc.closure(random((7000, 7000), np.float32), kind='max-product', n_jobs=1)",
+    "clustering": "fc.ClosureClustering().fit(random((10**6, 8)))",
+}
+
+
+@posix_only
+@pytest.mark.parametrize("job", ENDLESS_JOBS.values(), ids=ENDLESS_JOBS)
+def test_ctrl_c_stops_a_kernel_and_the_next_call_works(job):
+    # The signal is sent by a Python thread once the main one is inside the kernel, which also
+    # shows that the GIL is released there.
+    script = f"""
+        import os, signal, sys, threading, time
+        from fuzzycore import _core, cluster
+        signal.signal(signal.SIGINT, signal.default_int_handler)
+        random = np.random.default_rng(0).random
+        def watch(frame, event, function):
+            if function in (_core.descend, _core.closure, _core.table_dendrogram):
+                print(event)
+                if event == "c_call":
+                    threading.Timer(0.1, os.kill, (os.getpid(), {int(signal.SIGINT)})).start()
+        sys.setprofile(lambda frame, event, arg: event[:2] == "c_" and watch(frame, event, arg))
+        try:
+            {job}
+        except KeyboardInterrupt:
+            sys.setprofile(None)
+            print(fc.closure(np.tri(700)).sum())
+    """
+    assert output_of(script).split() == ["c_call", "c_exception", "245350.0"]
+
+
+@linux_only
+def test_working_memory_that_cannot_be_had_is_a_memory_error():
+    script = """
+        import resource
+        from fuzzycore._pairwise import Pairs, Rows
+        rows = Rows.of(np.arange(50_000.0)[:, None])
+        resource.setrlimit(resource.RLIMIT_AS, (16 << 30, 16 << 30))
+        try:
+            Pairs.of(rows, rows, "euclidean", 1).nearest(50_000)
+        except MemoryError as error:
+            print(error)
+    """
+    assert output_of(script) == "could not allocate 38147.0 MiB of working memory"
+
+
+def test_a_fault_in_a_kernel_is_an_ordinary_exception():
+    nowhere = np.array([5], np.uintp)
+    with pytest.raises(RuntimeError, match="a fault in fuzzycore"):
+        _core.fill_closure(nowhere, np.zeros(0), np.zeros(1), np.empty((1, 1)), None)
+
+
+def test_verbose_shows_the_passes(capsys):
+    X = make_blobs(300, random_state=0)[0]
+    FuzzyCMeans(3, random_state=0).fit(X)
+    assert capsys.readouterr() == ("", "")
+    FuzzyCMeans(3, random_state=0, tol=0, max_iter=17, verbose=True).fit(X)
+    assert "17/17" in capsys.readouterr().err
+
+
+def test_the_scalar_path_can_be_forced():
+    assert (
+        output_of("from fuzzycore import _core; print(_core.simd_lanes())", FUZZYCORE_SIMD="scalar")
+        == "1"
+    )
+
+
+def test_relations_sets_and_operators_load_neither_scikit_learn_nor_scipy():
+    script = """
+        import sys
+        fc.closure(np.eye(2)), fc.sets.union(0.1, 0.2), fc.operators.product(0.1, 0.2)
+        print({"sklearn", "scipy"} & set(sys.modules))
+    """
+    assert output_of(script) == "set()"
+
+
+def test_public_names_resolve():
+    assert all(getattr(fuzzycore, name) for name in dir(fuzzycore))
+    assert fuzzycore.__version__ == version("fuzzycore")
+    assert not hasattr(fuzzycore, "nothing")
