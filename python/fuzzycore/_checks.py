@@ -10,6 +10,8 @@ from typing import Any
 import numpy as np
 from numpy.typing import DTypeLike, NDArray
 
+from . import _core
+
 Floats = NDArray[np.floating[Any]]
 Integers = NDArray[np.integer[Any]]
 
@@ -63,21 +65,22 @@ def _as_array(values: Any, name: str) -> NDArray[Any]:
 def _frame_values(native: Any, name: str) -> NDArray[Any]:
     import narwhals as nw
 
+    # pandas makes an array of numbers only of columns of numbers, and does it fastest itself.
+    if nw.dependencies.is_pandas_dataframe(native):
+        values = native.to_numpy()
+        if values.dtype.kind in "biuf":
+            return values
     frame = nw.from_native(native, eager_only=True)
-    values = frame.to_numpy()
-    if values.dtype.kind in "biuf" and nw.dependencies.is_pandas_dataframe(native):
-        return values
     for column, dtype in frame.schema.items():
         if not (dtype.is_numeric() or dtype in (nw.Boolean, nw.Object)):
             raise ValueError(
                 f"{name} must hold numbers, but its column {column!r} is {dtype}. "
                 "Drop or encode that column."
             )
-    return (
-        values
-        if values.dtype.kind in "biuf"
-        else frame.select(nw.all().cast(nw.Float64)).to_numpy()
-    )
+    values = frame.to_numpy()
+    if values.dtype.kind in "biuf":
+        return values
+    return frame.select(nw.all().cast(nw.Float64)).to_numpy()
 
 
 def as_degrees(values: Any, name: str) -> Floats:
@@ -87,9 +90,11 @@ def as_degrees(values: Any, name: str) -> Floats:
     return degrees
 
 
-def check_range(values: Floats, name: str, top: float = 1.0, rule: str = DEGREE_RULE) -> None:
+def check_range(
+    values: Floats, name: str, top: float = 1.0, rule: str = DEGREE_RULE, n_jobs: int | None = 1
+) -> None:
     """Refuse NaN and anything outside [0, top], naming the first such entry."""
-    if values.size and not (values.min() >= 0 and values.max() <= top):
+    if not _core.all_within(readable_in_place(values), top, n_jobs):
         place = first_place(~((values >= 0) & (values <= top)))
         raise ValueError(f"{describe_entry(name, place, values[place])}; {rule}.")
 

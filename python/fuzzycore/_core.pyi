@@ -17,7 +17,8 @@ _Dendrogram: TypeAlias = tuple[_Doubles, _Indices, _Indices, _Indices, _Indices]
 _Jobs: TypeAlias = int | None
 
 __all__ = [
-    "__version__", "assign", "closure", "compose", "dense_dendrogram", "dense_path", "descend",
+    "__version__", "all_within",
+    "assign", "closure", "compose", "dense_dendrogram", "dense_path", "descend",
     "distance_matrix", "distance_sums", "distinct_rows", "draw_sample", "embed", "fill_closure",
     "is_symmetric", "meeting_steps", "moments", "nearest_rows", "ranges", "scatter", "seed_centers",
     "simd_lanes", "sparse_asymmetry", "sparse_dendrogram", "sparse_path", "table_dendrogram",
@@ -28,6 +29,7 @@ __version__: str
 def simd_lanes() -> int: ...
 
 # Tables
+def all_within(values: _Floats, top: float, n_jobs: _Jobs) -> bool: ...
 def ranges(rows: Rows, n_jobs: _Jobs) -> tuple[_Doubles, _Doubles] | None: ...
 def moments(rows: Rows, n_jobs: _Jobs) -> tuple[_Doubles, _Doubles]: ...
 def scatter(rows: Rows, mean: _Doubles, directions: bool, n_jobs: _Jobs) -> _Doubles: ...

@@ -33,6 +33,12 @@ def as_table(X: Any) -> Floats:
 
 def match_columns(estimator: BaseEstimator, X: Any, *, reset: bool) -> None:
     """Record the count and names of X's columns or, without `reset`, check them."""
+    # scikit-learn's general check costs as much as a small prediction.
+    unnamed = type(X) is np.ndarray and not hasattr(estimator, "feature_names_in_")
+    if unnamed and reset:
+        estimator.n_features_in_ = X.shape[1]
+    if unnamed and estimator.n_features_in_ == X.shape[1]:
+        return
     table = X if hasattr(X, "shape") else np.asarray(X)
     validate_data(estimator, table, reset=reset, skip_check_array=True)
 

@@ -184,7 +184,8 @@ class FuzzyCMeans(ClassNamePrefixFeaturesOutMixin, TransformerMixin, ClusterMixi
 
     def _new_rows(self, X: Any, sample_weight: Any = None) -> tuple[Rows, np.dtype[Any]]:
         """`X` in the fitted space, at least as precise as the centres, and the dtype it had."""
-        check_is_fitted(self)
+        if not hasattr(self, "_space"):
+            check_is_fitted(self)
         values = as_table(X)
         match_columns(self, X, reset=False)
         precise = values.astype(np.result_type(values, self.cluster_centers_), copy=False)

@@ -33,7 +33,7 @@ def compose(R: Any, S: Any, *, kind: str = "max-min", n_jobs: int | None = None)
     >>> compose([0.2, 1.0], [[0.9, 0.1], [0.5, 0.7]]).tolist()
     [0.5, 0.7]
     """
-    check_choice(kind, "kind", KINDS)
+    kind, n_jobs = check_choice(kind, "kind", KINDS), check_n_jobs(n_jobs)
     left, right = as_relation(R, "R"), as_relation(S, "S")
     if not ({left.ndim, right.ndim} <= {1, 2} and left.shape[-1] == right.shape[0]):
         raise ValueError(
@@ -41,12 +41,12 @@ def compose(R: Any, S: Any, *, kind: str = "max-min", n_jobs: int | None = None)
             "a matrix or a vector, and S needs one row for each column of R."
         )
     out = allocate(left.shape[:-1] + right.shape[1:], np.result_type(left, right))
-    check_values(left, "R", kind)
-    check_values(right, "S", kind)
+    check_values(left, "R", kind, n_jobs)
+    check_values(right, "S", kind, n_jobs)
     if right.ndim == 1:
         # The kernel's lanes run along the result's rows, so make the result one row.
         left, right = right, left.T if left.ndim == 2 else left[:, None]
-    fill_composition(np.atleast_2d(left), right, kind, out, check_n_jobs(n_jobs))
+    fill_composition(np.atleast_2d(left), right, kind, out, n_jobs)
     return (out.astype(bool) if is_crisp(R) and is_crisp(S) else out)[()]
 
 
@@ -89,7 +89,7 @@ def closure(R: Any, *, kind: str = "max-min", n_jobs: int | None = None) -> NDAr
     # A symmetric relation has its range checked in the same reading.
     symmetric = _core.is_symmetric(square, top, 0.0, n_jobs)
     if not symmetric:
-        check_values(values, "R", kind)
+        check_values(values, "R", kind, n_jobs)
     _core.closure(square, kind, symmetric, out, n_jobs)
     closed = out.T if transposed else out
     return closed.astype(bool) if is_crisp(R) else closed

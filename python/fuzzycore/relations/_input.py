@@ -31,9 +31,9 @@ def as_relation(relation: Any, name: str) -> Floats:
     return values
 
 
-def check_values(values: Floats, name: str, kind: str = "max-min") -> None:
+def check_values(values: Floats, name: str, kind: str, n_jobs: int | None) -> None:
     rule = "distances must not be negative or NaN" if kind == "min-max" else DEGREE_RULE
-    check_range(values, name, KINDS[kind], rule)
+    check_range(values, name, KINDS[kind], rule, n_jobs)
 
 
 def check_square(shape: tuple[int, ...], name: str) -> int:

@@ -4,8 +4,8 @@ from dataclasses import dataclass
 from typing import Any
 
 from .. import _core
-from .._checks import check_integer, is_sparse
-from ._input import as_relation, as_sparse, by_rows, check_square, check_values
+from .._checks import check_integer, check_range, is_sparse
+from ._input import as_relation, as_sparse, by_rows, check_square
 
 
 @dataclass(frozen=True)
@@ -38,7 +38,7 @@ def strongest_path(R: Any, source: int, target: int) -> StrongestPath:
     values = as_relation(R, "R")
     source, target = _ends(source, target, check_square(values.shape, "R"))
     square, transposed = by_rows(values)
-    check_values(values, "R")
+    check_range(values, "R")
     strength, nodes = _core.dense_path(square, (target, source) if transposed else (source, target))
     return StrongestPath(strength, nodes[::-1] if transposed else nodes)
 

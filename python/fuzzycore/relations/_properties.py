@@ -111,7 +111,7 @@ def properties(R: Any, *, kind: str = "max-min", n_jobs: int | None = None) -> R
     check_square(values.shape, "R")
     slack = rounding(values.dtype) * min(1.0, float(values.max()))
     hollow = bool((values.diagonal() <= slack).all())
-    check_values(values, "R", "min-max" if hollow else "max-min")
+    check_values(values, "R", "min-max" if hollow else "max-min", n_jobs)
 
     broken = {
         "reflexive": _first(np.abs(values.diagonal() - 1) > slack),

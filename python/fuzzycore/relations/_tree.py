@@ -20,7 +20,7 @@ from .._checks import (
 )
 from .._space import Doubles
 from ._dendrogram import Dendrogram
-from ._input import as_nodes, as_relation, as_sparse, by_rows, check_square, check_values, rounding
+from ._input import as_nodes, as_relation, as_sparse, by_rows, check_square, rounding
 
 
 @dataclass(frozen=True, eq=False, repr=False)
@@ -106,7 +106,7 @@ def build_tree(relation: Any, name: str, n_jobs: int | None) -> SimilarityTree:
         check_square(matrix.shape, name)
         square, tolerance = by_rows(matrix)[0], rounding(matrix.dtype)
         if not _core.is_symmetric(square, 1.0, tolerance, n_jobs):
-            check_values(matrix, name)
+            check_range(matrix, name)
             place = first_place(np.abs(matrix - matrix.T) > tolerance)
             _refuse_asymmetry(matrix, name, place, f"np.maximum({name}, {name}.T)")
         dendrogram = Dendrogram(*_core.dense_dendrogram(square))

@@ -115,7 +115,7 @@ impl RowsArgument<'_> {
         let [shift, scale] =
             [shift, scale].map(|values| values.iter().copied().map(Real::of).collect());
         let space = &Space { row_scaling, shift, scale, matrix };
-        body(&Rows { table: values, space, weights, weight_unit: self.weight_unit })
+        body(&Rows { table: values, space, weights, weight_unit: self.weight_unit, loaded: None })
     }
 }
 

@@ -1,6 +1,6 @@
 //! Summaries and samples of `Rows`.
 
-use numpy::{IntoPyArray, PyArray1, PyArray2, PyReadonlyArray1};
+use numpy::{IntoPyArray, PyArray1, PyArray2, PyReadonlyArray1, PyReadonlyArrayDyn};
 use pyo3::prelude::*;
 
 use super::arrays::{Any, RowsArgument, for_floats, matrix, output, require};
@@ -92,4 +92,15 @@ pub fn draw_sample<'py>(
         reading(py, n_jobs, rows).enter(|run| sample::draw(run, rows, size, &certain, seed))
     }))?;
     Ok((drawn.into_pyarray(py), weights.into_pyarray(py)))
+}
+
+/// Takes a contiguous array of any shape.
+#[pyfunction]
+pub fn all_within(values: Any, top: f64, n_jobs: Option<isize>) -> PyResult<bool> {
+    for_floats!(&values, |V| {
+        let array: PyReadonlyArrayDyn<<V as Vector>::Scalar> = values.extract()?;
+        let flat = array.as_slice()?;
+        Door::new(values.py(), n_jobs, &[flat.len(), 2])
+            .enter(|run| summary::all_within::<V>(run, flat, top))
+    })
 }

@@ -7,6 +7,8 @@ use crate::runtime::{Result, filled};
 /// A far outlier can make the spread any size, so a move is also measured against this many
 /// radii of the centre's own cluster.
 const RADII: f64 = 10.0;
+/// Starts that descend together: enough to keep threads busy, few enough to bound the memory.
+const ABREAST: usize = 16;
 
 pub struct Sums {
     /// Σ w·uᵐ·x, one row a centre.
@@ -106,10 +108,10 @@ impl Driver {
         Self { settings, starts: starts.map(descent).collect() }
     }
 
-    /// The pass that each unfinished start needs next.
+    /// The passes that the first few unfinished starts need next.
     pub fn requests(&self) -> Vec<Request<'_>> {
         let compare = matches!(self.settings.stop, Stop::Memberships);
-        let live = self.starts.iter().filter(|start| !start.finished);
+        let live = self.starts.iter().filter(|start| !start.finished).take(ABREAST);
         live.map(|start| Request {
             centers: &start.trial,
             previous: start.accepted.as_deref().filter(|_| compare),
@@ -156,6 +158,7 @@ impl Descent {
         }
         self.finished = self.outcome.converged || self.outcome.passes >= settings.max_passes;
         if self.finished {
+            self.anderson.clear();
             // An extrapolation that no pass has checked is never the answer.
             let unchecked = self.fallback.is_some();
             let checked = self.accepted.take().filter(|_| unchecked);

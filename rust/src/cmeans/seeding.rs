@@ -6,9 +6,9 @@ use super::driver::Request;
 use super::membership::Fuzzifier;
 use super::pass::pass;
 use crate::pairwise::{SquaredEuclidean, fold_pairs};
-use crate::runtime::{Real, Result, Run, Vector, filled, spans};
+use crate::runtime::{Real, Result, Run, Vector, filled};
 use crate::table::sample::generator;
-use crate::table::{Loaded, Rows, TILE_ROWS, Tile};
+use crate::table::{Loaded, Rows, Tile};
 
 /// `starts` sets of `clusters` centres, one after another.
 pub fn seed<V: Vector>(
@@ -18,11 +18,8 @@ pub fn seed<V: Vector>(
     starts: usize,
     seed: u64,
 ) -> Result<Vec<f64>> {
-    let tiles = run.map(spans(0..rows.len(), TILE_ROWS), |span| {
-        let mut tile = Loaded::default();
-        rows.load(span, &mut tile)?;
-        Ok(tile)
-    })?;
+    let tiles = rows.load_all(run)?;
+    let rows = &Rows { loaded: Some(&tiles), ..*rows };
     let seeded = run.map(0..starts, |start| {
         let centers = choose_rows(run, &tiles, clusters, &mut generator(seed, start))?;
         // A row on a centre pulls it with full weight and can pin it there when m is high, so

@@ -18,7 +18,15 @@ pub fn compose<V: Vector, A: Algebra>(
     right: Table<V::Scalar>,
     out: &mut [V::Scalar],
 ) -> Result<()> {
-    multiply::<V, A>(run, left, right, out, false)
+    if left.rows > 1 {
+        return multiply::<V, A>(run, left, right, out, false);
+    }
+    // One row is no work to share, but its columns are.
+    const COLUMNS: usize = 512;
+    run.map(spans(0..right.columns, COLUMNS).zip(out.chunks_mut(COLUMNS)), |(columns, out)| {
+        multiply::<V, A>(run, left, right.only_columns(columns), out, false)
+    })
+    .map(drop)
 }
 
 /// `left` ∘ `right`, united with what `out` holds if `unite`.

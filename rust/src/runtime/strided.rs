@@ -3,7 +3,7 @@
 
 use super::Vector;
 
-const MOST_LANES: usize = 16;
+pub const MOST_LANES: usize = 16;
 
 /// Hints that `values[index]` will be read soon. An index past the end is harmless.
 #[inline(always)]

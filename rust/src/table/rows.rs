@@ -61,6 +61,8 @@ pub struct Rows<'a, V: Vector> {
     pub weights: Option<&'a [f64]>,
     /// Weights are divided by this, so that their sums neither overflow nor underflow.
     pub weight_unit: f64,
+    /// Every tile, if `load_all` has made them ahead.
+    pub loaded: Option<&'a [Loaded<V>]>,
 }
 
 /// A tile of `Rows`.
@@ -86,11 +88,24 @@ impl<V: Vector> Rows<'_, V> {
         self.weights.map_or(1.0, |weights| weights[row] / self.weight_unit)
     }
 
+    /// Fewer for a wide table, so that a tile stays in the cache.
+    fn tile_rows(&self) -> usize {
+        match self.table.columns {
+            ..=256 => TILE_ROWS,
+            257..=1024 => TILE_ROWS / 2,
+            _ => TILE_ROWS / 4,
+        }
+    }
+
     /// The rows in one thread's share of a job that takes `cost` operations a row and sums into
     /// `outputs` rows. It depends on the input alone, so sums do not vary with the thread count.
     pub fn chunk_rows(&self, cost: usize, outputs: usize) -> usize {
         let worth_a_task = (1 << 19) / cost.max(1);
-        worth_a_task.max(self.len() / 128).max(4 * outputs).max(1).next_multiple_of(TILE_ROWS)
+        worth_a_task
+            .max(self.len() / 128)
+            .max(4 * outputs)
+            .max(1)
+            .next_multiple_of(self.tile_rows())
     }
 
     pub fn chunks(
@@ -107,14 +122,28 @@ impl<V: Vector> Rows<'_, V> {
         run: &Run,
         chunk: Range<usize>,
         tile: &mut Loaded<V>,
-        mut visit: impl FnMut(&mut Loaded<V>, Range<usize>) -> Result<()>,
+        mut visit: impl FnMut(&Loaded<V>, Range<usize>) -> Result<()>,
     ) -> Result<()> {
-        for rows in spans(chunk, TILE_ROWS) {
+        for rows in spans(chunk, self.tile_rows()) {
             run.check()?;
-            self.load(rows.clone(), tile)?;
-            visit(tile, rows)?;
+            if let Some(loaded) = self.loaded {
+                visit(&loaded[rows.start / self.tile_rows()], rows)?;
+            } else {
+                self.load(rows.clone(), tile)?;
+                visit(tile, rows)?;
+            }
         }
         Ok(())
+    }
+
+    /// A copy of the table as tiles, for one that is small and read many times.
+    pub fn load_all(&self, run: &Run) -> Result<Vec<Loaded<V>>> {
+        run.map(spans(0..self.len(), self.tile_rows()), |rows| {
+            let mut tile = Loaded::default();
+            self.load(rows, &mut tile)?;
+            tile.spare = Tile::default();
+            Ok(tile)
+        })
     }
 
     pub fn load(&self, rows: Range<usize>, tile: &mut Loaded<V>) -> Result<()> {

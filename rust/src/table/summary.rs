@@ -120,15 +120,16 @@ pub fn scatter<V: Vector>(
     let size = rows.dimensions();
     let parts = run.map_with(
         rows.chunks(size * size, size),
-        |(tile, weighted): &mut (Loaded<V>, Tile<V>), chunk| {
+        |(tile, centered, weighted): &mut (Loaded<V>, Tile<V>, Tile<V>), chunk| {
             let mut sums = filled(size * size, 0.0)?;
             rows.scan(run, chunk, tile, |tile, span| {
+                centered.reshape(size, span.len())?;
                 weighted.reshape(size, span.len())?;
                 V::vectorize(
                     #[inline(always)]
-                    || center_and_weigh(tile, mean, directions, weighted),
+                    || center_and_weigh(tile, mean, directions, centered, weighted),
                 );
-                add_line_products(weighted, &tile.points, &mut sums);
+                add_line_products(weighted, centered, &mut sums);
                 Ok(())
             })?;
             Ok(sums)
@@ -143,24 +144,44 @@ pub fn scatter<V: Vector>(
 
 #[inline(always)]
 fn center_and_weigh<V: Vector>(
-    tile: &mut Loaded<V>,
+    tile: &Loaded<V>,
     mean: &[f64],
     directions: bool,
-    out: &mut Tile<V>,
+    centered: &mut Tile<V>,
+    weighted: &mut Tile<V>,
 ) {
     for (vector, &weight) in tile.weights.iter().enumerate() {
         let mut squares = V::default();
-        for (line, &mean) in tile.points.each_line_mut().zip(mean) {
-            line[vector] = line[vector] - V::of(mean);
-            squares = line[vector].mul_add(line[vector], squares);
+        for ((out, line), &mean) in centered.each_line_mut().zip(tile.points.each_line()).zip(mean)
+        {
+            out[vector] = line[vector] - V::of(mean);
+            squares = out[vector].mul_add(out[vector], squares);
         }
         let weight = if directions {
             V::select(V::of(1e-30).less(squares), weight / squares, V::default())
         } else {
             weight
         };
-        for (out, line) in out.each_line_mut().zip(tile.points.each_line()) {
+        for (out, line) in weighted.each_line_mut().zip(centered.each_line()) {
             out[vector] = line[vector] * weight;
         }
     }
+}
+
+/// Whether every value lies in [0, `top`], and so none is NaN.
+pub fn all_within<V: Vector>(run: &Run, values: &[V::Scalar], top: f64) -> Result<bool> {
+    let (zero, top) = (V::Scalar::default(), V::Scalar::of(top));
+    let parts = run.map(values.chunks(1 << 16), |values| {
+        Ok(V::vectorize(
+            #[inline(always)]
+            || {
+                let mut sound = true;
+                for &value in values {
+                    sound &= (value >= zero) & (value <= top);
+                }
+                sound
+            },
+        ))
+    })?;
+    Ok(parts.into_iter().all(|sound| sound))
 }

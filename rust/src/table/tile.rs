@@ -3,7 +3,7 @@
 use std::ops::Range;
 
 use super::Table;
-use crate::runtime::strided::{gather, load_square, prefetch, store_transposed};
+use crate::runtime::strided::{MOST_LANES, gather, load_square, prefetch, store_transposed};
 use crate::runtime::{Real, Result, Vector, filled};
 
 pub const TILE_ROWS: usize = 256;
@@ -43,16 +43,19 @@ pub struct Tile<V> {
     lines: usize,
     rows: usize,
     width: usize,
+    stride: usize,
 }
 
 impl<V: Vector> Tile<V> {
     /// Lines are padded to a multiple of this many vectors, which kernels hold in registers.
     pub const GROUP: usize = if V::REGISTERS >= 32 { 4 } else { 2 };
 
-    /// A tile of every row of a small matrix in C order.
+    /// Every row of a small matrix in C order. It is not padded: use it as points, not as lanes.
     pub fn from_rows(values: &[f64], columns: usize) -> Result<Self> {
-        let mut tile = Self::default();
-        tile.reshape(columns, values.len() / columns)?;
+        let rows = values.len() / columns;
+        let width = rows.div_ceil(V::LANES);
+        let data = filled(columns * width, V::default())?;
+        let mut tile = Self { data, lines: columns, rows, width, stride: width };
         for (column, line) in tile.each_line_mut().enumerate() {
             let lanes: &mut [V::Scalar] = bytemuck::cast_slice_mut(line);
             for (lane, row) in lanes.iter_mut().zip(values.chunks_exact(columns)) {
@@ -66,8 +69,10 @@ impl<V: Vector> Tile<V> {
     pub fn reshape(&mut self, lines: usize, rows: usize) -> Result<()> {
         (self.lines, self.rows) = (lines, rows);
         self.width = rows.div_ceil(V::LANES).next_multiple_of(Self::GROUP);
-        if self.data.len() < lines * self.stride() {
-            self.data = filled(lines * self.stride(), V::default())?;
+        // Odd, so that walking down the lines does not crowd a few cache sets.
+        self.stride = self.width + 1;
+        if self.data.len() < lines * self.stride {
+            self.data = filled(lines * self.stride, V::default())?;
         }
         Ok(())
     }
@@ -88,32 +93,26 @@ impl<V: Vector> Tile<V> {
         self.width
     }
 
-    /// Odd, so that walking down the lines does not crowd a few cache sets.
-    #[inline(always)]
-    fn stride(&self) -> usize {
-        self.width + 1
-    }
-
     #[inline(always)]
     pub fn line(&self, line: usize) -> &[V] {
-        &self.data[line * self.stride()..][..self.width]
+        &self.data[line * self.stride..][..self.width]
     }
 
     #[inline(always)]
     pub fn line_mut(&mut self, line: usize) -> &mut [V] {
-        let start = line * self.stride();
+        let start = line * self.stride;
         &mut self.data[start..][..self.width]
     }
 
-    /// Each line, followed by one vector of no meaning.
+    /// Each line, which may run on past its width.
     #[inline(always)]
     pub fn each_line(&self) -> std::slice::ChunksExact<'_, V> {
-        self.data[..self.lines * self.stride()].chunks_exact(self.stride())
+        self.data[..self.lines * self.stride].chunks_exact(self.stride)
     }
 
     #[inline(always)]
     pub fn each_line_mut(&mut self) -> std::slice::ChunksExactMut<'_, V> {
-        let stride = self.stride();
+        let stride = self.stride;
         self.data[..self.lines * stride].chunks_exact_mut(stride)
     }
 
@@ -127,7 +126,8 @@ impl<V: Vector> Tile<V> {
         self.load_recoded(table, rows, ())
     }
 
-    /// The padding repeats the last row, so it is as harmless as the data.
+    /// The padding repeats rows, so it is as harmless as the data: the last vector that holds
+    /// any is filled up with the last row.
     pub(super) fn load_recoded(
         &mut self,
         table: &Table<V::Scalar>,
@@ -143,12 +143,20 @@ impl<V: Vector> Tile<V> {
                 } else {
                     self.load_by_squares(*table, rows.start, recode);
                 }
-                for vector in rows.len() / V::LANES..self.width {
-                    let top = rows.start + vector * V::LANES;
-                    for (column, line) in self.each_line_mut().enumerate() {
-                        let value = |lane: usize| table.at((top + lane).min(rows.end - 1), column);
-                        line[vector] = recode.column(column).apply(V::from_fn(value));
+                let (whole, used) = (rows.len() / V::LANES, rows.len().div_ceil(V::LANES));
+                let places: [usize; MOST_LANES] = std::array::from_fn(|lane| {
+                    (rows.start + whole * V::LANES + lane).min(rows.end - 1) * table.row_step
+                });
+                let width = self.width;
+                for (column, line) in self.each_line_mut().enumerate().take_while(|_| whole < width)
+                {
+                    if whole < used {
+                        let values = &table.values[column * table.column_step..];
+                        line[whole] =
+                            recode.column(column).apply(V::from_fn(|lane| values[places[lane]]));
                     }
+                    let last = line[used - 1];
+                    line[used..width].fill(last);
                 }
             },
         );
@@ -181,7 +189,7 @@ impl<V: Vector> Tile<V> {
     /// Loads the whole vectors of a table in C order, transposing a square of lanes at a time.
     #[inline(always)]
     fn load_by_squares(&mut self, table: Table<V::Scalar>, top: usize, recode: impl Recode<V>) {
-        let (step, stride, data) = (table.row_step, self.stride(), &mut self.data[..]);
+        let (step, stride, data) = (table.row_step, self.stride, &mut self.data[..]);
         // Far enough to hide the wait for memory, which the processor cannot foresee here.
         let ahead = (4096 / (table.columns * size_of::<V::Scalar>())).max(V::LANES) * step;
         for vector in 0..self.rows / V::LANES {
@@ -201,8 +209,8 @@ impl<V: Vector> Tile<V> {
 
     /// Writes the tile out row by row: the inverse of `load`.
     pub fn store(&self, out: &mut [V::Scalar]) {
-        let stride = self.stride() * V::LANES;
-        let values: &[V::Scalar] = bytemuck::cast_slice(&self.data[..self.lines * self.stride()]);
+        let stride = self.stride * V::LANES;
+        let values: &[V::Scalar] = bytemuck::cast_slice(&self.data[..self.lines * self.stride]);
         for (row, out) in out.chunks_exact_mut(self.lines).enumerate() {
             for (out, line) in out.iter_mut().zip(values.chunks_exact(stride)) {
                 *out = line[row];
