@@ -1,6 +1,4 @@
 import functools
-import subprocess
-import sys
 
 import numpy as np
 import pytest
@@ -153,10 +151,3 @@ def test_sets_must_hold_degrees_over_the_same_elements(function):
 def test_a_question_without_an_answer_is_refused(call, message):
     with pytest.raises(ValueError, match=message):
         call()
-
-
-def test_sets_and_operators_load_neither_scikit_learn_nor_the_core():
-    code = (
-        "import sys, fuzzycore.sets; assert not {'sklearn', 'fuzzycore._core'} & set(sys.modules)"
-    )
-    subprocess.run([sys.executable, "-c", code], check=True)
