@@ -25,7 +25,8 @@ def random_relation(random, shape, density, levels):
 @st.composite
 def relations(draw, shape):
     density, levels = draw(st.sampled_from([0, 0.03, 0.2, 1])), draw(st.sampled_from([None, 1, 8]))
-    return random_relation(draw(generators), shape, density, levels)
+    relation = random_relation(draw(generators), shape, density, levels)
+    return np.where(relation > 0, relation, draw(st.sampled_from([0.0, -0.0])))
 
 
 FORMS = ["any", "symmetric", "acyclic", "disconnected", "layered", "ring"]

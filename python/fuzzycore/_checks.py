@@ -26,7 +26,7 @@ def is_sparse(values: object) -> bool:
 
 def as_floats(values: Any, name: str) -> Floats:
     """`values` as native float32 if they are float32, else float64. Masked entries become NaN."""
-    array = values if type(values) is np.ndarray else _as_array(values, name)
+    array = values if type(values) is np.ndarray else as_array(values, name)
     if array.dtype.kind == "c":
         raise ValueError(f"Complex data not supported: {name} must hold real numbers.")
     if array.dtype.kind in "mMV":
@@ -36,12 +36,11 @@ def as_floats(values: Any, name: str) -> Floats:
         floats: Floats = array.astype(np.float32 if single else np.float64, copy=False)
     except (TypeError, ValueError) as error:
         raise type(error)(f"{name} must hold numbers: {error}") from None
-    if array is not values and np.ma.is_masked(values):
-        return np.where(values.mask, np.nan, floats)
-    return floats
+    return np.ma.filled(floats, np.nan) if type(floats) is not np.ndarray else floats
 
 
-def _as_array(values: Any, name: str) -> NDArray[Any]:
+def as_array(values: Any, name: str) -> NDArray[Any]:
+    """`values` as an array of their own type, masked if they are."""
     if values is None:
         raise TypeError(f"{name} must be an array of numbers, got None.")
     if isinstance(values, str | bytes | os.PathLike):
@@ -54,10 +53,12 @@ def _as_array(values: Any, name: str) -> NDArray[Any]:
             f"{name} must be a dense array: sparse input is not supported here. "
             f"Use {name}.toarray()."
         )
-    if hasattr(values, "columns"):
+    if hasattr(type(values), "columns"):
         return _frame_values(values, name)
+    parts = values if isinstance(values, list | tuple) else [values]
+    masked = np.ma.MaskedArray in set(map(type, parts)) or np.ma.isMaskedArray(values)
     try:
-        return np.asarray(values)
+        return np.ma.asarray(values) if masked else np.asarray(values)
     except ValueError as error:
         raise ValueError(f"{name} must be an array with rows of one length: {error}") from None
 
@@ -70,7 +71,9 @@ def _frame_values(native: Any, name: str) -> NDArray[Any]:
         values = native.to_numpy()
         if values.dtype.kind in "biuf":
             return values
-    frame = nw.from_native(native, eager_only=True)
+    frame = nw.from_native(native)
+    if isinstance(frame, nw.LazyFrame):
+        raise TypeError(f"{name} is a lazy frame. Collect it first.")
     for column, dtype in frame.schema.items():
         if not (dtype.is_numeric() or dtype in (nw.Boolean, nw.Object)):
             raise ValueError(
@@ -80,7 +83,10 @@ def _frame_values(native: Any, name: str) -> NDArray[Any]:
     values = frame.to_numpy()
     if values.dtype.kind in "biuf":
         return values
-    return frame.select(nw.all().cast(nw.Float64)).to_numpy()
+    typed = [column for column, dtype in frame.schema.items() if dtype != nw.Object]
+    return frame.with_columns(
+        frame.get_column(column).cast(nw.Float64) for column in typed
+    ).to_numpy()
 
 
 def as_degrees(values: Any, name: str) -> Floats:
@@ -96,7 +102,9 @@ def check_range(
     """Refuse NaN and anything outside [0, top], naming the first such entry."""
     if not _core.all_within(readable_in_place(values), top, n_jobs):
         place = first_place(~((values >= 0) & (values <= top)))
-        raise ValueError(f"{describe_entry(name, place, values[place])}; {rule}.")
+        rounding = -1e-6 < values[place] < 0 or top < values[place] < top + 1e-6
+        advice = " That looks like rounding, which np.clip removes." if rounding else ""
+        raise ValueError(f"{describe_entry(name, place, values[place])}; {rule}.{advice}")
 
 
 def first_place(mask: NDArray[np.bool_]) -> tuple[int, ...]:
@@ -128,7 +136,7 @@ def check_number(value: Any, name: str) -> float:
     """`value` as a finite float."""
     if isinstance(value, bool) or not isinstance(value, float | int | numbers.Real):
         raise TypeError(f"{name} must be a number, got {value!r}.")
-    if not math.isfinite(value):
+    if not (abs(value) < 2**1023 if isinstance(value, int) else math.isfinite(value)):
         raise ValueError(f"{name} must be finite, got {value}.")
     return float(value)
 

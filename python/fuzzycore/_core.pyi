@@ -17,12 +17,34 @@ _Dendrogram: TypeAlias = tuple[_Doubles, _Indices, _Indices, _Indices, _Indices]
 _Jobs: TypeAlias = int | None
 
 __all__ = [
-    "__version__", "all_within",
-    "assign", "closure", "compose", "dense_dendrogram", "dense_path", "descend",
-    "distance_matrix", "distance_sums", "distinct_rows", "draw_sample", "embed", "fill_closure",
-    "is_symmetric", "meeting_steps", "moments", "nearest_rows", "ranges", "scatter", "seed_centers",
-    "simd_lanes", "sparse_asymmetry", "sparse_dendrogram", "sparse_path", "table_dendrogram",
-]  # fmt: skip
+    "__version__",
+    "all_within",
+    "assign",
+    "closure",
+    "compose",
+    "count_rows",
+    "dense_dendrogram",
+    "dense_path",
+    "descend",
+    "distance_matrix",
+    "distance_sums",
+    "distinct_rows",
+    "draw_sample",
+    "embed",
+    "fill_closure",
+    "is_symmetric",
+    "meeting_steps",
+    "moments",
+    "nearest_rows",
+    "ranges",
+    "scatter",
+    "seed_centers",
+    "simd_lanes",
+    "sparse_asymmetry",
+    "sparse_dendrogram",
+    "sparse_path",
+    "table_dendrogram",
+]
 
 __version__: str
 
@@ -35,6 +57,7 @@ def moments(rows: Rows, n_jobs: _Jobs) -> tuple[_Doubles, _Doubles]: ...
 def scatter(rows: Rows, mean: _Doubles, directions: bool, n_jobs: _Jobs) -> _Doubles: ...
 def embed(rows: Rows, out: _Floats, n_jobs: _Jobs) -> None: ...
 def distinct_rows(rows: Rows, most: int) -> list[int]: ...
+def count_rows(rows: Rows, n_jobs: _Jobs) -> tuple[int, float]: ...
 def draw_sample(
     rows: Rows, size: int, certain: list[int], seed: int, n_jobs: _Jobs
 ) -> tuple[_Indices, _Doubles]: ...
@@ -62,7 +85,7 @@ def assign(
 
 # Pairs of rows
 def distance_matrix(
-    x: Rows, y: Rows, distance: str, unit: float, out: _Floats, n_jobs: _Jobs
+    x: Rows, y: Rows, distance: str, units: tuple[float, float], out: _Floats, n_jobs: _Jobs
 ) -> None: ...
 def distance_sums(
     x: Rows, y: Rows, distance: str, groups: _Indices, count: int, out: _Doubles, n_jobs: _Jobs

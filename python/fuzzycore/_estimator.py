@@ -75,7 +75,7 @@ def draw_seed(random_state: Any) -> int:
         return secrets.randbits(64)
     if isinstance(random_state, np.random.Generator | np.random.RandomState):
         return int.from_bytes(random_state.bytes(8))
-    return check_integer(random_state, "random_state", 0)
+    return check_integer(random_state, "random_state", 0, 2**64 - 1)
 
 
 @contextmanager

@@ -6,7 +6,15 @@ import numpy as np
 
 from . import _core
 from ._checks import Floats, Integers, allocate, check_choice
-from ._space import Doubles, Rows, Space, check_row_scaling, finite_ranges, scaled_space
+from ._space import (
+    Doubles,
+    Rows,
+    Space,
+    check_resolution,
+    check_row_scaling,
+    finite_ranges,
+    scaled_space,
+)
 
 # Each metric as a kernel's distance, between rows that are scaled first or not.
 DISTANCES = {
@@ -21,12 +29,13 @@ DISTANCES = {
 
 
 class Pairs(NamedTuple):
-    """Every row of `x` with every row of `y`. The kernel's `distance`, times `unit`, is theirs."""
+    """Every row of `x` with every row of `y`. The kernel's `distance`, times `units`, is theirs."""
 
     x: Rows
     y: Rows
     distance: str
-    unit: float
+    # Two factors, because the square of a unit can overflow where no distance does.
+    units: tuple[float, float]
     n_jobs: int | None
 
     @classmethod
@@ -37,32 +46,36 @@ class Pairs(NamedTuple):
         columns = bounds.shape[1]
         if row_scaling:
             for rows in tables:
-                check_row_scaling(rows.values, row_scaling)
+                check_row_scaling(Rows.of(rows.values), row_scaling)
             # Between rows of length one, the squared distance is twice the cosine distance.
-            unit = 0.5 if row_scaling == "unit" else 0.5 / columns
+            units = 0.5, 1 if row_scaling == "unit" else 1 / columns
             space = Space.identity(columns, row_scaling)
         else:
             # No shift: scaling by a power of two alone leaves every tie a tie.
             reach = bounds.max(axis=0) / 2 - bounds.min(axis=0) / 2
             space = scaled_space(np.zeros(columns), reach, x.values.dtype)
-            unit = space.unit * space.unit if distance == "sqeuclidean" else space.unit
-        return cls(x.within(space), y.within(space), distance, unit, n_jobs)
+            units = space.unit, space.unit if distance == "sqeuclidean" else 1
+            for rows in tables:
+                check_resolution(Rows.of(rows.values), reach)
+        return cls(x.within(space), y.within(space), distance, units, n_jobs)
+
+    def in_units(self, distances: Doubles) -> Doubles:
+        with np.errstate(over="ignore"):
+            return distances * self.units[0] * self.units[1]
 
     def matrix(self) -> Floats:
         out = allocate((len(self.x.values), len(self.y.values)), self.x.values.dtype)
-        _core.distance_matrix(self.x, self.y, self.distance, self.unit, out, self.n_jobs)
+        _core.distance_matrix(self.x, self.y, self.distance, self.units, out, self.n_jobs)
         return out
 
     def nearest(self, count: int) -> tuple[Doubles, Integers]:
         """Distances to, and indices of, the nearest rows of `y`; ties go to the lowest index."""
         distances, rows = _core.nearest_rows(self.x, self.y, self.distance, count, self.n_jobs)
-        distances *= self.unit
-        return distances, rows
+        return self.in_units(distances), rows
 
     def sums(self, groups: Integers, count: int) -> Doubles:
         """For each row of `x`, its weighted distances summed over each group of `y`'s rows."""
         out = allocate((len(self.x.values), count), np.float64)
         labels = np.ascontiguousarray(groups, np.uintp)
         _core.distance_sums(self.x, self.y, self.distance, labels, count, out, self.n_jobs)
-        out *= self.unit * self.y.weight_unit
-        return out
+        return self.in_units(out) * self.y.weight_unit

@@ -10,16 +10,12 @@ from . import _core
 from ._checks import (
     Floats,
     allocate,
-    as_floats,
-    check_choice,
     describe_entry,
     first_place,
     readable_in_place,
 )
 
 Doubles = NDArray[np.float64]
-
-METRICS = ("euclidean", "diagonal", "mahalanobis", "correlation")
 
 # Data are scaled to reach 2**24, not 1: squares then fit float32 both for the finest
 # differences beside a huge outlier and for new rows far outside the range.
@@ -69,6 +65,12 @@ class Rows(NamedTuple):
     def within(self, space: Space) -> "Rows":
         return Rows(self.values, space, self.weights, self.weight_unit)
 
+    def relative_weights(self) -> Doubles:
+        """The weights as the kernels take them."""
+        if self.weights is None:
+            return np.broadcast_to(1.0, len(self.values))
+        return self.weights / self.weight_unit
+
     def embed(self, n_jobs: int | None = 1) -> Doubles:
         """Every row's coordinates, rounded as the kernels round them."""
         matrix = self.space.matrix
@@ -97,19 +99,38 @@ def finite_ranges(rows: Rows, n_jobs: int | None) -> tuple[Doubles, Doubles]:
     return ranges
 
 
-def check_row_scaling(values: Floats, row_scaling: str | None) -> None:
-    """Refuse a row that has no direction to compare."""
+def check_row_scaling(rows: Rows, row_scaling: str | None) -> None:
+    """Refuse a row that has weight but no direction to compare."""
     if row_scaling is None:
         return
-    standard = row_scaling == "standard"
+    values, standard = rows.values, row_scaling == "standard"
     level = values[:, :1] if standard else np.zeros((len(values), 1))
     suspects = np.flatnonzero(values[:, -1] == level[:, 0])
     flat = suspects[(values[suspects] == level[suspects]).all(axis=1)]
+    flat = flat[rows.relative_weights()[flat] > 0]
     if flat.size:
         raise ValueError(
             f"Row {flat[0]} of X is flat: every value is {level[flat[0], 0]}, so it has no "
             f"{'correlation' if standard else 'angle'} with other rows. "
             "Drop it, or use another metric."
+        )
+
+
+def check_resolution(rows: Rows, reach: Doubles) -> None:
+    """Refuse a value so far out that, scaled to fit, the other rows' differences would vanish."""
+    values, farthest = rows.values, float(reach.max())
+    ratio = 1e23 if values.dtype == np.float32 else 1e150
+    if farthest < math.sqrt(ratio):
+        return
+    weighted = np.flatnonzero(rows.relative_weights())
+    halves = np.unique(values[weighted[:: 1 + len(weighted) // 2048]] / 2, axis=0)
+    gaps = np.sort(np.abs(np.diff(halves, axis=0)).max(axis=1))
+    if gaps.size and float(gaps[(gaps.size - 1) // 2]) < farthest / ratio:
+        column = int(reach.argmax())
+        place = int(weighted[np.abs(values[weighted, column]).argmax()]), column
+        raise ValueError(
+            f"{describe_entry('X', place, values[place])}, too far from the other rows for "
+            f"{values.dtype} to tell them apart. If it stands for no data, drop such rows."
         )
 
 
@@ -127,79 +148,3 @@ def scaled_space(
     )
     scale = np.ldexp(factors, exponent).astype(dtype).astype(np.float64)
     return Space(shift, np.maximum(scale, np.finfo(dtype).tiny), 2.0**-exponent)
-
-
-def metric_space(rows: Rows, metric: Any, n_jobs: int | None) -> Space:
-    """The space in which `metric`, fitted to `rows`, is the Euclidean distance."""
-    low, high = finite_ranges(rows, n_jobs)
-    dtype = rows.values.dtype
-    # Of each range, the point nearest zero: taking it off removes an offset and loses no digit,
-    # whereas an outlier can drag the mean far enough to round the other rows together.
-    shift = np.minimum(np.maximum(low, 0.0), high)
-    reach = np.maximum(high - shift, shift - low)
-    if not isinstance(metric, str):
-        return _matrix_space(metric, shift, reach, dtype)
-    check_choice(metric, "metric", METRICS)
-    if metric == "euclidean":
-        return scaled_space(shift, reach, dtype)
-    if metric == "correlation":
-        check_row_scaling(rows.values, "standard")
-        return Space.identity(len(shift), "standard")
-    return _standardized_space(rows, shift, reach, metric == "mahalanobis", n_jobs)
-
-
-def _matrix_space(metric: Any, shift: Doubles, reach: Doubles, dtype: Any) -> Space:
-    columns = len(shift)
-    if callable(metric) or np.shape(metric) != (columns, columns):
-        raise ValueError(
-            f"metric must be one of {', '.join(map(repr, METRICS))}, or a positive definite "
-            f"matrix of shape {(columns, columns)}; got {metric!r:.80}."
-        )
-    matrix = as_floats(metric, "metric").astype(np.float64)
-    refusal = ValueError("metric must be a finite, symmetric and positive definite matrix.")
-    if not (np.isfinite(matrix).all() and (matrix.diagonal() > 0).all()):
-        raise refusal
-    factors = np.sqrt(matrix.diagonal())
-    balanced = matrix / factors / factors[:, None]
-    if not np.allclose(balanced, balanced.T, atol=1e-6):
-        raise refusal
-    try:
-        root = np.ascontiguousarray(np.linalg.cholesky((balanced + balanced.T) / 2).T)
-    except np.linalg.LinAlgError:
-        raise refusal from None
-    space = scaled_space(shift, reach, dtype, factors)
-    return space._replace(matrix=root, inverse=np.linalg.inv(root))
-
-
-def _standardized_space(
-    rows: Rows, shift: Doubles, reach: Doubles, decorrelate: bool, n_jobs: int | None
-) -> Space:
-    """Unit variances and, if asked, no correlation, on the directions that vary."""
-    dtype = rows.values.dtype
-    precision = np.finfo(dtype)
-    by_range = Space(shift, np.ldexp(1.0, np.minimum(-np.frexp(reach)[1], precision.maxexp - 2)))
-    mean, variance = _core.moments(rows.within(by_range), n_jobs)
-    deviation = np.sqrt(variance) / by_range.scale
-    varies = deviation > precision.tiny
-    if not varies.any():
-        return scaled_space(shift, reach, dtype)
-    # Where the rows span less than all directions, centres are restored through their mean.
-    origin = by_range.restore(mean).astype(dtype).astype(np.float64) if decorrelate else shift
-    deviation = np.where(varies, deviation, 1.0)
-    space = scaled_space(origin, reach, dtype, 1 / deviation)
-    if not decorrelate:
-        # The least scale silences a constant column, in new rows too.
-        return space._replace(scale=np.where(varies, space.scale, precision.tiny))
-
-    scatter = _core.scatter(rows.within(by_range), mean, False, n_jobs)
-    lengths = np.where(varies, np.sqrt(scatter.diagonal()), np.inf)
-    variances, axes = np.linalg.eigh(scatter / lengths / lengths[:, None])
-    kept = above_rounding(variances, dtype)
-    axes, deviations = axes[:, kept] * varies[:, None], np.sqrt(variances[kept])
-    whitening = np.ascontiguousarray((axes / deviations).T)
-    return space._replace(matrix=whitening, inverse=axes * deviations)
-
-
-def above_rounding(eigenvalues: Doubles, dtype: Any) -> NDArray[np.bool_]:
-    """Which eigenvalues of a scatter matrix, summed from `dtype` values, are not just rounding."""
-    return eigenvalues > eigenvalues.max() * max(4 * np.finfo(dtype).eps, 1e-14)

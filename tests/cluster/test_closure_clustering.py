@@ -93,10 +93,28 @@ def test_identical_rows_still_give_the_clusters_asked_for():
         ({}, [[0], [np.nan]], r"X\[1, 0\] is NaN"),
         ({}, np.broadcast_to(0.0, (10**10, 1)), "limited to 2,000,000"),
         ({"metric": "cosine"}, [[1, 0], [0, 0]], "Row 1 of X is flat"),
-        ({"metric": "precomputed"}, [[0, 3], [3, 0]], r"X\[0, 1\] is 3.0; degrees"),
+        ({"metric": "precomputed"}, [[1, 3], [3, 1]], r"X\[0, 1\] is 3.0; degrees"),
         ({"metric": "precomputed", "level": 2}, np.eye(2), "level is 2.0; degrees"),
     ],
 )
 def test_bad_input_is_explained(options, X, message):
     with pytest.raises((ValueError, TypeError), match=message):
         ClosureClustering(**options).fit(X)
+
+
+def test_a_float32_fill_value_does_not_blur_the_rest():
+    X = np.float32([[0], [10], [1], [11], [-3.4e38]])
+    assert ClosureClustering(3).fit_predict(X).tolist() == [0, 1, 0, 1, 2]
+    with pytest.raises(ValueError, match=r"X\[4, 0\] is 1e\+300, too far"):
+        ClosureClustering(3).fit([[0], [10], [1], [11], [1e300]])
+
+
+def test_a_squared_distance_overflows_only_if_it_must():
+    merges = ClosureClustering(metric="sqeuclidean").fit([[0], [0], [1e150], [1e170]]).linkage()
+    assert_allclose(merges[:, 2], [0, 1e300, np.inf])
+
+
+def test_precomputed_distances_are_pointed_out():
+    points = np.array([[0], [0.1], [0.2], [0.8], [0.9]])
+    with pytest.warns(UserWarning, match="takes similarities"):
+        ClosureClustering(metric="precomputed").fit(cdist(points, points))

@@ -124,3 +124,30 @@ def test_correlation_groups_profiles_by_shape_and_resumes_from_its_centers():
     assert adjusted_rand_score(y, model.labels_) == 1
     assert FuzzyCMeans(3, metric="correlation", init=model.cluster_centers_).fit(X).n_iter_ == 1
     assert_array_equal(FuzzyCMeans(3, metric="correlation", init=X[:3]).fit_predict(X), y)
+
+
+@pytest.mark.parametrize("form", ["heavy", "light", "uneven", "repeated"])
+def test_weights_and_repeats_do_not_make_clusters_of_noise(form):
+    random = np.random.default_rng(0)
+    X = random.normal(size=(400, 40))
+    weights = {"heavy": 100, "light": 1e-6, "uneven": random.lognormal(size=400)}.get(form)
+    with pytest.warns(ConvergenceWarning, match="no more structure than noise"):
+        model = FuzzyCMeans(3, random_state=0).fit(
+            X if weights is not None else X.repeat(5, axis=0), sample_weight=weights
+        )
+    assert model.memberships_.max() < 0.7
+
+
+@pytest.mark.parametrize(("rows", "columns", "clusters"), [(1000, 10, 3), (5000, 20, 5)])
+def test_whitened_clusters_are_not_taken_for_noise(rows, columns, clusters):
+    X, y = make_blobs(rows, columns, centers=clusters, random_state=0)
+    labels = FuzzyCMeans(clusters, metric="mahalanobis", random_state=0).fit_predict(X)
+    assert adjusted_rand_score(y, labels) == 1
+
+
+def test_a_warning_names_the_true_cause(iris, digits):
+    with pytest.warns(ConvergenceWarning, match="^Fuzzy c-means did not converge"):
+        FuzzyCMeans(10, init="random", max_iter=2, random_state=0).fit(digits[0])
+    with pytest.warns(ConvergenceWarning, match="init repeats a centre"):
+        FuzzyCMeans(3, init=iris[[0, 0, 100]]).fit(iris)
+    assert FuzzyCMeans(3, init="random", tol=0, max_iter=1, random_state=0).fit(iris).n_iter_ == 1

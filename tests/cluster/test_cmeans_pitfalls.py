@@ -41,6 +41,7 @@ def test_values_that_are_not_finite_are_named(iris, value, name, metric):
     "hide",
     [
         lambda X: np.ma.masked_equal(spoiled(X, -9999), -9999),
+        lambda X: list(np.ma.masked_equal(spoiled(X, -9999), -9999)),
         lambda X: np.ma.masked_equal(spoiled(X, -9999).astype(int), -9999),
         lambda X: pd.DataFrame(spoiled(X, np.nan)).astype("Float64"),
         lambda X: pl.DataFrame(spoiled(X, np.nan)).fill_nan(None),
@@ -72,7 +73,7 @@ def test_rows_without_weight_are_left_out_whatever_they_hold(iris, dtype, nodata
 @pytest.mark.parametrize(
     ("name", "values"),
     [
-        ("m", [1, 0.8, -2, np.nan, np.inf, "2", None]),
+        ("m", [1, 0.8, -2, np.nan, np.inf, 10**400, "2", None]),
         ("n_clusters", [0, -1, 2.5, True, "3", 151, 10**30]),
         ("n_init", [0, "best", 1.5, 10**6]),
         ("max_iter", [0, None, 10**30]),
@@ -80,7 +81,10 @@ def test_rows_without_weight_are_left_out_whatever_they_hold(iris, dtype, nodata
         ("stop", ["never", None]),
         ("accelerate", ["no"]),
         ("init", ["kmeans", np.zeros((2, 4)), np.zeros(4), np.full((3, 4), np.nan), None]),
-        ("metric", ["cosine", None, len, np.eye(3), -np.eye(4), np.ones((4, 4)), np.tri(4)]),
+        (
+            "metric",
+            ["cosine", None, len, [[1], [1, 2]], np.eye(3), -np.eye(4), np.ones((4, 4)), np.tri(4)],
+        ),
         ("n_jobs", [0, 1.5]),
         ("random_state", [-1, "seed"]),
     ],
@@ -115,6 +119,8 @@ def test_bad_weights_are_named(weights, message):
         (np.empty((0, 3)), "X has 0 sample"),
         (np.arange(9), "2D array.*Reshape"),
         (np.zeros((4, 4, 3)), "2D array.*pixels"),
+        (pl.LazyFrame({"size": [1, 2]}), "Collect it first"),
+        (pd.DataFrame({"size": [1, pd.NA]}, dtype=object), "X must hold numbers"),
         ([[1, 2], [3]], "rows of one length"),
         ([["a", "b"]] * 3, "X must hold numbers"),
         (pd.DataFrame({"size": [1, 2, 3], "kind": list("abc")}), "column 'kind'"),
@@ -318,3 +324,42 @@ def test_frame_columns_must_keep_their_order(iris, frame):
     assert model.feature_names_in_.tolist() == list("abcd")
     with pytest.raises(ValueError, match="same order as they were in fit"):
         model.predict(table[list("bacd")])
+
+
+@pytest.mark.parametrize(("dtype", "nodata"), [("f4", -3.4e38), ("f4", 9.97e36), ("f8", -1.7e308)])
+@pytest.mark.parametrize("count", [1, 400])
+def test_a_fill_value_that_would_blur_the_rest_is_named(iris, dtype, nodata, count):
+    X = np.vstack([iris, np.full((count, 4), nodata)]).astype(dtype)
+    with pytest.raises(ValueError, match=r"X\[150, 0\] is .* no data"):
+        fit(X)
+
+
+def test_float32_distances_far_outside_the_fitted_range(iris):
+    distances = fit(iris.astype(np.float32)).transform(np.float32([[1e30, 0, 0, 0]]))
+    assert_allclose(distances, np.full((1, 3), 1e30, np.float32), rtol=1e-6, strict=True)
+
+
+@pytest.mark.parametrize("scale", [1e-7, 1e7])
+def test_raw_profiles_as_init_start_alike_at_any_scale(iris, scale):
+    expected, model = (
+        fit(X, metric="correlation", init=X[[0, 60, 120]], tol=0, max_iter=1)
+        for X in (iris, iris * scale)
+    )
+    assert_allclose(model.cluster_centers_, expected.cluster_centers_)
+
+
+def test_a_flat_row_without_weight_is_left_out(iris):
+    model = fit(
+        np.vstack([iris, np.ones(4)]), metric="correlation", sample_weight=np.arange(151) < 150
+    )
+    assert model.objective_ == pytest.approx(fit(iris, metric="correlation").objective_)
+
+
+def test_mahalanobis_with_more_columns_than_rows(iris):
+    widen = np.random.default_rng(0).normal(size=(4, 20_000))
+    start, options = (
+        iris[[0, 60, 120]],
+        {"metric": "mahalanobis", "m": 1.5, "tol": 0, "max_iter": 3},
+    )
+    model = fit(iris @ widen, init=start @ widen, **options)
+    assert_allclose(model.memberships_, fit(iris, init=start, **options).memberships_, atol=1e-8)

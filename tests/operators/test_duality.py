@@ -1,5 +1,6 @@
 import pickle
 
+import numpy as np
 import pytest
 from hypothesis import given
 from hypothesis import strategies as st
@@ -63,3 +64,12 @@ def test_a_triple_survives_a_pickle():
 def test_a_conorm_is_no_conjunction():
     with pytest.raises(ValueError, match="Pass minimum"):
         op.DeMorganTriple("maximum")
+
+
+def test_a_dual_keeps_small_float32_degrees():
+    conorm = op.dual("product", op.SugenoYager(w=5))
+    assert conorm(np.float32([0.03]), 0) == pytest.approx(0.03)
+
+
+def test_the_checker_counts_the_operands_of_a_dual_average():
+    assert op.check_operator(op.dual(op.OWA([1, 2, 3]))).idempotent

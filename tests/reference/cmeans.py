@@ -81,7 +81,7 @@ def standardize(x):
 
 
 def first_fuzzifier(rows, weights):
-    """m="auto" before any retry, for rows of full rank."""
+    """m="auto" before any retry, for distinct rows of full rank."""
     d, middle = len(rows[0]), mean(rows, weights)
     units = [[(a - b) / math.dist(x, middle) for a, b in zip(x, middle, strict=True)] for x in rows]
     # With their opposites the directions have mean zero, so this is their mean outer product.
@@ -91,7 +91,7 @@ def first_fuzzifier(rows, weights):
         image = [sum(a * b for a, b in zip(row, vector, strict=True)) for row in outer]
         largest = math.hypot(*image)
         vector = [a / largest for a in image]
-    noise = (1 + math.sqrt(d / sum(weights))) ** 2 / d
+    noise = (1 + math.sqrt(d * sum(w * w for w in weights)) / sum(weights)) ** 2 / d
     floor = 1 / (1 - 2 * noise) if noise < 1 / 4 else 2
     limit = 1 / (1 - 2 * largest) if largest < 1 / 2 else math.inf
     return max(floor, min(2, 1 + (limit - 1) / 2))

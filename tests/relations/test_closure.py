@@ -1,4 +1,5 @@
 import numpy as np
+import pandas as pd
 import pytest
 from hypothesis import given
 from hypothesis import strategies as st
@@ -111,3 +112,22 @@ def test_a_degree_out_of_range_is_named(value, places, order):
 def test_bad_input_is_explained(relation, message):
     with pytest.raises((ValueError, MemoryError), match=message):
         closure(relation)
+
+
+def test_negative_zero_is_zero():
+    assert closure([[0.3, -0.0], [0, 0.3]], kind="max-lukasiewicz").tolist() == [[0.3, 0], [0, 0.3]]
+
+
+def test_frames_pair_up_by_position_unless_their_labels_disagree():
+    frame = pd.DataFrame([[1, 0.2], [0.9, 1]], index=["a", "b"], columns=["a", "b"])
+    assert_array_equal(closure(frame), frame)
+    assert closure(frame > 0.5).dtype == closure([[True]]).dtype == bool
+    with pytest.raises(ValueError, match="same labels in another order"):
+        closure(frame[["b", "a"]])
+    with pytest.raises(ValueError, match="same labels in another order"):
+        compose(pd.Series({"b": 1.0, "a": 0.0}), frame)
+
+
+def test_a_degree_just_out_of_range_gets_advice():
+    with pytest.raises(ValueError, match="1.0000000000000002.*np.clip"):
+        closure([[1 + 2e-16]])

@@ -54,8 +54,8 @@ def test_rounding_breaks_no_law():
     assert properties(np.exp(-distances / 1e6), kind="max-product").name == "similarity"
 
 
-def test_one_huge_distance_hides_no_violation():
-    far = 1e15
+@pytest.mark.parametrize("far", [1e15, 1e308, np.inf])
+def test_one_huge_distance_hides_no_violation(far):
     distances = [[0, 1, 5, far], [1, 0, 1, far], [5, 1, 0, far], [far, far, far, 0]]
     assert properties(distances).counterexamples["triangle inequality"] == (0, 1, 2)
 

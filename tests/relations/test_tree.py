@@ -91,3 +91,7 @@ def test_bad_questions_are_explained():
     with pytest.raises(ValueError, match="level is 1.5; degrees"):
         tree.cut(1.5)
     assert tree.strength([], []).shape == (0,)
+
+
+def test_no_positive_level_joins_disconnected_parts():
+    assert similarity_tree(np.eye(2, dtype=np.float32)).cut(1e-50).tolist() == [0, 1]

@@ -151,3 +151,13 @@ def test_sets_must_hold_degrees_over_the_same_elements(function):
 def test_a_question_without_an_answer_is_refused(call, message):
     with pytest.raises(ValueError, match=message):
         call()
+
+
+def test_the_other_half_of_a_triple_stands_for_the_right_one():
+    amo, skewed = operators.del_amo, operators.dual("product", operators.SugenoYager(w=2))
+    assert sets.union(0.2, 0.3, operator=amo.conjunction) == pytest.approx(0.44 / 2.12)
+    for name in ("del_amo", amo.disjunction):
+        assert sets.intersection(0.2, 0.3, operator=name) == pytest.approx(0.18 / 1.12)
+    assert sets.intersection(0.5, 0.2, operator=skewed) == 0.1
+    with pytest.raises(TypeError, match="must be an operator"):
+        sets.union(0.2, 0.3, operator=operators.godel)

@@ -1,5 +1,6 @@
 """Clustering by the cuts of a max-min closure."""
 
+import warnings
 from typing import Any, Self
 
 import numpy as np
@@ -8,7 +9,15 @@ from sklearn.utils import Tags
 from sklearn.utils.validation import check_is_fitted
 
 from .. import _core
-from .._checks import Floats, check_choice, check_integer, check_n_jobs, check_number
+from .._checks import (
+    Floats,
+    as_floats,
+    check_choice,
+    check_integer,
+    check_n_jobs,
+    check_number,
+    is_sparse,
+)
 from .._estimator import as_table, check_enough_rows, match_columns
 from .._pairwise import DISTANCES, Pairs
 from .._space import Doubles, Rows
@@ -72,6 +81,7 @@ class ClosureClustering(ClusterMixin, BaseEstimator):
         clusters = check_integer(self.n_clusters, "n_clusters", 1) if level is None else 1
 
         if metric == "precomputed":
+            _warn_of_distances(X)
             tree = build_tree(X, "X", n_jobs)
             check_enough_rows(clusters, tree.n_nodes)
             dendrogram, linkage = tree._dendrogram, tree.linkage()
@@ -104,6 +114,24 @@ class ClosureClustering(ClusterMixin, BaseEstimator):
         return tags
 
 
+def _warn_of_distances(X: Any) -> None:
+    """scikit-learn's "precomputed" means distances, which here would join the farthest rows."""
+    if is_sparse(X):
+        return
+    values = as_floats(X, "X")
+    if (
+        values.ndim == 2
+        and values.size > 1
+        and not values.diagonal().any()
+        and np.median(values[0]) > 0
+    ):
+        warnings.warn(
+            "X has a zero diagonal, as distances do, but metric='precomputed' takes similarities. "
+            "Pass 1 - D / D.max() for distances D, or fill the diagonal of similarities with 1.",
+            stacklevel=3,
+        )
+
+
 def _link_rows(values: Floats, metric: str, n_jobs: int | None) -> tuple[Dendrogram, Doubles]:
     """The dendrogram of single linkage, and the distance of each merge."""
     if len(values) > _MOST_ROWS:
@@ -111,13 +139,14 @@ def _link_rows(values: Floats, metric: str, n_jobs: int | None) -> tuple[Dendrog
             f"X has {len(values):,} rows, and comparing every pair is limited to "
             f"{_MOST_ROWS:,}. Pass a sparse relation of near rows, with metric='precomputed'."
         )
-    rows = Rows.of(values)
+    # In float32, rounding would reorder merges that are nearly tied.
+    rows = Rows.of(values.astype(np.float64, copy=False))
     pairs = Pairs.of(rows, rows, metric, n_jobs)
     dendrogram = Dendrogram(*_core.table_dendrogram(pairs.x, pairs.distance, n_jobs))
-    return dendrogram, dendrogram.strengths * -pairs.unit
+    return dendrogram, pairs.in_units(-dendrogram.strengths)
 
 
 def _count_within(distances: Doubles, level: float, dtype: Any) -> int:
-    # In the table's own floats: rows 0.1 apart in float32 are within level=0.1.
+    # In the table's own floats: float32 rows 0 and 0.1 are within level=0.1.
     with np.errstate(over="ignore"):
         return int(np.count_nonzero(distances.astype(dtype) <= level))

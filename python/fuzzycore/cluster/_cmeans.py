@@ -28,8 +28,10 @@ from .._checks import (
 )
 from .._estimator import as_table, as_weights, check_enough_rows, draw_seed, match_columns
 from .._pairwise import Pairs
-from .._space import Doubles, Rows, check_row_scaling, finite_ranges, metric_space
-from ._search import Descent, Iteration, Search
+from .._space import Doubles, Rows, check_row_scaling, finite_ranges
+from ._doubt import find_doubt
+from ._metric import metric_space
+from ._search import Iteration, Search
 
 _MOST_CLUSTERS = 10_000
 _MOST_STARTS = 1_000
@@ -146,7 +148,8 @@ class FuzzyCMeans(ClassNamePrefixFeaturesOutMixin, TransformerMixin, ClusterMixi
         self._space, self._n_features_out = rows.space, len(centers)
         self.cluster_centers_, self.memberships_, self.labels_ = centers, memberships, labels
         self.objective_, self.n_iter_, self.m_ = objective, descent.passes, descent.m
-        if doubt := _doubt(descent, iteration, len(search.distinct), automatic=m is None):
+        whitened = isinstance(self.metric, str) and self.metric == "mahalanobis"
+        if doubt := find_doubt(search, descent, m is None, whitened):
             warnings.warn(doubt, ConvergenceWarning, stacklevel=2)
         return self
 
@@ -168,7 +171,11 @@ class FuzzyCMeans(ClassNamePrefixFeaturesOutMixin, TransformerMixin, ClusterMixi
         """The distance, in the fitted metric, from each row of `X` to each centre."""
         rows, dtype = self._new_rows(X)
         pairs = Pairs(
-            rows, _placed(self.cluster_centers_, rows), "euclidean", self._space.unit, self.n_jobs
+            rows,
+            _placed(self.cluster_centers_, rows),
+            "euclidean",
+            (self._space.unit, 1),
+            self.n_jobs,
         )
         return pairs.matrix().astype(dtype, copy=False)
 
@@ -188,11 +195,18 @@ class FuzzyCMeans(ClassNamePrefixFeaturesOutMixin, TransformerMixin, ClusterMixi
             check_is_fitted(self)
         values = as_table(X)
         match_columns(self, X, reset=False)
-        precise = values.astype(np.result_type(values, self.cluster_centers_), copy=False)
-        rows = Rows.of(precise, as_weights(sample_weight, len(values)))
-        finite_ranges(rows, check_n_jobs(self.n_jobs))
-        check_row_scaling(precise, self._space.row_scaling)
-        return rows.within(self._space), values.dtype
+        space, precision = self._space, np.result_type(values, self.cluster_centers_)
+        rows = Rows.of(values, as_weights(sample_weight, len(values)))
+        ranges = finite_ranges(rows, check_n_jobs(self.n_jobs))
+        check_row_scaling(rows, space.row_scaling)
+        if (
+            precision == np.float32
+            and not space.row_scaling
+            and np.abs((np.array(ranges) - space.shift) * space.scale).max() > 1e16
+        ):
+            precision = np.dtype(np.float64)  # So far out that squares would overflow.
+        precise = rows.values.astype(precision, copy=False)
+        return rows._replace(values=precise, space=space), values.dtype
 
     def _iteration(self) -> Iteration:
         tol = check_number(self.tol, "tol")
@@ -237,9 +251,12 @@ class FuzzyCMeans(ClassNamePrefixFeaturesOutMixin, TransformerMixin, ClusterMixi
         if not np.abs(centers).max() <= np.finfo(rows.values.dtype).max:
             raise ValueError(f"init must hold finite {rows.values.dtype} values.")
         if rows.space.row_scaling:
-            # Raw profiles are standardised; centres of standardised ones are left as they are.
-            centers = centers - centers.mean(axis=1, keepdims=True)
-            centers = centers / np.maximum(centers.std(axis=1, keepdims=True), 1)
+            # Raw profiles are standardised. Centres of standardised ones, which have mean 0 and
+            # deviation at most 1, are left as they are.
+            mean, deviation = centers.mean(axis=1), centers.std(axis=1)
+            raw = (np.abs(mean) > 1e-4 * deviation) | (deviation > 1.001)
+            standard = Rows.of(centers).within(rows.space).embed()
+            centers = np.where(raw[:, None], standard, centers)
         return _placed(centers, rows).embed()
 
 
@@ -265,33 +282,3 @@ def _assign(
     """Fill the outputs that are given, and return J."""
     cost = _core.assign(rows, _placed(centers, rows).embed(), m, memberships, labels, n_jobs)
     return cost * rows.space.unit * rows.space.unit * rows.weight_unit
-
-
-def _doubt(descent: Descent, iteration: Iteration, distinct: int, automatic: bool) -> str | None:
-    """Why the user should not take this fit at face value, if there is a reason."""
-    clusters, m = iteration.n_clusters, f"m={descent.m:.4g}"
-    if distinct < clusters:
-        return (
-            f"X has only {distinct} distinct row(s), fewer than n_clusters={clusters}, so some "
-            "clusters coincide or are empty. Ask for fewer."
-        )
-    left = clusters - descent.merged
-    collapse = f"The {clusters} centres collapsed into {left} at {m}"
-    if descent.merged and not automatic:
-        return (
-            f"{collapse}: that m is too high for these data, as is common with many features. "
-            "Use m='auto', a lower m, or fewer clusters."
-        )
-    if descent.merged or descent.noise:
-        finding = collapse if descent.merged else f"The clusters at {m} are no tighter than chance"
-        beyond = "" if left == 1 or descent.noise else f"beyond those {left}, "
-        return (
-            f"{finding}: {beyond}the data show no more structure than noise. "
-            "A lower m forces a partition."
-        )
-    if iteration.tol > 0 and not descent.converged:
-        return (
-            f"Fuzzy c-means did not converge in max_iter={iteration.max_iter} passes. "
-            "Raise max_iter or tol."
-        )
-    return None

@@ -7,7 +7,8 @@ import numpy as np
 
 from .. import _core
 from .._pairwise import Pairs
-from .._space import Doubles, Rows, Space, above_rounding
+from .._space import Doubles, Rows, Space
+from ._metric import above_rounding
 
 # Up to this width every row is used. Beyond it a sample is, a smaller one for the widest tables
 # so that the eigenproblem stays small.
@@ -16,7 +17,8 @@ _SAMPLE_ROWS, _WIDE_SAMPLE_ROWS = 8192, 512
 
 
 class Spectrum(NamedTuple):
-    """λ, the largest eigenvalue of the rows' directions from their mean, and their shape."""
+    """λ, the largest eigenvalue of the rows' directions from their mean, their rank, and
+    how many equal, independent rows they are worth."""
 
     largest: float
     rank: int
@@ -36,9 +38,9 @@ class Spectrum(NamedTuple):
         return ladder
 
     def suggests_noise(self, clusters: int, unexplained: float) -> bool:
-        """Whether no direction stands out and the clusters, which leave the `unexplained` share
-        of the variance, are little tighter than as many arbitrary groups would be."""
-        if self.noise >= 0.25 or not 1 < clusters < self.rows:
+        """Whether clusters of few rows a dimension are chance: no direction stands out, and
+        they leave an `unexplained` share of the variance nearly as large as arbitrary groups."""
+        if self.noise >= 0.25 or not 1 < clusters < self.rows < 4 * clusters * self.rank:
             return False
         rows, columns = math.sqrt(self.rows - 1), math.sqrt(self.rank)
         # Noise's λ varies on this scale (Tracy and Widom), and is seldom three such steps high.
@@ -56,46 +58,44 @@ def _collapse_limit(eigenvalue: float) -> float:
     return 1 / (1 - 2 * eigenvalue) if eigenvalue < 0.5 else math.inf
 
 
-def direction_spectrum(rows: Rows, mean: Doubles, seed: int, n_jobs: int | None) -> Spectrum:
-    width = len(mean)
-    if width <= 4:
+def direction_spectrum(
+    rows: Rows, mean: Doubles, variance: Doubles, seed: int, n_jobs: int | None
+) -> Spectrum:
+    width, varying = len(mean), int(np.count_nonzero(variance))
+    if varying <= 4:
         return _TOO_NARROW_TO_MATTER
-    count: float = len(rows.values)
-    if rows.weights is not None:
-        # Weights count as repeats, but no row counts for less than one.
-        total = float((rows.weights / rows.weight_unit).sum()) * rows.weight_unit
-        count = max(total, int(np.count_nonzero(rows.weights)))
     if width > _NARROW:
-        size = _SAMPLE_ROWS if width <= _WIDE else _WIDE_SAMPLE_ROWS
-        sample = rows.sample(size, [], seed, n_jobs)
-        if sample is not rows and sample.weights is not None:
-            count = min(count, sample.weights.sum() ** 2 / (sample.weights**2).sum())
-        rows = sample
-
+        rows = rows.sample(_SAMPLE_ROWS if width <= _WIDE else _WIDE_SAMPLE_ROWS, [], seed, n_jobs)
+    distinct, worth = _core.count_rows(rows, n_jobs)
     if len(rows.values) >= width:
         products = _core.scatter(rows, mean, True, n_jobs)
-        varying = np.count_nonzero(products.diagonal())
     else:
-        directions = _weighted_directions(rows, mean, n_jobs)
-        products = directions @ directions.T
-        varying = np.count_nonzero(directions.any(axis=0))
-    if not varying:
+        products = _cosines(rows, mean, n_jobs)
+    if not products.trace() > 0:
         return _TOO_NARROW_TO_MATTER
     eigenvalues = np.linalg.eigvalsh(products / products.trace())
     rank = int(above_rounding(eigenvalues, rows.values.dtype).sum())
-    if rank < varying and rank >= len(_core.distinct_rows(rows, rank + 2)) - 1:
-        # It is the rows that ran out, not the directions: noise would be as wide as the table.
-        rank = int(varying)
-    return Spectrum(float(eigenvalues[-1]), rank, float(count))
+    # Where it is the rows that ran out, not the directions, noise would be as wide as the table.
+    return Spectrum(float(eigenvalues[-1]), varying if rank >= distinct - 1 else rank, worth)
 
 
-def _weighted_directions(rows: Rows, mean: Doubles, n_jobs: int | None) -> Doubles:
-    deviations = rows.embed(n_jobs)
-    deviations -= mean
-    lengths = np.sqrt(np.einsum("ij,ij->i", deviations, deviations))
-    weights = 1.0 if rows.weights is None else rows.weights / rows.weight_unit
-    deviations *= (np.sqrt(weights) / np.where(lengths > 0, lengths, np.inf))[:, None]
-    return deviations
+def _cosines(rows: Rows, mean: Doubles, n_jobs: int | None) -> Doubles:
+    """The weighted cosines between the rows' directions, which have the eigenvalues of their
+    outer products. The law of cosines gives them without a copy of the table."""
+    middle = Rows.of(mean[None].astype(rows.values.dtype))
+    between, squares = (
+        Pairs(rows, other, "sqeuclidean", (1, 1), n_jobs).matrix().astype(np.float64)
+        for other in (rows, middle)
+    )
+    weights = rows.relative_weights()[:, None]
+    usable = (weights > 0) & (squares > 1e-12 * np.median(squares[weights > 0]))
+    between, squares, weights = (
+        between[usable[:, 0]][:, usable[:, 0]],
+        squares[usable],
+        weights[usable],
+    )
+    factors = np.sqrt(weights / squares)
+    return (squares + squares[:, None] - between) / 2 * factors * factors[:, None]
 
 
 def count_merged(centers: Doubles, radii: Doubles, spread: float, n_jobs: int | None) -> int:
@@ -105,7 +105,7 @@ def count_merged(centers: Doubles, radii: Doubles, spread: float, n_jobs: int | 
     as their memberships give them, so tight clusters beside a far one do not count.
     """
     points = Rows(centers, Space.identity(centers.shape[1]))
-    gaps = Pairs(points, points, "euclidean", 1.0, n_jobs).matrix()
+    gaps = Pairs(points, points, "euclidean", (1, 1), n_jobs).matrix()
     near = np.minimum(0.05 * spread, 0.1 * radii)
     merged = gaps <= np.minimum(near, near[:, None])
     return int(np.count_nonzero(merged.argmax(axis=1) < np.arange(len(centers))))

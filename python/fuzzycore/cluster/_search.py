@@ -41,9 +41,9 @@ class Search:
         self, rows: Rows, iteration: Iteration, init: str | Doubles, n_init: int | None, seed: int
     ) -> None:
         clusters, n_jobs = iteration.n_clusters, iteration.n_jobs
-        self.rows, self.iteration = rows, iteration
-        self.mean, variance = _core.moments(rows, n_jobs)
-        self.spread = math.sqrt(variance.sum())
+        self.rows, self.iteration, self.init = rows, iteration, init
+        self.mean, self.variance = _core.moments(rows, n_jobs)
+        self.spread = math.sqrt(self.variance.sum())
         self.distinct = _core.distinct_rows(rows, clusters)
         # From given centres the result does not depend on random_state.
         self.seed = seed if isinstance(init, str) else 0
@@ -59,10 +59,13 @@ class Search:
         clusters = self.iteration.n_clusters
         if len(self.distinct) < clusters:
             return self.at(2.0)
-        spectrum = direction_spectrum(self.rows, self.mean, self.seed, self.iteration.n_jobs)
+        spectrum = direction_spectrum(
+            self.rows, self.mean, self.variance, self.seed, self.iteration.n_jobs
+        )
         *higher, floor = spectrum.fuzzifiers()
         for m in higher:
-            if not (best := self.at(m, abandon_collapse=True)).merged:
+            best = self.at(m, abandon_collapse=True)
+            if best.merged <= self.count_twins():
                 return best
         # With few rows a cluster, noise holds centres apart even at the floor: climb again.
         best = self.at(floor)
@@ -71,6 +74,11 @@ class Search:
                 return best._replace(noise=True)
             best = self.at(min(2.0, 2 * best.m - 1))
         return best
+
+    def count_twins(self) -> int:
+        """How many given centres repeat an earlier one. No m can part those."""
+        init = self.init
+        return 0 if isinstance(init, str) else len(init) - len({row.tobytes() for row in init})
 
     def at(self, m: float, abandon_collapse: bool = False) -> Descent:
         """The best descent at `m`."""
@@ -97,8 +105,8 @@ class Search:
         """The centres that random memberships give."""
         sample, generator = self.sample, np.random.default_rng(self.seed)
         points = sample.embed(self.iteration.n_jobs)
-        weights = np.ones(len(points)) if sample.weights is None else sample.weights
-        points, weights = points[weights > 0], weights[weights > 0] / sample.weight_unit
+        weights = sample.relative_weights()
+        points, weights = points[weights > 0], weights[weights > 0]
         starts = []
         for _ in range(self.count):
             memberships = 1 - generator.random((self.iteration.n_clusters, len(points)))

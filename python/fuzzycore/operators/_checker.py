@@ -11,6 +11,7 @@ from fuzzycore._checks import Floats, as_degrees, check_integer, check_number
 from fuzzycore.operators._averages import OWA, WeightedAverage
 from fuzzycore.operators._base import Operator
 from fuzzycore.operators._custom import Custom
+from fuzzycore.operators._duality import _Dual
 from fuzzycore.operators._names import OperatorLike, as_operator
 from fuzzycore.operators._negations import Negation, as_negation
 
@@ -160,7 +161,10 @@ def check_operator(
     """
     resolved = as_operator(operator)
     if n_operands is None:
-        n_operands = len(resolved.weights) if isinstance(resolved, WeightedAverage | OWA) else 2
+        inner = resolved
+        while isinstance(inner, _Dual):
+            inner = inner.operator
+        n_operands = len(inner.weights) if isinstance(inner, WeightedAverage | OWA) else 2
     n_operands = check_integer(n_operands, "n_operands", 2)
     if isinstance(resolved, Custom) and resolved is not operator and not resolved.vectorized:
         resolved = Custom(resolved.function, variadic=True)

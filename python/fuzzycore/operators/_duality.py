@@ -18,12 +18,15 @@ class _Dual(Operator):
     negation: Negation
 
     def _combine(self, operands: Sequence[Floats]) -> Floats:
-        negate = self.negation._negate
-        return negate(self.operator._combine(list(map(negate, operands))))
+        negate = self._negate
+        return negate(self.operator._combine(list(map(negate, operands)))).astype(operands[0].dtype)
 
     def _reduce(self, stack: Floats) -> Floats:
-        negate = self.negation._negate
-        return negate(self.operator._reduce(negate(stack)))
+        return self._negate(self.operator._reduce(self._negate(stack))).astype(stack.dtype)
+
+    def _negate(self, degrees: Floats) -> Floats:
+        # The negation of a small degree is so near 1 that float32 would lose it.
+        return self.negation._negate(degrees.astype(np.float64, copy=False))
 
     def _of_nothing(self) -> float:
         return float(self.negation(self.operator._of_nothing()))
@@ -96,9 +99,9 @@ class DeMorganTriple:
         self, conjunction: OperatorLike = "minimum", negation: Negation | str = "standard"
     ) -> None:
         conjunction = as_operator(conjunction, "conjunction")
-        if isinstance(conjunction, TConorm):
+        if _is_conjunction(conjunction) is False:
             raise ValueError(
-                f"conjunction is {conjunction!r}, a disjunction. Pass {conjunction.t_norm!r}."
+                f"conjunction is {conjunction!r}, a disjunction. Pass {_opposite(conjunction)!r}."
             )
         object.__setattr__(self, "conjunction", conjunction)
         object.__setattr__(self, "disjunction", dual(conjunction, negation))
@@ -129,6 +132,29 @@ class _DelAmo(Operator):
 
     def __repr__(self) -> str:
         return "del_amo.conjunction"
+
+
+def _is_conjunction(operator: Operator) -> bool | None:
+    """True for an "and", False for an "or", None for an average or a user's function."""
+    if isinstance(operator, _Dual):
+        inner = _is_conjunction(operator.operator)
+        return None if inner is None else not inner
+    return False if isinstance(operator, TConorm) else isinstance(operator, TNorm | _DelAmo) or None
+
+
+def _opposite(operator: Operator) -> Operator:
+    return operator.operator if isinstance(operator, _Dual) else dual(operator)
+
+
+def in_role(operator: OperatorLike | DeMorganTriple, *, conjunction: bool) -> Operator:
+    """The "and" or the "or" of the pair that `operator` belongs to. Others stand as they are."""
+    if isinstance(operator, DeMorganTriple) or (
+        isinstance(operator, str) and operator == "del_amo"
+    ):
+        triple = as_triple(operator)
+        return triple.conjunction if conjunction else triple.disjunction
+    rule = as_operator(operator)
+    return _opposite(rule) if _is_conjunction(rule) is (not conjunction) else rule
 
 
 del_amo = DeMorganTriple(_DelAmo())

@@ -8,6 +8,7 @@ import numpy as np
 from fuzzycore._checks import check_choice
 from fuzzycore.operators._base import Operator
 from fuzzycore.operators._custom import Custom
+from fuzzycore.operators._implicators import Implicator
 from fuzzycore.operators._negations import Negation
 from fuzzycore.operators._norms import drastic, einstein, lukasiewicz, minimum, product
 
@@ -52,7 +53,7 @@ def as_operator(operator: OperatorLike, name: str = "operator") -> Operator:
         if usage := _NEED_PARAMETERS.get(label.lower()):
             raise ValueError(f"{name} {label!r} needs a parameter. Pass {usage} instead.")
         return _BY_NAME[check_choice(label, name, _BY_NAME)]
-    if isinstance(operator, Negation) or not callable(operator):
+    if isinstance(operator, Negation | Implicator) or not callable(operator):
         raise TypeError(
             f"{name} must be an operator, its name or a function of two degrees; got {operator!r}."
         )

@@ -7,7 +7,7 @@ from numpy.typing import NDArray
 
 from .. import _core
 from .._checks import Floats, allocate, check_choice, check_n_jobs, readable_in_place
-from ._input import KINDS, as_relation, by_rows, check_square, check_values, is_crisp
+from ._input import KINDS, as_relation, as_square, by_rows, check_labels, check_values
 
 
 def compose(R: Any, S: Any, *, kind: str = "max-min", n_jobs: int | None = None) -> NDArray[Any]:
@@ -34,12 +34,13 @@ def compose(R: Any, S: Any, *, kind: str = "max-min", n_jobs: int | None = None)
     [0.5, 0.7]
     """
     kind, n_jobs = check_choice(kind, "kind", KINDS), check_n_jobs(n_jobs)
-    left, right = as_relation(R, "R"), as_relation(S, "S")
+    (left, crisp), (right, right_crisp) = as_relation(R, "R"), as_relation(S, "S")
     if not ({left.ndim, right.ndim} <= {1, 2} and left.shape[-1] == right.shape[0]):
         raise ValueError(
             f"R of shape {left.shape} and S of shape {right.shape} do not chain: each must be "
             "a matrix or a vector, and S needs one row for each column of R."
         )
+    check_labels(R, S, "The columns of R and the rows of S")
     out = allocate(left.shape[:-1] + right.shape[1:], np.result_type(left, right))
     check_values(left, "R", kind, n_jobs)
     check_values(right, "S", kind, n_jobs)
@@ -47,7 +48,7 @@ def compose(R: Any, S: Any, *, kind: str = "max-min", n_jobs: int | None = None)
         # The kernel's lanes run along the result's rows, so make the result one row.
         left, right = right, left.T if left.ndim == 2 else left[:, None]
     fill_composition(np.atleast_2d(left), right, kind, out, n_jobs)
-    return (out.astype(bool) if is_crisp(R) and is_crisp(S) else out)[()]
+    return (out.astype(bool) if crisp and right_crisp else out)[()]
 
 
 def fill_composition(
@@ -82,8 +83,7 @@ def closure(R: Any, *, kind: str = "max-min", n_jobs: int | None = None) -> NDAr
     [[0.3, 0.7], [0.3, 0.3]]
     """
     top, n_jobs = KINDS[check_choice(kind, "kind", KINDS)], check_n_jobs(n_jobs)
-    values = as_relation(R, "R")
-    check_square(values.shape, "R")
+    values, crisp = as_square(R, "R")
     out = allocate(values.shape, values.dtype)
     square, transposed = by_rows(values)
     # A symmetric relation has its range checked in the same reading.
@@ -92,4 +92,4 @@ def closure(R: Any, *, kind: str = "max-min", n_jobs: int | None = None) -> NDAr
         check_values(values, "R", kind, n_jobs)
     _core.closure(square, kind, symmetric, out, n_jobs)
     closed = out.T if transposed else out
-    return closed.astype(bool) if is_crisp(R) else closed
+    return closed.astype(bool) if crisp else closed

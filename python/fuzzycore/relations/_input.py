@@ -1,6 +1,7 @@
 """Relations as users give them, checked and put in the form that the kernels take."""
 
 import math
+from collections.abc import Callable
 from typing import Any, NamedTuple
 
 import numpy as np
@@ -9,26 +10,58 @@ from numpy.typing import NDArray
 from .._checks import (
     DEGREE_RULE,
     Floats,
+    as_array,
     as_floats,
     check_range,
     describe_entry,
+    first_place,
     readable_in_place,
 )
 
 # Each kind of composition, with the greatest value that it takes.
 KINDS = {"max-min": 1.0, "min-max": math.inf, "max-product": 1.0, "max-lukasiewicz": 1.0}
+# numpy works on blocks of rows, to keep its temporaries small and Ctrl-C prompt.
+ROWS_AT_A_TIME = 256
 
 
-def is_crisp(relation: Any) -> bool:
-    return isinstance(relation, np.ndarray) and relation.dtype == bool
-
-
-def as_relation(relation: Any, name: str) -> Floats:
-    """`relation` as floats, booleans as the narrowest. Its values are not looked at."""
-    values = as_floats(relation.astype(np.float32) if is_crisp(relation) else relation, name)
+def as_relation(relation: Any, name: str) -> tuple[Floats, bool]:
+    """`relation` as floats, and whether it was boolean. Its values are not looked at."""
+    array = as_array(relation, name)
+    crisp = array.dtype == bool
+    values = as_floats(array.astype(np.float32) if crisp else array, name)
     if not values.size:
         raise ValueError(f"{name} is empty: its shape is {values.shape}.")
-    return values
+    return values, crisp
+
+
+def as_square(relation: Any, name: str) -> tuple[Floats, bool]:
+    """As `as_relation`, for a relation of a set with itself."""
+    values, crisp = as_relation(relation, name)
+    check_square(values.shape, name)
+    check_labels(relation, relation, f"The columns and rows of {name}")
+    return values, crisp
+
+
+def check_labels(first: Any, second: Any, what: str) -> None:
+    """Entries pair up by position, so refuse pandas labels that show another order was meant."""
+    if all(hasattr(type(table), "reindex") and hasattr(table, "axes") for table in (first, second)):
+        columns, rows = list(first.axes[-1]), list(second.axes[0])
+        if columns != rows and set(columns) == set(rows):
+            raise ValueError(f"{what} have the same labels in another order. Use reindex first.")
+
+
+def first_pair(
+    square: Floats, test: Callable[[Floats, Floats], NDArray[np.bool_]]
+) -> tuple[int, int] | None:
+    """The first (i, j) off the diagonal for which `test` holds of entries (i, j) and (j, i)."""
+    for start in range(0, len(square), ROWS_AT_A_TIME):
+        rows = slice(start, start + ROWS_AT_A_TIME)
+        found = test(square[rows], square[:, rows].T)
+        np.fill_diagonal(found[:, rows], False)
+        if found.any():
+            i, j = first_place(found)
+            return start + i, j
+    return None
 
 
 def check_values(values: Floats, name: str, kind: str, n_jobs: int | None) -> None:

@@ -5,7 +5,7 @@ from typing import Any
 
 from .. import _core
 from .._checks import check_integer, check_range, is_sparse
-from ._input import as_relation, as_sparse, by_rows, check_square
+from ._input import as_sparse, as_square, by_rows
 
 
 @dataclass(frozen=True)
@@ -35,8 +35,8 @@ def strongest_path(R: Any, source: int, target: int) -> StrongestPath:
     if is_sparse(R):
         _, sparse = as_sparse(R, "R")
         return StrongestPath(*_core.sparse_path(sparse, _ends(source, target, R.shape[0])))
-    values = as_relation(R, "R")
-    source, target = _ends(source, target, check_square(values.shape, "R"))
+    values, _ = as_square(R, "R")
+    source, target = _ends(source, target, len(values))
     square, transposed = by_rows(values)
     check_range(values, "R")
     strength, nodes = _core.dense_path(square, (target, source) if transposed else (source, target))

@@ -8,7 +8,7 @@ from numpy.typing import NDArray
 
 from .._checks import Floats, allocate, check_choice, check_n_jobs, first_place
 from ._closure import closure, fill_composition
-from ._input import as_relation, check_square, check_values, rounding
+from ._input import ROWS_AT_A_TIME, as_square, check_values, first_pair, rounding
 
 Counterexample = tuple[int, ...] | None
 
@@ -41,7 +41,6 @@ _STEPS: dict[str, np.ufunc] = {
     "min-max": np.maximum,
     "min-plus": np.add,
 }
-_ROWS_AT_A_TIME = 256
 
 
 @dataclass(frozen=True, repr=False)
@@ -70,7 +69,7 @@ class RelationProperties:
     counterexamples: dict[str, tuple[int, ...]]
 
     def __repr__(self) -> str:
-        laws = _GIVEN_AXIOMS + _AXIOMS if self.axioms and self.symmetric else _LAWS
+        laws = dict.fromkeys(_LAWS + _GIVEN_AXIOMS + _AXIOMS if self.axioms else _LAWS)
         lines = [f"RelationProperties: {self.name or 'no special name'}"]
         for law in laws:
             nodes = self.counterexamples.get(law)
@@ -81,9 +80,10 @@ class RelationProperties:
 def properties(R: Any, *, kind: str = "max-min", n_jobs: int | None = None) -> RelationProperties:
     """Which laws `R` obeys, with a counterexample for each that it breaks, and its name.
 
-    A matrix with a zero diagonal is also read as a dissimilarity, and may then exceed 1.
-    Those are named after Castiblanco (2020, section 1.2), whose quasimetric may break the
-    triangle inequality and whose semimetric may put different nodes at distance zero.
+    A matrix with a zero diagonal is also read as a dissimilarity, and may then exceed 1, in
+    which case transitive means under "min-max". Dissimilarities are named after Castiblanco
+    (2020, section 1.2), whose quasimetric may break the triangle inequality and whose semimetric
+    may put different nodes at distance zero.
     Differences as small as rounding break no law.
 
     Parameters
@@ -107,20 +107,20 @@ def properties(R: Any, *, kind: str = "max-min", n_jobs: int | None = None) -> R
     """
     check_choice(kind, "kind", ("max-min", "max-product", "max-lukasiewicz"))
     n_jobs = check_n_jobs(n_jobs)
-    values = as_relation(R, "R")
-    check_square(values.shape, "R")
-    slack = rounding(values.dtype) * min(1.0, float(values.max()))
+    values, _ = as_square(R, "R")
+    largest = float(values.max())
+    slack = rounding(values.dtype) * min(1.0, largest)
     hollow = bool((values.diagonal() <= slack).all())
     check_values(values, "R", "min-max" if hollow else "max-min", n_jobs)
 
     broken = {
         "reflexive": _first(np.abs(values.diagonal() - 1) > slack),
-        "symmetric": _first(_exceeds(values, values.T, slack)),
-        "antisymmetric": _first_off_diagonal((values > 0) & (values.T > 0)),
-        "transitive": _shortcut(np.minimum(values, 1), kind, slack, n_jobs),
+        "symmetric": first_pair(values, lambda arcs, mirror: _exceeds(arcs, mirror, slack)),
+        "antisymmetric": first_pair(values, lambda arcs, mirror: (arcs > 0) & (mirror > 0)),
+        "transitive": _shortcut(values, kind if largest <= 1 else "min-max", slack, n_jobs),
     }
     if hollow:
-        broken["non-degenerate"] = _first_off_diagonal(values == 0)
+        broken["non-degenerate"] = first_pair(values, lambda arcs, _: arcs == 0)
         broken["ultrametric inequality"] = peak = _shortcut(values, "min-max", slack, n_jobs)
         # The ultrametric inequality implies the triangle's, which costs n³ to check.
         broken["triangle inequality"] = peak and _shortcut(values, "min-plus", slack, n_jobs)
@@ -143,11 +143,6 @@ def _first(mask: NDArray[np.bool_]) -> Counterexample:
     return first_place(mask) if mask.any() else None
 
 
-def _first_off_diagonal(mask: NDArray[np.bool_]) -> Counterexample:
-    np.fill_diagonal(mask, False)
-    return _first(mask)
-
-
 def _shortcut(values: Floats, kind: str, slack: float, n_jobs: int | None) -> Counterexample:
     """A path (i, k, j) that does better than the arc (i, j)."""
     degrees = kind.startswith("max")
@@ -155,16 +150,20 @@ def _shortcut(values: Floats, kind: str, slack: float, n_jobs: int | None) -> Co
     def beats(paths: Floats, arcs: Floats) -> NDArray[np.bool_]:
         return _exceeds(paths, arcs, slack) if degrees else _exceeds(arcs, paths, slack)
 
-    suspects = np.arange(len(values))
-    if kind in ("max-min", "min-max"):
-        # These closures cost about n², against n³ for composing every row.
-        suspects = suspects[beats(closure(values, kind=kind, n_jobs=n_jobs), values).any(axis=1)]
-    for start in range(0, len(suspects), _ROWS_AT_A_TIME):
-        rows = values[suspects[start : start + _ROWS_AT_A_TIME]]
-        paths = allocate(rows.shape, rows.dtype)
-        fill_composition(rows, values, kind, paths, n_jobs)
-        if place := _first(beats(paths, rows)):
-            i, j = int(suspects[start + place[0]]), place[1]
-            through = _STEPS[kind](values[i], values[:, j])
+    closed = None
+    for start in range(0, len(values), ROWS_AT_A_TIME):
+        suspects = np.arange(start, min(start + ROWS_AT_A_TIME, len(values)))
+        if start and kind in ("max-min", "min-max"):
+            # With no early counterexample, a closure finds the rows to try in about n², not n³.
+            closed = closure(values, kind=kind, n_jobs=n_jobs) if closed is None else closed
+            suspects = suspects[beats(closed[suspects], values[suspects]).any(axis=1)]
+        if not suspects.size:
+            continue
+        paths = allocate((len(suspects), len(values)), values.dtype)
+        fill_composition(values[suspects], values, kind, paths, n_jobs)
+        if place := _first(beats(paths, values[suspects])):
+            i, j = int(suspects[place[0]]), place[1]
+            with np.errstate(over="ignore"):
+                through = _STEPS[kind](values[i], values[:, j])
             return i, int(through.argmax() if degrees else through.argmin()), j
     return None

@@ -15,12 +15,11 @@ from .._checks import (
     check_n_jobs,
     check_number,
     check_range,
-    first_place,
     is_sparse,
 )
 from .._space import Doubles
 from ._dendrogram import Dendrogram
-from ._input import as_nodes, as_relation, as_sparse, by_rows, check_square, rounding
+from ._input import as_nodes, as_sparse, as_square, by_rows, first_pair, rounding
 
 
 @dataclass(frozen=True, eq=False, repr=False)
@@ -60,7 +59,8 @@ class SimilarityTree:
         check_range(np.array(level), "level")
         # In the relation's own floats, so that 0.7 cuts a float32 relation as `R >= 0.7` does.
         strengths = self._dendrogram.strengths.astype(self._diagonal.dtype, copy=False)
-        return self._dendrogram.labels(int(np.count_nonzero(strengths >= level)))
+        joined = (strengths >= level) & ((strengths > 0) | (level == 0))
+        return self._dendrogram.labels(int(np.count_nonzero(joined)))
 
     def linkage(self) -> Doubles:
         """The merges as scipy's linkage matrix, at the distances 1 - strength."""
@@ -80,7 +80,8 @@ def similarity_tree(R: Any, *, n_jobs: int | None = None) -> SimilarityTree:
     Parameters
     ----------
     R : array or scipy sparse matrix of shape (n, n)
-        Degrees in [0, 1], symmetric but for rounding. A sparse one is never made dense.
+        Degrees in [0, 1], symmetric but for rounding. A sparse one is never made dense, and its
+        repeated entries add up, as everywhere in scipy.
     n_jobs : int or None, default=None
         Threads. None uses every core, up to OMP_NUM_THREADS.
 
@@ -102,13 +103,12 @@ def build_tree(relation: Any, name: str, n_jobs: int | None) -> SimilarityTree:
             _refuse_asymmetry(matrix, name, pair, f"{name}.maximum({name}.T)")
         dendrogram = Dendrogram(*_core.sparse_dendrogram(sparse, n_jobs))
     else:
-        matrix = as_relation(relation, name)
-        check_square(matrix.shape, name)
+        matrix, _ = as_square(relation, name)
         square, tolerance = by_rows(matrix)[0], rounding(matrix.dtype)
         if not _core.is_symmetric(square, 1.0, tolerance, n_jobs):
             check_range(matrix, name)
-            place = first_place(np.abs(matrix - matrix.T) > tolerance)
-            _refuse_asymmetry(matrix, name, place, f"np.maximum({name}, {name}.T)")
+            if pair := first_pair(matrix, lambda arcs, mirror: abs(arcs - mirror) > tolerance):
+                _refuse_asymmetry(matrix, name, pair, f"np.maximum({name}, {name}.T)")
         dendrogram = Dendrogram(*_core.dense_dendrogram(square))
 
     # The strongest cycle through a node is its loop, or its strongest arc there and back.

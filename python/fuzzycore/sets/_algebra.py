@@ -3,7 +3,8 @@
 from numpy.typing import ArrayLike
 
 from fuzzycore._checks import Floats
-from fuzzycore.operators import DeMorganTriple, Negation, TConorm, TNorm, as_negation, as_operator
+from fuzzycore.operators import DeMorganTriple, Negation, as_negation
+from fuzzycore.operators._duality import in_role
 from fuzzycore.operators._names import OperatorLike
 from fuzzycore.sets._inputs import as_sets
 
@@ -21,7 +22,7 @@ def union(
     a, b, *more : array
         Sets of one shape. A single number stands for a constant set.
     operator : Operator, DeMorganTriple, str or callable
-        The "or". A t-norm stands for its conorm, and a triple for its disjunction.
+        The "or". An "and" stands for its dual, and a triple for its disjunction.
 
     Returns
     -------
@@ -34,9 +35,7 @@ def union(
     >>> union([0.2, 0.8], [0.5, 0.5], operator="probabilistic_sum")
     array([0.6, 0.9])
     """
-    rule = operator.disjunction if isinstance(operator, DeMorganTriple) else as_operator(operator)
-    if isinstance(rule, TNorm):
-        rule = rule.conorm
+    rule = in_role(operator, conjunction=False)
     return rule._combine(as_sets(a, b, *more))[()]
 
 
@@ -53,7 +52,7 @@ def intersection(
     a, b, *more : array
         Sets of one shape. A single number stands for a constant set.
     operator : Operator, DeMorganTriple, str or callable
-        The "and". A conorm stands for its t-norm, and a triple for its conjunction.
+        The "and". An "or" stands for its dual, and a triple for its conjunction.
 
     Returns
     -------
@@ -66,9 +65,7 @@ def intersection(
     >>> intersection([0.2, 0.8], [0.5, 0.5], operator="product")
     array([0.1, 0.4])
     """
-    rule = operator.conjunction if isinstance(operator, DeMorganTriple) else as_operator(operator)
-    if isinstance(rule, TConorm):
-        rule = rule.t_norm
+    rule = in_role(operator, conjunction=True)
     return rule._combine(as_sets(a, b, *more))[()]
 
 

@@ -21,7 +21,9 @@ mod _core {
         closure, compose, dense_path, is_symmetric, sparse_asymmetry, sparse_path,
     };
     #[pymodule_export]
-    use super::table::{all_within, distinct_rows, draw_sample, embed, moments, ranges, scatter};
+    use super::table::{
+        all_within, count_rows, distinct_rows, draw_sample, embed, moments, ranges, scatter,
+    };
     #[pymodule_export]
     use super::tree::{
         dense_dendrogram, fill_closure, meeting_steps, sparse_dendrogram, table_dendrogram,

@@ -36,7 +36,7 @@ pub fn distance_matrix(
     x: RowsArgument,
     y: RowsArgument,
     distance: &str,
-    unit: f64,
+    units: (f64, f64),
     out: Any,
     n_jobs: Option<isize>,
 ) -> PyResult<()> {
@@ -44,7 +44,7 @@ pub fn distance_matrix(
         let door = pairing(out.py(), n_jobs, x, y)?;
         let mut out = output(&out, &[x.len(), y.len()])?;
         let out = out.as_slice_mut()?;
-        door.enter(|run| for_distance!(distance, |D| keep::matrix::<V, D>(run, x, y, unit, out)))
+        door.enter(|run| for_distance!(distance, |D| keep::matrix::<V, D>(run, x, y, units, out)))
     })))
 }
 

@@ -6,7 +6,7 @@ use pyo3::prelude::*;
 use super::arrays::{Any, RowsArgument, for_floats, matrix, output, require};
 use super::door::Door;
 use crate::runtime::Vector;
-use crate::table::{Rows, sample, summary};
+use crate::table::{Rows, repeats, sample, summary};
 
 type Floats<'py> = Bound<'py, PyArray1<f64>>;
 
@@ -75,7 +75,14 @@ pub fn embed(py: Python, rows: RowsArgument, out: Any, n_jobs: Option<isize>) ->
 pub fn distinct_rows(py: Python, rows: RowsArgument, most: usize) -> PyResult<Vec<usize>> {
     require(most > 0, "at least one row must be asked for")?;
     for_floats!(&rows.values, |V| rows.lend::<V, _>(|rows| {
-        reading(py, Some(1), rows).enter(|run| sample::distinct(run, rows, most))
+        reading(py, Some(1), rows).enter(|run| repeats::distinct(run, rows, most))
+    }))
+}
+
+#[pyfunction]
+pub fn count_rows(py: Python, rows: RowsArgument, n_jobs: Option<isize>) -> PyResult<(usize, f64)> {
+    for_floats!(&rows.values, |V| rows.lend::<V, _>(|rows| {
+        reading(py, n_jobs, rows).enter(|run| repeats::count_rows(run, rows))
     }))
 }
 

@@ -3,8 +3,8 @@
 use std::collections::VecDeque;
 
 const MEMORY: usize = 5;
-/// A change that adds less than this share of new direction would only amplify rounding.
-const INDEPENDENCE: f64 = 1e-6;
+/// A change with less than this share of its square in a new direction would amplify rounding.
+const INDEPENDENCE: f64 = 1e-10;
 
 pub fn dot(one: &[f64], other: &[f64]) -> f64 {
     // Separate sums let the compiler vectorise what it may not reorder.
@@ -16,75 +16,78 @@ pub fn dot(one: &[f64], other: &[f64]) -> f64 {
     sums.iter().sum::<f64>() + one_rest.iter().zip(other_rest).map(|(a, b)| a * b).sum::<f64>()
 }
 
-/// A value of g and its residual g(x) − x, or a linear combination of such pairs.
-#[derive(Clone)]
+fn add_scaled(sum: &mut [f64], times: f64, other: &[f64]) {
+    sum.iter_mut().zip(other).for_each(|(sum, other)| *sum += times * other);
+}
+
+/// A value of g and its residual g(x) − x, or the difference of two such pairs.
 struct Step {
     value: Vec<f64>,
     residual: Vec<f64>,
-}
-
-impl Step {
-    fn subtract(&mut self, times: f64, other: &Self) {
-        for (ours, theirs) in
-            [(&mut self.value, &other.value), (&mut self.residual, &other.residual)]
-        {
-            ours.iter_mut().zip(theirs).for_each(|(ours, theirs)| *ours -= times * theirs);
-        }
-    }
-
-    /// Takes out as much of each orthogonal direction as shortens the residual.
-    fn reduce(&mut self, directions: &[(Self, f64)]) {
-        for (direction, squares) in directions {
-            self.subtract(dot(&self.residual, &direction.residual) / squares, direction);
-        }
-    }
+    /// For a difference, its residual's dot product with itself and with each older one's.
+    products: [f64; MEMORY],
 }
 
 #[derive(Default)]
 pub struct Anderson {
-    /// Newest first.
-    history: VecDeque<Step>,
+    last: Option<Step>,
+    /// The differences of consecutive steps, newest first.
+    changes: VecDeque<Step>,
 }
 
 impl Anderson {
     pub fn clear(&mut self) {
-        self.history.clear();
+        *self = Self::default();
     }
 
     /// Records g(`point`) = `value`, and proposes a better next point than `value`, from the mix
     /// of recent values with the least residual.
     pub fn extrapolate(&mut self, point: &[f64], value: &[f64]) -> Option<Vec<f64>> {
         let residual = value.iter().zip(point).map(|(value, point)| value - point).collect();
-        self.history.truncate(MEMORY);
-        self.history.push_front(Step { value: value.to_vec(), residual });
-
-        // Least squares by Gram-Schmidt on the changes between consecutive steps.
-        let mut directions = Vec::with_capacity(MEMORY);
-        for (newer, older) in self.history.iter().zip(self.history.iter().skip(1)) {
-            let mut change = newer.clone();
-            change.subtract(1.0, older);
-            let before = dot(&change.residual, &change.residual);
-            change.reduce(&directions);
-            let squares = dot(&change.residual, &change.residual);
-            if squares > INDEPENDENCE * INDEPENDENCE * before {
-                directions.push((change, squares));
-            }
+        let newest = Step { value: value.to_vec(), residual, products: [0.0; MEMORY] };
+        let mut change = self.last.replace(newest)?;
+        let residual = &self.last.as_ref()?.residual;
+        add_scaled(&mut change.value, -1.0, value);
+        add_scaled(&mut change.residual, -1.0, residual);
+        self.changes.truncate(MEMORY - 1);
+        self.changes.push_front(change);
+        for older in 0..self.changes.len() {
+            self.changes[0].products[older] =
+                dot(&self.changes[0].residual, &self.changes[older].residual);
         }
-        let newest = &self.history[0];
-        let mut mix = newest.clone();
-        mix.reduce(&directions);
 
+        let mut leap = vec![0.0; value.len()];
+        for (change, share) in self.changes.iter().zip(self.least_squares(residual)) {
+            add_scaled(&mut leap, -share, &change.value);
+        }
         // Saddles are fixed points too. Plain steps creep away from one while the mix leads back
         // to it, so a leap against the plain step is turned round.
-        let mut leap = mix.value;
-        leap.iter_mut().zip(value).for_each(|(leap, value)| *leap -= value);
-        let progress = dot(&leap, &newest.residual);
-        if !progress.is_normal() {
-            return None;
-        }
+        let progress = dot(&leap, residual);
         leap.iter_mut()
             .zip(value)
             .for_each(|(leap, value)| *leap = value + progress.signum() * *leap);
-        Some(leap)
+        progress.is_normal().then_some(leap)
+    }
+
+    /// The multiples of the changes whose residuals add up nearest to `residual`: Gauss-Jordan on
+    /// the normal equations, leaving out a change that the newer ones already span.
+    fn least_squares(&self, residual: &[f64]) -> [f64; MEMORY] {
+        let mut rows = [[0.0; MEMORY + 1]; MEMORY];
+        for (i, change) in self.changes.iter().enumerate() {
+            rows[i][MEMORY] = dot(&change.residual, residual);
+            for j in i..self.changes.len() {
+                (rows[i][j], rows[j][i]) = (change.products[j - i], change.products[j - i]);
+            }
+        }
+        for (i, change) in self.changes.iter().enumerate() {
+            let independent = rows[i][i] > INDEPENDENCE * change.products[0];
+            let pivot = rows[i].map(|entry| if independent { entry / rows[i][i] } else { 0.0 });
+            for row in &mut rows {
+                let times = -row[i];
+                add_scaled(row, times, &pivot);
+            }
+            rows[i] = pivot;
+        }
+        rows.map(|row| row[MEMORY])
     }
 }

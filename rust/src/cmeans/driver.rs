@@ -7,8 +7,9 @@ use crate::runtime::{Result, filled};
 /// A far outlier can make the spread any size, so a move is also measured against this many
 /// radii of the centre's own cluster.
 const RADII: f64 = 10.0;
-/// Starts that descend together: enough to keep threads busy, few enough to bound the memory.
-const ABREAST: usize = 16;
+/// The starts that descend together hold at most this many coordinates, or are just one: enough
+/// to keep threads busy on a small problem, and no more memory than one start on a large one.
+const ABREAST: usize = 1 << 15;
 
 pub struct Sums {
     /// Σ w·uᵐ·x, one row a centre.
@@ -100,18 +101,21 @@ pub struct Outcome {
 pub struct Driver {
     settings: Settings,
     starts: Vec<Descent>,
+    abreast: usize,
 }
 
 impl Driver {
     pub fn new<'a>(settings: Settings, starts: impl Iterator<Item = &'a [f64]>) -> Self {
         let descent = |centers: &[f64]| Descent { trial: centers.to_vec(), ..Descent::default() };
-        Self { settings, starts: starts.map(descent).collect() }
+        let starts: Vec<_> = starts.map(descent).collect();
+        let abreast = starts.first().map_or(1, |start| (ABREAST / start.trial.len()).clamp(1, 16));
+        Self { settings, starts, abreast }
     }
 
     /// The passes that the first few unfinished starts need next.
     pub fn requests(&self) -> Vec<Request<'_>> {
         let compare = matches!(self.settings.stop, Stop::Memberships);
-        let live = self.starts.iter().filter(|start| !start.finished).take(ABREAST);
+        let live = self.starts.iter().filter(|start| !start.finished).take(self.abreast);
         live.map(|start| Request {
             centers: &start.trial,
             previous: start.accepted.as_deref().filter(|_| compare),

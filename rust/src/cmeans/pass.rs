@@ -6,9 +6,6 @@ use crate::pairwise::add_line_products;
 use crate::runtime::{Result, Run, Vector, spans};
 use crate::table::{Loaded, Rows, Tile};
 
-/// A table up to this size is turned into tiles once, and a larger one again in each pass.
-const KEPT_BYTES: usize = 8 << 20;
-
 fn chunk_rows<V: Vector>(rows: &Rows<V>, clusters: usize) -> usize {
     rows.chunk_rows((rows.dimensions() + 8) * (clusters + 2), clusters)
 }
@@ -64,18 +61,17 @@ pub fn descend<V: Vector>(
     driver: &mut Driver,
     fuzzifier: Fuzzifier,
 ) -> Result<()> {
-    let small = rows.len() * rows.table.columns * size_of::<V::Scalar>() <= KEPT_BYTES;
-    let tiles = small.then(|| rows.load_all(run)).transpose()?;
-    let rows = &Rows { loaded: tiles.as_deref(), ..*rows };
-    loop {
-        let requests = driver.requests();
-        if requests.is_empty() {
-            return Ok(());
+    rows.reread(run, |rows| {
+        loop {
+            let requests = driver.requests();
+            if requests.is_empty() {
+                return Ok(());
+            }
+            let sums = pass(run, rows, &requests, fuzzifier)?;
+            driver.advance(sums);
+            run.count_step();
         }
-        let sums = pass(run, rows, &requests, fuzzifier)?;
-        driver.advance(sums);
-        run.count_step();
-    }
+    })
 }
 
 /// Writes the memberships and labels that are asked for, and returns J in weight units.

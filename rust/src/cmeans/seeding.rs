@@ -18,57 +18,64 @@ pub fn seed<V: Vector>(
     starts: usize,
     seed: u64,
 ) -> Result<Vec<f64>> {
-    let tiles = rows.load_all(run)?;
-    let rows = &Rows { loaded: Some(&tiles), ..*rows };
-    let seeded = run.map(0..starts, |start| {
-        let centers = choose_rows(run, &tiles, clusters, &mut generator(seed, start))?;
+    let seed_start = |rows: &Rows<V>, start| {
+        let centers = choose_rows(run, rows, clusters, &mut generator(seed, start))?;
         // A row on a centre pulls it with full weight and can pin it there when m is high, so
         // move each seed to the mean of the rows nearest to it.
         let crisp = Fuzzifier::new::<V::Scalar>(1.0 + 1e-6, clusters);
         let sums = pass(run, rows, &[Request { centers: &centers, previous: None }], crisp)?;
         Ok(sums[0].update(&centers))
-    })?;
-    Ok(seeded.concat())
+    };
+    Ok(rows.reread(run, |rows| run.map(0..starts, |start| seed_start(rows, start)))?.concat())
 }
 
 /// Draws a few rows by weighted squared distance from the centres so far, keeps the one that
 /// lowers the total most, and repeats.
 fn choose_rows<V: Vector>(
     run: &Run,
-    tiles: &[Loaded<V>],
+    rows: &Rows<V>,
     clusters: usize,
     random: &mut impl RngExt,
 ) -> Result<Vec<f64>> {
-    let dimensions = tiles[0].points.lines();
-    let mut costs: Vec<Vec<V>> = tiles.iter().map(|tile| tile.weights.clone()).collect();
-    let mut trial_costs: Vec<Tile<V>> = tiles.iter().map(|_| Tile::default()).collect();
+    let (dimensions, tile_rows) = (rows.dimensions(), rows.tile_rows());
+    let (mut tile, mut drawn) = (Loaded::default(), Loaded::default());
+    // Tile by tile, what each row costs now and would cost with each candidate.
+    let mut costs: Vec<Vec<V>> = Vec::new();
+    rows.scan(run, 0..rows.len(), &mut tile, |tile, _| {
+        costs.push(tile.weights.clone());
+        Ok(())
+    })?;
+    let mut trial_costs: Vec<Tile<V>> = costs.iter().map(|_| Tile::default()).collect();
     let mut centers = Vec::new();
     for chosen in 0..clusters {
         let trials = if chosen == 0 { 1 } else { 2 + (clusters as f64).ln() as usize };
         let mut candidates = Vec::with_capacity(trials * dimensions);
         let totals: Vec<f64> = costs.iter().map(|costs| total(costs)).collect();
         for _ in 0..trials {
-            let Some(tile) = pick(totals.iter().copied(), random) else {
+            let Some(index) = pick(totals.iter().copied(), random) else {
                 // Every row is on a centre already.
                 candidates.extend_from_slice(&centers[..dimensions]);
                 continue;
             };
-            let chances: &[V::Scalar] = bytemuck::cast_slice(&costs[tile]);
-            let row = pick(chances.iter().map(|chance| chance.wide()), random).unwrap_or(0);
-            candidates
-                .extend((0..dimensions).map(|line| tiles[tile].points.values(line)[row].wide()));
+            let chances: &[V::Scalar] = bytemuck::cast_slice(&costs[index]);
+            let lane = pick(chances.iter().map(|chance| chance.wide()), random).unwrap_or(0);
+            let row = index * tile_rows + lane;
+            rows.load(row..row + 1, &mut drawn)?;
+            candidates.extend((0..dimensions).map(|line| drawn.points.values(line)[0].wide()));
         }
 
         let points = Tile::<V>::from_rows(&candidates, dimensions)?;
         let mut totals = filled(trials, 0.0)?;
-        for ((tile, costs), out) in tiles.iter().zip(&costs).zip(&mut trial_costs) {
-            run.check()?;
+        rows.scan(run, 0..rows.len(), &mut tile, |tile, span| {
+            let (costs, out) =
+                (&costs[span.start / tile_rows], &mut trial_costs[span.start / tile_rows]);
             fold_pairs::<V, SquaredEuclidean>(&tile.points, &points, out)?;
             V::vectorize(
                 #[inline(always)]
                 || lower_costs(out, &tile.weights, (chosen > 0).then_some(costs), &mut totals),
             );
-        }
+            Ok(())
+        })?;
         let best =
             (0..trials).min_by(|&one, &other| totals[one].total_cmp(&totals[other])).unwrap_or(0);
         centers.extend_from_slice(&candidates[best * dimensions..][..dimensions]);

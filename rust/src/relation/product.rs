@@ -183,7 +183,8 @@ pub fn warshall<V: Vector, A: Algebra>(
     let n = relation.nodes();
     let rows = out.chunks_mut(DEPTH * n).zip(relation.values().chunks(DEPTH * n));
     run.map(rows, |(out, rows)| {
-        out.copy_from_slice(rows);
+        // Adding zero turns −0 into 0, which `max_unsigned` needs.
+        out.iter_mut().zip(rows).for_each(|(out, &value)| *out = value + V::Scalar::default());
         Ok(())
     })?;
     close_in_place::<V, A>(run, out, n)

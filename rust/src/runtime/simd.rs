@@ -46,7 +46,7 @@ pub trait Vector:
     /// `min` where neither is below zero. AVX-512 can then compare the bits as integers, on
     /// units that the surrounding float arithmetic leaves idle.
     fn min_unsigned(self, other: Self) -> Self;
-    /// Likewise `max`, where `self` is not below zero.
+    /// Likewise `max`, where `self` is neither below zero nor −0.
     fn max_unsigned(self, other: Self) -> Self;
     fn abs(self) -> Self;
     fn sqrt(self) -> Self;

@@ -1,5 +1,6 @@
 //! Reading a table in place, a tile at a time, and summarising it.
 
+pub mod repeats;
 mod rows;
 pub mod sample;
 pub mod summary;

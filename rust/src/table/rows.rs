@@ -9,6 +9,9 @@ use super::{TILE_ROWS, Table, Tile};
 use crate::pairwise::{Dot, fold_pairs};
 use crate::runtime::{Real, Result, Run, Vector, spans};
 
+/// The largest table that is ever copied into tiles whole.
+const KEPT_BYTES: usize = 8 << 20;
+
 #[derive(Clone, Copy, PartialEq)]
 pub enum RowScaling {
     None,
@@ -61,7 +64,7 @@ pub struct Rows<'a, V: Vector> {
     pub weights: Option<&'a [f64]>,
     /// Weights are divided by this, so that their sums neither overflow nor underflow.
     pub weight_unit: f64,
-    /// Every tile, if `load_all` has made them ahead.
+    /// Every tile, if `reread` has made them ahead.
     pub loaded: Option<&'a [Loaded<V>]>,
 }
 
@@ -89,7 +92,7 @@ impl<V: Vector> Rows<'_, V> {
     }
 
     /// Fewer for a wide table, so that a tile stays in the cache.
-    fn tile_rows(&self) -> usize {
+    pub fn tile_rows(&self) -> usize {
         match self.table.columns {
             ..=256 => TILE_ROWS,
             257..=1024 => TILE_ROWS / 2,
@@ -136,14 +139,18 @@ impl<V: Vector> Rows<'_, V> {
         Ok(())
     }
 
-    /// A copy of the table as tiles, for one that is small and read many times.
-    pub fn load_all(&self, run: &Run) -> Result<Vec<Loaded<V>>> {
-        run.map(spans(0..self.len(), self.tile_rows()), |rows| {
+    /// Calls `job`, which scans the rows many times, with a small table loaded once and for all.
+    pub fn reread<R>(&self, run: &Run, job: impl FnOnce(&Rows<V>) -> Result<R>) -> Result<R> {
+        if self.len() * self.table.columns * size_of::<V::Scalar>() > KEPT_BYTES {
+            return job(self);
+        }
+        let tiles = run.map(spans(0..self.len(), self.tile_rows()), |rows| {
             let mut tile = Loaded::default();
             self.load(rows, &mut tile)?;
             tile.spare = Tile::default();
             Ok(tile)
-        })
+        })?;
+        job(&Rows { loaded: Some(&tiles), ..*self })
     }
 
     pub fn load(&self, rows: Range<usize>, tile: &mut Loaded<V>) -> Result<()> {

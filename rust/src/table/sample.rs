@@ -1,44 +1,16 @@
 //! A small weighted sample that stands in for all the rows.
 
-use std::collections::HashSet;
-
 use rand::{RngExt, SeedableRng};
 use rand_xoshiro::Xoshiro256PlusPlus;
 
-use super::{Loaded, Rows, TILE_ROWS, Tile, summary};
+use super::{Loaded, Rows, Tile, summary};
 use crate::pairwise::{SquaredEuclidean, fold_pairs};
-use crate::runtime::{Real, Result, Run, Vector, spans};
+use crate::runtime::{Real, Result, Run, Vector};
 
 /// An independent generator for each `stream` of a seed.
 pub fn generator(seed: u64, stream: usize) -> Xoshiro256PlusPlus {
     let key: u64 = Xoshiro256PlusPlus::seed_from_u64(seed).random();
     Xoshiro256PlusPlus::seed_from_u64(key.wrapping_add(stream as u64))
-}
-
-/// The first rows of positive weight that differ from one another, `most` at the most.
-pub fn distinct<V: Vector>(run: &Run, rows: &Rows<V>, most: usize) -> Result<Vec<usize>> {
-    let mut tile = Loaded::default();
-    let (mut found, mut seen) = (Vec::new(), HashSet::new());
-    let (mut key, mut previous) = (Vec::new(), Vec::new());
-    for span in spans(0..rows.len(), TILE_ROWS.min(2 * most)) {
-        run.check()?;
-        rows.load(span.clone(), &mut tile)?;
-        for (lane, row) in span.enumerate().filter(|&(_, row)| rows.weight(row) > 0.0) {
-            key.clear();
-            // Adding zero makes −0 and 0 one key.
-            let bits = |line| (tile.points.values(line)[lane].wide() + 0.0).to_bits();
-            key.extend((0..rows.dimensions()).map(bits));
-            if key != previous && !seen.contains(&key) {
-                seen.insert(key.clone());
-                found.push(row);
-                if found.len() == most {
-                    return Ok(found);
-                }
-            }
-            std::mem::swap(&mut key, &mut previous);
-        }
-    }
-    Ok(found)
 }
 
 /// About `size` rows, `certain` (ascending) among them, with weights that make sums over the

@@ -1,0 +1,40 @@
+"""Why a user should not take a fit at face value."""
+
+from ._search import Descent, Search
+
+_NOISE = "the data show no more structure than noise"
+
+
+def find_doubt(search: Search, descent: Descent, automatic: bool, whitened: bool) -> str | None:
+    iteration = search.iteration
+    clusters, m = iteration.n_clusters, f"m={descent.m:.4g}"
+    if len(search.distinct) < clusters:
+        return (
+            f"X has only {len(search.distinct)} distinct row(s), fewer than n_clusters={clusters}, "
+            "so some clusters coincide or are empty. Ask for fewer."
+        )
+    if iteration.tol == 0:
+        # The user chose the passes, and centres that are close may be about to part.
+        return None
+    if not descent.converged:
+        close = f" Some centres have not parted yet; if they never do, {_NOISE} at {m}."
+        return (
+            f"Fuzzy c-means did not converge in max_iter={iteration.max_iter} passes. "
+            f"Raise max_iter or tol.{close if descent.merged else ''}"
+        )
+    if not (descent.merged or descent.noise):
+        return None
+    if search.count_twins():
+        return "init repeats a centre, and equal centres never part. Give distinct ones."
+
+    left = clusters - descent.merged
+    collapse = f"The {clusters} centres collapsed into {left} at {m}"
+    if not automatic:
+        return (
+            f"{collapse}: that m is too high for these data, as is common with many features. "
+            "Use m='auto', a lower m, or fewer clusters."
+        )
+    finding = collapse if descent.merged else f"The clusters at {m} are no tighter than chance"
+    beyond = "" if left == 1 or descent.noise else f"beyond those {left}, "
+    metric = " metric='mahalanobis' can hide clusters, as it evens out all directions."
+    return f"{finding}: {beyond}{_NOISE}. A lower m forces a partition.{metric if whitened else ''}"
