@@ -130,7 +130,7 @@ def test_correlation_groups_profiles_by_shape_and_resumes_from_its_centers():
 def test_weights_and_repeats_do_not_make_clusters_of_noise(form):
     random = np.random.default_rng(0)
     X = random.normal(size=(400, 40))
-    weights = {"heavy": 100, "light": 1e-6, "uneven": random.lognormal(size=400)}.get(form)
+    weights = {"heavy": 100, "light": 1e-6, "uneven": random.uniform(100, 1900, 400)}.get(form)
     with pytest.warns(ConvergenceWarning, match="no more structure than noise"):
         model = FuzzyCMeans(3, random_state=0).fit(
             X if weights is not None else X.repeat(5, axis=0), sample_weight=weights

@@ -75,8 +75,8 @@ impl Anderson {
         let mut rows = [[0.0; MEMORY + 1]; MEMORY];
         for (i, change) in self.changes.iter().enumerate() {
             rows[i][MEMORY] = dot(&change.residual, residual);
-            for j in i..self.changes.len() {
-                (rows[i][j], rows[j][i]) = (change.products[j - i], change.products[j - i]);
+            for (j, &product) in (i..self.changes.len()).zip(&change.products) {
+                (rows[i][j], rows[j][i]) = (product, product);
             }
         }
         for (i, change) in self.changes.iter().enumerate() {
