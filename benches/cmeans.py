@@ -110,7 +110,7 @@ def photo(name: str, clusters: int) -> Contest:
 
 
 def _passes(target: float | None, rows: int, columns: int, clusters: int, **options: Any) -> Case:
-    size = f"{rows // 10**6}M" if rows >= 10**6 else f"{rows // 1000}k" if rows >= 1000 else rows
+    size = f"{rows / 1e6:g}M" if rows >= 10**6 else f"{rows // 1000}k" if rows >= 1000 else rows
     notes = [f"m={options['m']}"] if "m" in options else []
     notes += [options["form"]] if "form" in options else []
     name = ", ".join([f"c-means {size}×{columns}", f"c={clusters}", *notes])

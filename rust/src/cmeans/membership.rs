@@ -3,7 +3,7 @@
 use crate::pairwise::{SquaredEuclidean, fold_pairs};
 use crate::runtime::math::{exp2, log2};
 use crate::runtime::{Real, Result, Vector};
-use crate::table::{Loaded, Tile};
+use crate::table::{GROUP, Loaded, Tile};
 
 #[derive(Clone, Copy)]
 pub struct Fuzzifier {
@@ -52,11 +52,12 @@ impl<V: Vector> Partition<V> {
         self.sums.resize(centers.rows(), Default::default());
         V::vectorize(
             #[inline(always)]
-            || match (fuzzifier.m == 2.0 && fuzzifier.boost == 0.0, Tile::<V>::GROUP) {
-                (true, 4) => self.share_groups::<false, 4>(&tile.weights, fuzzifier),
-                (true, _) => self.share_groups::<false, 2>(&tile.weights, fuzzifier),
-                (false, 4) => self.share_groups::<true, 4>(&tile.weights, fuzzifier),
-                (false, _) => self.share_groups::<true, 2>(&tile.weights, fuzzifier),
+            || {
+                if fuzzifier.m == 2.0 && fuzzifier.boost == 0.0 {
+                    self.share_groups::<false>(&tile.weights, fuzzifier);
+                } else {
+                    self.share_groups::<true>(&tile.weights, fuzzifier);
+                }
             },
         );
         Ok(())
@@ -64,7 +65,7 @@ impl<V: Vector> Partition<V> {
 
     /// Without `POWERS`, m is 2 and divisions are enough.
     #[inline(always)]
-    fn share_groups<const POWERS: bool, const GROUP: usize>(
+    fn share_groups<const POWERS: bool>(
         &mut self,
         weights: &[V],
         fuzzifier: Fuzzifier,
@@ -86,13 +87,26 @@ impl<V: Vector> Partition<V> {
                     (&mut shares[first..][..GROUP], &mut ratios[first..][..GROUP]);
                 for v in 0..GROUP {
                     // A row on centres gets 1 from each of them and 0 from the rest: no epsilon.
-                    let mut share =
-                        V::select(shares[v].equals(least[v]), one, least[v] / shares[v]);
+                    shares[v] = V::select(shares[v].equals(least[v]), one, least[v] / shares[v]);
                     if POWERS {
-                        ratios[v] = share;
-                        share = V::select(zero.less(share), exp2(power * log2(share)), zero);
+                        ratios[v] = shares[v];
+                    } else {
+                        totals[v] = totals[v] + shares[v];
                     }
-                    (shares[v], totals[v]) = (share, totals[v] + share);
+                }
+            }
+            if POWERS {
+                // In loops of their own, several of these long chains run at once.
+                for shares in self.shares.each_line_mut() {
+                    for share in &mut shares[first..][..GROUP] {
+                        *share = V::select(zero.less(*share), power * log2(*share), V::of(f64::NEG_INFINITY));
+                    }
+                }
+                for shares in self.shares.each_line_mut() {
+                    for (share, total) in shares[first..][..GROUP].iter_mut().zip(&mut totals) {
+                        *share = exp2(*share);
+                        *total = *total + *share;
+                    }
                 }
             }
             self.totals[first..][..GROUP].copy_from_slice(&totals);

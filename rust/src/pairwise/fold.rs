@@ -30,7 +30,7 @@ pub fn fold_pairs<V: Vector, F: Fold>(
     V::vectorize(
         #[inline(always)]
         || {
-            if Tile::<V>::GROUP == 4 {
+            if V::REGISTERS >= 32 {
                 fold_groups::<V, F, 4>(lanes, points, out);
             } else {
                 fold_groups::<V, F, 2>(lanes, points, out);

@@ -35,7 +35,7 @@ fn search_rows<V: Vector, A: Algebra>(
     out: &mut [V::Scalar],
 ) -> Result<bool> {
     let n = relation.nodes();
-    let order = successors_first::<V>(run, relation, A::SENSE)?;
+    let (order, largest) = successors_first::<V>(run, relation, A::SENSE)?;
     let mut turns = filled(n.div_ceil(V::LANES), V::default())?;
     for (turn, &node) in order.iter().enumerate() {
         turns[node / V::LANES].lanes_mut()[node % V::LANES] = Real::tag(turn);
@@ -45,8 +45,9 @@ fn search_rows<V: Vector, A: Algebra>(
     let tasks =
         order.iter().enumerate().filter_map(|(turn, &node)| Some((turn, rows[node].take()?)));
 
-    // Steps in hand: each row earns what Warshall's would cost, and the first rows need a loan.
-    let (wage, most) = (n / 8, 12 * n);
+    // Steps in hand: each row earns what Warshall's would cost, and the first rows of a
+    // component need a loan.
+    let (wage, most) = (n / 8, 2 * n + 12 * largest);
     let (credit, gave_up) = (AtomicUsize::new(most), AtomicBool::new(false));
     run.map_with(tasks, |search: &mut Search<V>, (turn, out)| {
         if gave_up.load(Relaxed) {

@@ -3,12 +3,13 @@
 use super::{Sense, Square};
 use crate::runtime::{Real, Result, Run, Vector, filled, reserve, scattered, spans};
 
-/// The strong components, sinks first (Gabow's path-based search), each in scattered order.
+/// The strong components, sinks first (Gabow's path-based search), each in scattered order,
+/// and the size of the largest.
 pub fn successors_first<V: Vector>(
     run: &Run,
     relation: Square<V::Scalar>,
     sense: Sense,
-) -> Result<Vec<usize>> {
+) -> Result<(Vec<usize>, usize)> {
     let (n, words) = (relation.nodes(), relation.nodes().div_ceil(64));
     let arcs = arc_bits::<V>(run, relation, sense)?;
     let first_common = |node: usize, set: &[u64]| {
@@ -22,7 +23,7 @@ pub fn successors_first<V: Vector>(
     let (mut order, mut path, mut waiting) = (Vec::with_capacity(n), Vec::new(), Vec::new());
     // Where in `waiting` each open component starts, and the set of nodes before that.
     let (mut starts, mut before) = (Vec::new(), Vec::new());
-    let mut roots = 0..n;
+    let (mut roots, mut largest) = (0..n, 0);
     loop {
         run.check()?;
         let next = match path.last() {
@@ -45,12 +46,13 @@ pub fn successors_first<V: Vector>(
         } else if let Some(node) = path.pop() {
             if let Some(start) = starts.pop_if(|start| waiting[*start] == node) {
                 order.extend(scattered(waiting.len() - start).map(|index| waiting[start + index]));
+                largest = largest.max(waiting.len() - start);
                 waiting.truncate(start);
                 waiting_set.copy_from_slice(&before[before.len() - words..]);
                 before.truncate(before.len() - words);
             }
         } else {
-            return Ok(order);
+            return Ok((order, largest));
         }
     }
 }

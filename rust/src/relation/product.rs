@@ -4,7 +4,7 @@ use super::Square;
 use super::algebra::Algebra;
 use crate::runtime::strided::prefetch;
 use crate::runtime::{Real, Result, Run, Vector, filled, spans};
-use crate::table::{Table, Tile};
+use crate::table::{GROUP, Table, Tile};
 
 /// The intermediate nodes taken at a time: one bit each in a word.
 const DEPTH: usize = 64;
@@ -67,10 +67,10 @@ fn multiply<V: Vector, A: Algebra>(
                             #[inline(always)]
                             || match second.width() {
                                 STRIP => extend::<V, A, STRIP>(first, offset, second, 0, totals),
-                                // A narrow strip is padded to a multiple of two vectors.
+                                // A narrow strip is padded to a multiple of `GROUP` vectors.
                                 width => {
-                                    for vector in (0..width).step_by(2) {
-                                        extend::<V, A, 2>(first, offset, second, vector, totals);
+                                    for vector in (0..width).step_by(GROUP) {
+                                        extend::<V, A, GROUP>(first, offset, second, vector, totals);
                                     }
                                 }
                             },

@@ -8,5 +8,5 @@ mod tile;
 mod view;
 
 pub use rows::{Loaded, RowScaling, Rows, Space};
-pub use tile::{TILE_ROWS, Tile};
+pub use tile::{GROUP, TILE_ROWS, Tile};
 pub use view::Table;

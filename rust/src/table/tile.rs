@@ -7,6 +7,8 @@ use crate::runtime::strided::{MOST_LANES, gather, load_square, prefetch, store_t
 use crate::runtime::{Real, Result, Vector, filled};
 
 pub const TILE_ROWS: usize = 256;
+/// Lines are padded to a multiple of this many vectors, which kernels work on together.
+pub const GROUP: usize = 4;
 
 /// What happens to values as they are loaded.
 pub(super) trait Recode<V>: Copy {
@@ -47,9 +49,6 @@ pub struct Tile<V> {
 }
 
 impl<V: Vector> Tile<V> {
-    /// Lines are padded to a multiple of this many vectors, which kernels hold in registers.
-    pub const GROUP: usize = if V::REGISTERS >= 32 { 4 } else { 2 };
-
     /// Every row of a small matrix in C order. It is not padded: use it as points, not as lanes.
     pub fn from_rows(values: &[f64], columns: usize) -> Result<Self> {
         let rows = values.len() / columns;
@@ -68,7 +67,7 @@ impl<V: Vector> Tile<V> {
     /// Changes the shape, leaving the contents unspecified.
     pub fn reshape(&mut self, lines: usize, rows: usize) -> Result<()> {
         (self.lines, self.rows) = (lines, rows);
-        self.width = rows.div_ceil(V::LANES).next_multiple_of(Self::GROUP);
+        self.width = rows.div_ceil(V::LANES).next_multiple_of(GROUP);
         // Odd, so that walking down the lines does not crowd a few cache sets.
         self.stride = self.width + 1;
         if self.data.len() < lines * self.stride {
