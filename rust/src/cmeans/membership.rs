@@ -65,11 +65,7 @@ impl<V: Vector> Partition<V> {
 
     /// Without `POWERS`, m is 2 and divisions are enough.
     #[inline(always)]
-    fn share_groups<const POWERS: bool>(
-        &mut self,
-        weights: &[V],
-        fuzzifier: Fuzzifier,
-    ) {
+    fn share_groups<const POWERS: bool>(&mut self, weights: &[V], fuzzifier: Fuzzifier) {
         let Fuzzifier { m, boost, cap } = fuzzifier;
         let (zero, one, power) = (V::default(), V::of(1.0), V::of(1.0 / (m - 1.0)));
         for (group, weights) in weights.as_chunks::<GROUP>().0.iter().enumerate() {
@@ -99,7 +95,11 @@ impl<V: Vector> Partition<V> {
                 // In loops of their own, several of these long chains run at once.
                 for shares in self.shares.each_line_mut() {
                     for share in &mut shares[first..][..GROUP] {
-                        *share = V::select(zero.less(*share), power * log2(*share), V::of(f64::NEG_INFINITY));
+                        *share = V::select(
+                            zero.less(*share),
+                            power * log2(*share),
+                            V::of(f64::NEG_INFINITY),
+                        );
                     }
                 }
                 for shares in self.shares.each_line_mut() {

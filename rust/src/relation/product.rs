@@ -70,7 +70,9 @@ fn multiply<V: Vector, A: Algebra>(
                                 // A narrow strip is padded to a multiple of `GROUP` vectors.
                                 width => {
                                     for vector in (0..width).step_by(GROUP) {
-                                        extend::<V, A, GROUP>(first, offset, second, vector, totals);
+                                        extend::<V, A, GROUP>(
+                                            first, offset, second, vector, totals,
+                                        );
                                     }
                                 }
                             },
