@@ -151,12 +151,26 @@ pub fn nearest<V: Vector, D: Distance>(
             V::vectorize(
                 #[inline(always)]
                 || {
-                    for (vector, lists) in lists.iter_mut().enumerate() {
-                        let mut bound = lists.bound();
-                        for (row, line) in points.clone().zip(block.folds.each_line()) {
-                            if V::any(line[vector].less(bound)) {
-                                lists.admit(line[vector], row, other(row));
-                                bound = lists.bound();
+                    // Most points beat no bound, so ask that of eight at once.
+                    for batch in spans(0..points.len(), 8) {
+                        let lines: [&[V]; 8] = std::array::from_fn(|offset| {
+                            &block.folds.line((batch.start + offset).min(batch.end - 1))
+                                [..lists.len()]
+                        });
+                        for (vector, lists) in lists.iter_mut().enumerate() {
+                            let mut least = lines[0][vector];
+                            for line in &lines[1..] {
+                                least = least.min(line[vector]);
+                            }
+                            if !V::any(least.less(lists.bound())) {
+                                continue;
+                            }
+                            for (row, line) in
+                                batch.clone().map(|point| points.start + point).zip(lines)
+                            {
+                                if V::any(line[vector].less(lists.bound())) {
+                                    lists.admit(line[vector], row, other(row));
+                                }
                             }
                         }
                     }

@@ -9,7 +9,7 @@ use crate::pairwise::keep::{Neighbor, nearest};
 use crate::runtime::{Real, Result, Run, Vector, filled};
 use crate::table::{Rows, Table};
 
-const NEIGHBORS: usize = 8;
+const NEIGHBORS: usize = 6;
 
 /// The tree's links, with minus the distance as their strength.
 pub fn single_linkage<V: Vector, D: Distance>(run: &Run, rows: &Rows<V>) -> Result<Vec<Link>> {
