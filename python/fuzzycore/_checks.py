@@ -36,7 +36,7 @@ def as_floats(values: Any, name: str) -> Floats:
         floats: Floats = array.astype(np.float32 if single else np.float64, copy=False)
     except (TypeError, ValueError) as error:
         raise type(error)(f"{name} must hold numbers: {error}") from None
-    return np.ma.filled(floats, np.nan) if type(floats) is not np.ndarray else floats
+    return floats if type(floats) is np.ndarray else np.asarray(np.ma.filled(floats, np.nan))
 
 
 def as_array(values: Any, name: str) -> NDArray[Any]:
