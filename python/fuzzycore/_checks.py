@@ -100,11 +100,17 @@ def check_range(
     values: Floats, name: str, top: float = 1.0, rule: str = DEGREE_RULE, n_jobs: int | None = 1
 ) -> None:
     """Refuse NaN and anything outside [0, top], naming the first such entry."""
-    if not _core.all_within(readable_in_place(values), top, n_jobs):
-        place = first_place(~((values >= 0) & (values <= top)))
+    if (place := first_outside(values, top, n_jobs)) is not None:
         rounding = -1e-6 < values[place] < 0 or top < values[place] < top + 1e-6
         advice = " That looks like rounding, which np.clip removes." if rounding else ""
         raise ValueError(f"{describe_entry(name, place, values[place])}; {rule}.{advice}")
+
+
+def first_outside(values: Floats, top: float, n_jobs: int | None) -> tuple[int, ...] | None:
+    """The place of the first entry that is NaN or outside [0, top]."""
+    if _core.all_within(readable_in_place(values), top, n_jobs):
+        return None
+    return first_place(~((values >= 0) & (values <= top)))
 
 
 def first_place(mask: NDArray[np.bool_]) -> tuple[int, ...]:

@@ -41,12 +41,13 @@ class Pairs(NamedTuple):
     @classmethod
     def of(cls, x: Rows, y: Rows, metric: str, n_jobs: int | None) -> Self:
         distance, row_scaling = DISTANCES[check_choice(metric, "metric", DISTANCES)]
-        tables = [x] if y is x else [x, y]
-        bounds = np.vstack([finite_ranges(Rows.of(rows.values), n_jobs) for rows in tables])
+        # Weights are dropped: a row without weight still has distances.
+        tables = [Rows.of(rows.values) for rows in ([x] if y is x else [x, y])]
+        bounds = np.vstack([finite_ranges(rows, n_jobs) for rows in tables])
         columns = bounds.shape[1]
         if row_scaling:
             for rows in tables:
-                check_row_scaling(Rows.of(rows.values), row_scaling)
+                check_row_scaling(rows, row_scaling)
             # Between rows of length one, the squared distance is twice the cosine distance.
             units = 0.5, 1 if row_scaling == "unit" else 1 / columns
             space = Space.identity(columns, row_scaling)
@@ -56,7 +57,7 @@ class Pairs(NamedTuple):
             space = scaled_space(np.zeros(columns), reach, x.values.dtype)
             units = space.unit, space.unit if distance == "sqeuclidean" else 1
             for rows in tables:
-                check_resolution(Rows.of(rows.values), reach)
+                check_resolution(rows, reach)
         return cls(x.within(space), y.within(space), distance, units, n_jobs)
 
     def in_units(self, distances: Doubles) -> Doubles:

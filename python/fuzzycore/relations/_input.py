@@ -14,6 +14,7 @@ from .._checks import (
     as_floats,
     check_range,
     describe_entry,
+    first_outside,
     first_place,
     readable_in_place,
 )
@@ -103,8 +104,8 @@ def as_sparse(relation: Any, name: str) -> tuple[Any, SparseRows]:
         matrix = matrix.copy()
         matrix.sum_duplicates()
     degrees = as_floats(matrix.data, name)
-    if not (sound := (degrees >= 0) & (degrees <= 1)).all():
-        arc = sound.argmin()
+    if stray := first_outside(degrees, 1.0, 1):
+        (arc,) = stray
         place = int(np.searchsorted(matrix.indptr, arc, "right")) - 1, int(matrix.indices[arc])
         raise ValueError(f"{describe_entry(name, place, degrees[arc])}; {DEGREE_RULE}.")
     starts, columns = matrix.indptr.astype(np.uintp), matrix.indices.astype(np.uint32)

@@ -110,13 +110,7 @@ fn lower_costs<V: Vector>(
 fn total<V: Vector>(values: &[V]) -> f64 {
     V::vectorize(
         #[inline(always)]
-        || {
-            let mut sum = V::default();
-            for &value in values {
-                sum = sum + value;
-            }
-            sum.sum().wide()
-        },
+        || V::total(values).wide(),
     )
 }
 

@@ -74,6 +74,16 @@ pub trait Vector:
         Self::mask_bits(mask) != 0
     }
 
+    /// The sum of every lane of `vectors`.
+    #[inline(always)]
+    fn total(vectors: &[Self]) -> Self::Scalar {
+        let mut total = Self::default();
+        for &vector in vectors {
+            total = total + vector;
+        }
+        total.sum()
+    }
+
     #[inline(always)]
     fn lanes(&self) -> &[Self::Scalar] {
         bytemuck::cast_slice(std::slice::from_ref(self))

@@ -91,21 +91,18 @@ pub fn moments<V: Vector>(run: &Run, rows: &Rows<V>) -> Result<Vec<Moments>> {
 
 #[inline(always)]
 fn absorb_tile<V: Vector>(moments: &mut [Moments], tile: &Loaded<V>) {
-    let mut weight = V::default();
-    for &weights in &tile.weights {
-        weight = weight + weights;
-    }
+    let weight = V::total(&tile.weights);
     for (moments, line) in moments.iter_mut().zip(tile.points.each_line()) {
         let (mut total, mut squares) = (V::default(), V::default());
         for (&x, &weight) in line.iter().zip(&tile.weights) {
             total = x.mul_add(weight, total);
         }
-        let mean = total.sum() / weight.sum();
+        let mean = total.sum() / weight;
         for (&x, &weight) in line.iter().zip(&tile.weights) {
             let gap = x - V::splat(mean);
             squares = (gap * weight).mul_add(gap, squares);
         }
-        let (weight, squares) = (weight.sum().wide(), squares.sum().wide());
+        let (weight, squares) = (weight.wide(), squares.sum().wide());
         moments.absorb(Moments { weight, mean: mean.wide(), squares });
     }
 }
