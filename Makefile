@@ -3,7 +3,7 @@ PYTHON ?= python3
 SOURCES := Cargo.toml Cargo.lock pyproject.toml $(shell find rust -name '*.rs')
 KERNEL_TESTS := tests/cluster tests/relations tests/test_pairwise.py
 
-.PHONY: demo test test-oldest lint bench wheel
+.PHONY: demo test test-oldest lint bench study bench-environment wheel
 
 demo: .venv/built .venv/group-demo
 	.venv/bin/python examples/demo.py
@@ -31,11 +31,17 @@ lint: .venv/built .venv/group-lint
 	! grep -rnE '\b(pyo3|numpy)::' rust/src --exclude-dir=bindings
 
 # `make bench ONLY="closure compose"` runs the jobs whose names hold those words.
+bench: bench-environment
+	.venv-bench/bin/python -m benches $(ONLY)
+
+# `make study NAME=selection DATA=folder` prints the tables of benches/studies/selection.py.
+study: bench-environment
+	.venv-bench/bin/python -m benches.studies $(NAME) $(if $(DATA),--data $(DATA))
+
 # fuzzy-c-means pins numpy below 2 but runs on it, so its dependencies are in the group instead.
-bench: wheel .venv-bench/ready
+bench-environment: wheel .venv-bench/ready
 	.venv-bench/bin/pip install -q --group bench dist/*.whl
 	.venv-bench/bin/pip install -q --no-deps --force-reinstall "fuzzy-c-means>=2.3" dist/*.whl
-	.venv-bench/bin/python -m benches $(ONLY)
 
 wheel: .venv/group-build
 	rm -rf dist

@@ -5,17 +5,19 @@ import os
 import platform
 import sys
 from concurrent.futures import ProcessPoolExecutor
+from importlib import import_module
 from importlib.metadata import version
 from multiprocessing import get_context
+from pathlib import Path
+from pkgutil import iter_modules
 
 from threadpoolctl import threadpool_info
 
 from fuzzycore import _core
 
-from . import cmeans, relations
 from .harness import Case, Result, measure
 
-CASES = [*cmeans.CASES, *relations.CASES]
+MODULES = [name for _, name, _ in iter_modules([str(Path(__file__).parent)]) if name[0] != "_"]
 LIBRARIES = [
     "numpy",
     "scipy",
@@ -71,8 +73,12 @@ def print_row(cells: list[str]) -> None:
 def main() -> int:
     parser = argparse.ArgumentParser(prog="benches", description=__doc__)
     parser.add_argument("only", nargs="*", help="run the jobs whose name holds one of these")
-    only = parser.parse_args().only
-    cases = [case for case in CASES if not only or any(part in case.name for part in only)]
+    parser.add_argument("--module", nargs="+", choices=MODULES, default=MODULES)
+    arguments = parser.parse_args()
+    only = arguments.only
+    modules = [import_module(f"benches.{name}") for name in arguments.module]
+    jobs = [case for module in modules for case in getattr(module, "CASES", [])]
+    cases = [case for case in jobs if not only or any(part in case.name for part in only)]
     if not cases:
         parser.error("no job has such a name")
 

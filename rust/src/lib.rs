@@ -2,7 +2,11 @@
 
 mod bindings;
 mod cmeans;
+mod image;
 mod pairwise;
 mod relation;
 mod runtime;
+mod scheme;
+mod similarity;
 mod table;
+mod weights;

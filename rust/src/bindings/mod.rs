@@ -2,9 +2,13 @@
 
 mod arrays;
 mod cmeans;
+mod decision;
 mod door;
+mod image;
 mod pairwise;
 mod relation;
+mod schemes;
+mod similarity;
 mod table;
 mod tree;
 
@@ -28,12 +32,25 @@ mod _core {
     use super::tree::{
         dense_dendrogram, fill_closure, meeting_steps, sparse_dendrogram, table_dendrogram,
     };
+    #[pymodule_export]
+    use super::{decision::decision, image::image, schemes::schemes, similarity::similarity};
     use crate::runtime::Vector;
     use crate::runtime::simd::with_vector;
 
     #[pymodule_export]
     #[expect(non_upper_case_globals)]
     const __version__: &str = env!("CARGO_PKG_VERSION");
+
+    /// Python finds the submodules of an extension only in `sys.modules`.
+    #[pymodule_init]
+    fn register_submodules(core: &Bound<'_, PyModule>) -> PyResult<()> {
+        let modules = core.py().import("sys")?.getattr("modules")?;
+        for (name, member) in core.dict().iter().filter(|pair| pair.1.is_instance_of::<PyModule>())
+        {
+            modules.set_item(format!("fuzzycore._core.{name}"), member)?;
+        }
+        Ok(())
+    }
 
     /// How many float64 values one instruction handles on the path in use.
     #[pyfunction]

@@ -6,9 +6,10 @@ from typing import Any, TypeAlias
 import numpy as np
 from numpy.typing import NDArray
 
-from ._space import Rows
-from .cluster._search import Iteration
-from .relations._input import SparseRows
+from .._space import Rows
+from ..cluster._search import Iteration
+from ..relations._input import SparseRows
+from . import decision, image, schemes, similarity
 
 _Doubles: TypeAlias = NDArray[np.float64]
 _Floats: TypeAlias = NDArray[np.floating[Any]]
@@ -23,6 +24,7 @@ __all__ = [
     "closure",
     "compose",
     "count_rows",
+    "decision",
     "dense_dendrogram",
     "dense_path",
     "descend",
@@ -32,14 +34,17 @@ __all__ = [
     "draw_sample",
     "embed",
     "fill_closure",
+    "image",
     "is_symmetric",
     "meeting_steps",
     "moments",
     "nearest_rows",
     "ranges",
     "scatter",
+    "schemes",
     "seed_centers",
     "simd_lanes",
+    "similarity",
     "sparse_asymmetry",
     "sparse_dendrogram",
     "sparse_path",

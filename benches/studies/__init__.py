@@ -1,0 +1,1 @@
+"""Comparisons of accuracy. Each module has `main(data)`, which prints Markdown tables."""

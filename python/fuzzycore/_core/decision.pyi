@@ -1,0 +1,1 @@
+"""The Parzen sums of the TOPSIS panel."""

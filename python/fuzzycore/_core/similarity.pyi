@@ -1,0 +1,1 @@
+"""Similarity on mixed tables, rough sets and the swarm."""

@@ -1,0 +1,4 @@
+//! Images and volumes.
+
+#[pyo3::pymodule(submodule)]
+pub mod image {}

@@ -1,0 +1,4 @@
+//! Graph-schemes.
+
+#[pyo3::pymodule(submodule)]
+pub mod schemes {}
