@@ -78,5 +78,5 @@ class Pairs(NamedTuple):
         """For each row of `x`, its weighted distances summed over each group of `y`'s rows."""
         out = allocate((len(self.x.values), count), np.float64)
         labels = np.ascontiguousarray(groups, np.uintp)
-        _core.distance_sums(self.x, self.y, self.distance, labels, count, out, self.n_jobs)
+        _core.validity.distance_sums(self.x, self.y, self.distance, labels, count, out, self.n_jobs)
         return self.in_units(out) * self.y.weight_unit

@@ -9,7 +9,7 @@ from numpy.typing import NDArray
 from .._space import Rows
 from ..cluster._search import Iteration
 from ..relations._input import SparseRows
-from . import decision, image, schemes, similarity
+from . import decision, image, schemes, similarity, validity
 
 _Doubles: TypeAlias = NDArray[np.float64]
 _Floats: TypeAlias = NDArray[np.floating[Any]]
@@ -29,7 +29,6 @@ __all__ = [
     "dense_path",
     "descend",
     "distance_matrix",
-    "distance_sums",
     "distinct_rows",
     "draw_sample",
     "embed",
@@ -49,6 +48,7 @@ __all__ = [
     "sparse_dendrogram",
     "sparse_path",
     "table_dendrogram",
+    "validity",
 ]
 
 __version__: str
@@ -91,9 +91,6 @@ def assign(
 # Pairs of rows
 def distance_matrix(
     x: Rows, y: Rows, distance: str, units: tuple[float, float], out: _Floats, n_jobs: _Jobs
-) -> None: ...
-def distance_sums(
-    x: Rows, y: Rows, distance: str, groups: _Indices, count: int, out: _Doubles, n_jobs: _Jobs
 ) -> None: ...
 def nearest_rows(
     x: Rows, y: Rows, distance: str, count: int, n_jobs: _Jobs

@@ -11,6 +11,7 @@ mod schemes;
 mod similarity;
 mod table;
 mod tree;
+mod validity;
 
 #[pyo3::pymodule(gil_used = true)]
 mod _core {
@@ -19,7 +20,7 @@ mod _core {
     #[pymodule_export]
     use super::cmeans::{assign, descend, seed_centers};
     #[pymodule_export]
-    use super::pairwise::{distance_matrix, distance_sums, nearest_rows};
+    use super::pairwise::{distance_matrix, nearest_rows};
     #[pymodule_export]
     use super::relation::{
         closure, compose, dense_path, is_symmetric, sparse_asymmetry, sparse_path,
@@ -33,7 +34,10 @@ mod _core {
         dense_dendrogram, fill_closure, meeting_steps, sparse_dendrogram, table_dendrogram,
     };
     #[pymodule_export]
-    use super::{decision::decision, image::image, schemes::schemes, similarity::similarity};
+    use super::{
+        decision::decision, image::image, schemes::schemes, similarity::similarity,
+        validity::validity,
+    };
     use crate::runtime::Vector;
     use crate::runtime::simd::with_vector;
 

@@ -1,6 +1,6 @@
 //! The pairwise kernel. Distances are in the coordinates of the rows' space.
 
-use numpy::{PyArray2, PyReadonlyArray1};
+use numpy::PyArray2;
 use pyo3::prelude::*;
 
 use super::arrays::{Any, RowsArgument, for_floats, matrix, output, require};
@@ -45,31 +45,6 @@ pub fn distance_matrix(
         let mut out = output(&out, &[x.len(), y.len()])?;
         let out = out.as_slice_mut()?;
         door.enter(|run| for_distance!(distance, |D| keep::matrix::<V, D>(run, x, y, units, out)))
-    })))
-}
-
-#[pyfunction]
-pub fn distance_sums(
-    x: RowsArgument,
-    y: RowsArgument,
-    distance: &str,
-    groups: PyReadonlyArray1<usize>,
-    count: usize,
-    out: Any,
-    n_jobs: Option<isize>,
-) -> PyResult<()> {
-    let groups = groups.as_slice()?;
-    for_floats!(&x.values, |V| x.lend::<V, _>(|x| y.lend(|y| {
-        require(
-            groups.len() == y.len() && groups.iter().all(|&group| group < count),
-            "each row needs a group",
-        )?;
-        let door = pairing(out.py(), n_jobs, x, y)?;
-        let mut out = output(&out, &[x.len(), count])?;
-        let out = out.as_slice_mut()?;
-        door.enter(|run| {
-            for_distance!(distance, |D| keep::group_sums::<V, D>(run, x, y, groups, out))
-        })
     })))
 }
 

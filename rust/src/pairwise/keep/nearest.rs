@@ -1,111 +1,12 @@
-//! What is kept of the distances: all of them, the nearest few, or their sums by group.
+//! The nearest few rows.
 
 use std::ops::Range;
 
 use num_traits::Float;
 
-use super::{Distance, fold_pairs};
+use super::{Block, Distance, POINTS};
 use crate::runtime::{Real, Result, Run, Vector, filled, scattered, spans};
-use crate::table::{Loaded, Rows, TILE_ROWS, Tile};
-
-/// Rows on the broadcast side of a block: few enough that the block stays in the nearest cache.
-const POINTS: usize = 32;
-
-/// Two tiles and the folds of their pairs: one line a point, one lane a row of `lanes`.
-#[derive(Default)]
-struct Block<V> {
-    lanes: Loaded<V>,
-    points: Loaded<V>,
-    folds: Tile<V>,
-}
-
-impl<V: Vector> Block<V> {
-    fn fold<D: Distance>(&mut self, run: &Run) -> Result<()> {
-        run.check()?;
-        fold_pairs::<V, D>(&self.lanes.points, &self.points.points, &mut self.folds)
-    }
-}
-
-#[inline(always)]
-fn finish<V: Vector, D: Distance>(fold: V) -> V {
-    if D::ROOTED { fold.sqrt() } else { fold }
-}
-
-/// Writes the distance from each row of `x` to each row of `y`, in C order, times both `units`,
-/// whose product may be out of range.
-pub fn matrix<V: Vector, D: Distance>(
-    run: &Run,
-    x: &Rows<V>,
-    y: &Rows<V>,
-    units: (f64, f64),
-    out: &mut [V::Scalar],
-) -> Result<()> {
-    let size = if x.len() > 16 * TILE_ROWS { x.tile_rows() } else { 2 * POINTS };
-    let tasks = spans(0..x.len(), size).zip(out.chunks_mut(size * y.len()));
-    run.map_with(tasks, |block: &mut Block<V>, (rows, out)| {
-        x.load(rows, &mut block.points)?;
-        for columns in spans(0..y.len(), y.tile_rows()) {
-            y.load(columns.clone(), &mut block.lanes)?;
-            block.fold::<D>(run)?;
-            V::vectorize(
-                #[inline(always)]
-                || {
-                    for (out, line) in out.chunks_mut(y.len()).zip(block.folds.each_line()) {
-                        for (out, &fold) in out[columns.clone()].chunks_mut(V::LANES).zip(line) {
-                            (finish::<V, D>(fold) * V::of(units.0) * V::of(units.1)).store(out);
-                        }
-                    }
-                },
-            );
-        }
-        Ok(())
-    })
-    .map(drop)
-}
-
-/// Writes, for each row of `x` and each group, the weighted sum of its distances to the rows of
-/// `y` in that group.
-pub fn group_sums<V: Vector, D: Distance>(
-    run: &Run,
-    x: &Rows<V>,
-    y: &Rows<V>,
-    groups: &[usize],
-    out: &mut [f64],
-) -> Result<()> {
-    let count = out.len() / x.len();
-    let tasks = spans(0..x.len(), TILE_ROWS).zip(out.chunks_mut(TILE_ROWS * count));
-    run.map_with(tasks, |(block, sums): &mut (Block<V>, Tile<V>), (rows, out)| {
-        x.load(rows.clone(), &mut block.lanes)?;
-        sums.reshape(count, rows.len())?;
-        out.fill(0.0);
-        // Short runs are summed in the table's own floats, and the runs in float64.
-        for stretch in spans(0..y.len(), TILE_ROWS.max(16 * count)) {
-            sums.each_line_mut().for_each(|line| line.fill(V::default()));
-            for points in spans(stretch, POINTS) {
-                y.load(points.clone(), &mut block.points)?;
-                block.fold::<D>(run)?;
-                V::vectorize(
-                    #[inline(always)]
-                    || {
-                        for (point, line) in points.zip(block.folds.each_line()) {
-                            let weight = V::of(y.weight(point));
-                            for (sum, &fold) in sums.line_mut(groups[point]).iter_mut().zip(line) {
-                                *sum = finish::<V, D>(fold).mul_add(weight, *sum);
-                            }
-                        }
-                    },
-                );
-            }
-            for group in 0..count {
-                for (out, sum) in out.chunks_mut(count).zip(sums.values(group)) {
-                    out[group] += sum.wide();
-                }
-            }
-        }
-        Ok(())
-    })
-    .map(drop)
-}
+use crate::table::{Rows, TILE_ROWS};
 
 #[derive(Clone, Copy)]
 pub struct Neighbor<T> {

@@ -1,0 +1,36 @@
+//! What is kept of the distances: all of them, the nearest few, or their sums by group.
+
+pub mod density;
+mod matrix;
+mod nearest;
+pub mod sums;
+
+pub use matrix::matrix;
+pub use nearest::{Neighbor, nearest};
+
+use super::{Distance, fold_pairs};
+use crate::runtime::{Result, Run, Vector};
+use crate::table::{Loaded, Tile};
+
+/// Rows on the broadcast side of a block: few enough that the block stays in the nearest cache.
+const POINTS: usize = 32;
+
+/// Two tiles and the folds of their pairs: one line a point, one lane a row of `lanes`.
+#[derive(Default)]
+struct Block<V> {
+    lanes: Loaded<V>,
+    points: Loaded<V>,
+    folds: Tile<V>,
+}
+
+impl<V: Vector> Block<V> {
+    fn fold<D: Distance>(&mut self, run: &Run) -> Result<()> {
+        run.check()?;
+        fold_pairs::<V, D>(&self.lanes.points, &self.points.points, &mut self.folds)
+    }
+}
+
+#[inline(always)]
+fn finish<V: Vector, D: Distance>(fold: V) -> V {
+    if D::ROOTED { fold.sqrt() } else { fold }
+}
