@@ -1,15 +1,20 @@
 """What estimators share: checks in scikit-learn's wording, seeds and progress bars."""
 
 import secrets
+import warnings
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from typing import Any
 
 import numpy as np
+from numpy.typing import NDArray
 from sklearn.base import BaseEstimator
-from sklearn.utils.validation import validate_data
+from sklearn.exceptions import DataConversionWarning
+from sklearn.utils import Tags
+from sklearn.utils.validation import check_is_fitted, validate_data
 
 from ._checks import Floats, as_floats, check_integer, check_range
+from ._mixed import Column, Encoder, read_table, read_target, target_classes
 from ._space import Doubles
 
 Progress = Callable[[int], None]
@@ -41,6 +46,58 @@ def match_columns(estimator: BaseEstimator, X: Any, *, reset: bool) -> None:
         return
     table = X if hasattr(X, "shape") else np.asarray(X)
     validate_data(estimator, table, reset=reset, skip_check_array=True)
+
+
+class MixedTableEstimator(BaseEstimator):
+    """An estimator with a `nominal` parameter, whose X may hold categories and holes."""
+
+    nominal: Any
+    _encoder: Encoder
+
+    def _learn_table(self, X: Any) -> Floats:
+        """X encoded, for `fit`. Sets `_encoder`, `n_features_in_` and `feature_names_in_`."""
+        table = read_table(X)
+        encoder, values = Encoder.learn(table, self.nominal)
+        match_columns(self, X if hasattr(type(X), "columns") else values, reset=True)
+        self._encoder = encoder
+        return values
+
+    def _encode_table(self, X: Any) -> Floats:
+        """X encoded as at `fit`, after checking that there was one and that the columns match."""
+        if not hasattr(self, "_encoder"):
+            check_is_fitted(self, "_encoder")
+        table = read_table(X)
+        match_columns(self, X if hasattr(type(X), "columns") else table.array, reset=False)
+        return self._encoder.encode(table)
+
+    def __sklearn_tags__(self) -> Tags:
+        tags = super().__sklearn_tags__()
+        tags.input_tags.allow_nan = True
+        return tags
+
+
+def as_target(y: Any, n_samples: int) -> Column:
+    """`y` as one column, with scikit-learn's warning if it came as a table."""
+    column = read_target(y, n_samples)
+    if len(y.shape if hasattr(y, "shape") else np.asarray(y).shape) == 2:
+        warnings.warn(
+            "A column-vector y was passed when a 1d array was expected. "
+            "Please change the shape of y to (n_samples,), for example using ravel().",
+            DataConversionWarning,
+            stacklevel=3,
+        )
+    return column
+
+
+def as_classes(y: Any, n_samples: int) -> tuple[NDArray[Any], NDArray[np.intp]]:
+    """A classifier's `classes_`, and each row's place among them."""
+    classes, codes = target_classes(as_target(y, n_samples))
+    if classes.dtype.kind == "f" and (fractions := classes[classes % 1 != 0]).size:
+        raise ValueError(
+            f"Unknown label type: continuous. y holds {fractions[0]}, and a classifier needs "
+            "classes. Use a regressor, or turn the values into strings."
+        )
+    return classes, codes
 
 
 def as_weights(sample_weight: Any, n_samples: int) -> Doubles | None:

@@ -1,0 +1,108 @@
+"""One column of any library, as numbers or as categories."""
+
+import numbers
+from collections.abc import Hashable
+from decimal import Decimal
+from typing import Any, TypeAlias
+
+import numpy as np
+from numpy.typing import NDArray
+
+from .._space import Doubles
+
+# A numpy array, masked or not, or a narwhals series.
+Column: TypeAlias = Any
+Codes = NDArray[np.intp]
+
+_MISSING_TYPES = {"NoneType", "NAType", "NaTType", "MaskedConstant"}
+
+
+def is_nominal(column: Column) -> bool:
+    """Whether the column's type makes it nominal: anything but numbers, dates and durations."""
+    if not isinstance(column, np.ndarray):
+        return not (column.dtype.is_numeric() or column.dtype.is_temporal())
+    if column.dtype.kind != "O":
+        return column.dtype.kind not in "iufmM"
+    return not all(
+        kind.__name__ in _MISSING_TYPES
+        or (kind is not bool and issubclass(kind, numbers.Real | Decimal))
+        for kind in set(map(type, column.tolist()))
+    )
+
+
+def as_numbers(column: Column) -> Doubles:
+    """A column that is not nominal, with NaN where it is missing. Times are in seconds."""
+    if not isinstance(column, np.ndarray):
+        import narwhals as nw
+
+        if column.dtype == nw.Duration:
+            return as_numbers(column.to_numpy())
+        if column.dtype.is_temporal():
+            return as_numbers(column.cast(nw.Datetime("us")).dt.timestamp("us")) / 1e6
+        return column.cast(nw.Float64).to_numpy()
+    if column.dtype.kind == "O":
+        items = column.tolist()
+        holes = {kind for kind in set(map(type, items)) if kind.__name__ in _MISSING_TYPES}
+        return np.array([np.nan if type(item) in holes else item for item in items], np.float64)
+    if column.dtype.kind == "M":
+        column = column - np.datetime64(0, "s")
+    if column.dtype.kind == "m":
+        column = column / np.timedelta64(1, "s")
+    return np.ma.filled(column.astype(np.float64, copy=False), np.nan)
+
+
+def factorize(column: Column, name: str) -> tuple[list[Hashable], Codes]:
+    """The distinct values in ascending order, and each row's place among them: -1 if missing."""
+    try:
+        values, codes = _distinct(column)
+        present = [place for place, value in enumerate(values) if not _is_missing(value)]
+    except TypeError as error:
+        raise TypeError(
+            f"{name} holds something that is no category ({error}): "
+            "each entry of the argument must be a string or a number."
+        ) from None
+    labels = [value.item() if isinstance(value, np.generic) else value for value in values]
+    try:
+        present.sort(key=labels.__getitem__)
+    except TypeError:
+        present.sort(key=lambda place: (str(labels[place]), type(labels[place]).__name__))
+    # The extra place at the end is the one that -1 reads.
+    ranks = np.full(len(values) + 1, -1, np.intp)
+    ranks[present] = np.arange(len(present))
+    return [labels[place] for place in present], ranks[codes]
+
+
+def _is_missing(value: Any) -> bool:
+    return type(value).__name__ in _MISSING_TYPES or bool(value != value)
+
+
+def _distinct(column: Column) -> tuple[list[Any], NDArray[Any]]:
+    """Values in any order, missing ones perhaps among them, by each library's own hashing."""
+    if isinstance(column, np.ndarray):
+        return _distinct_in_array(column)
+    native = column.to_native()
+    if column.implementation.is_polars():
+        values = native.drop_nulls().unique()
+        if values.is_empty():
+            return [], np.full(len(native), -1)
+        codes = native.replace_strict(values, np.arange(len(values)), default=-1)
+        return values.to_list(), codes.to_numpy()
+    if column.implementation.is_pyarrow():
+        plain = native.cast(getattr(native.type, "value_type", native.type))
+        coded = plain.dictionary_encode().combine_chunks()
+        return coded.dictionary.to_pylist(), coded.indices.fill_null(-1).to_numpy()
+    codes, values = native.factorize()
+    return values.tolist(), codes
+
+
+def _distinct_in_array(column: NDArray[Any]) -> tuple[list[Any], NDArray[Any]]:
+    if column.dtype.kind in "biufmM":
+        if not np.ma.isMaskedArray(column):
+            values, codes = np.unique(column, return_inverse=True)
+            return values.tolist(), codes
+        seen, codes = ~np.ma.getmaskarray(column), np.full(len(column), -1)
+        values, codes[seen] = np.unique(np.ma.getdata(column)[seen], return_inverse=True)
+        return values.tolist(), codes
+    items = column.tolist()
+    places = {value: place for place, value in enumerate(dict.fromkeys(items))}
+    return list(places), np.fromiter(map(places.__getitem__, items), np.intp, len(items))

@@ -1,0 +1,183 @@
+"""Which columns are nominal and what their categories are, frozen for later tables."""
+
+from collections.abc import Hashable, Iterable
+from dataclasses import dataclass, replace
+from functools import cached_property
+from typing import Any, Self
+
+import numpy as np
+from numpy.typing import NDArray
+
+from .._checks import (
+    Floats,
+    allocate,
+    as_floats,
+    describe_entry,
+    first_place,
+    readable_in_place,
+)
+from ._columns import Codes, as_numbers, factorize, is_nominal
+from ._table import Table, read_table
+
+Categories = tuple[Hashable, ...]
+
+
+@dataclass(frozen=True)
+class Encoder:
+    """Turns a table into floats: a number as it is, a category as its code, NaN where missing.
+
+    The code of ``categories[f][c]`` is c. Categories that were not seen get the codes from
+    ``len(categories[f])`` up, one each. A plain array of floats is returned itself, so the
+    result is float32 or float64, in C or Fortran order, and must not be written to.
+
+    Examples
+    --------
+    >>> encoder, values = Encoder.learn([[1.5, "red"], [None, "blue"]])
+    >>> encoder.categories, values.tolist()
+    ((None, ('blue', 'red')), [[1.5, 1.0], [nan, 0.0]])
+    >>> encoder.encode([[7, "green"], [8, None]]).tolist()
+    [[7.0, 2.0], [8.0, nan]]
+    """
+
+    # None if the table had no names.
+    names: tuple[str, ...] | None
+    # Each nominal column's labels in ascending order; None for a numeric one.
+    categories: tuple[Categories | None, ...]
+
+    @classmethod
+    def learn(cls, X: Any, nominal: Any = None, name: str = "X") -> tuple[Self, Floats]:
+        """The encoder of `X`, and `X` encoded. `nominal` adds columns by name, index or mask."""
+        table = read_table(X, name)
+        chosen = _chosen_columns(table, nominal)
+        if not _all_numbers(table):
+            chosen |= {f for f in range(table.shape[1]) if is_nominal(table.column(f))}
+        categories: list[Categories | None] = [None] * table.shape[1]
+        coded = {}
+        for f in chosen:
+            labels, codes = _categories(table, f)
+            # Whole numbers turn into floats beside a NaN, and should print the same.
+            categories[f] = tuple(
+                int(label) if isinstance(label, float) and label.is_integer() else label
+                for label in labels
+            )
+            coded[f] = np.arange(len(labels)), codes
+        return cls(table.names, tuple(categories)), _assemble(table, coded, fitted=False)
+
+    @property
+    def nominal(self) -> NDArray[np.bool_]:
+        return np.array([labels is not None for labels in self.categories])
+
+    @property
+    def column_names(self) -> tuple[str, ...]:
+        """The table's own names, or x0, x1 and so on."""
+        return self.names or tuple(f"x{f}" for f in range(len(self.categories)))
+
+    def encode(self, X: Any, name: str = "X") -> Floats:
+        """Another table with the same columns."""
+        table = read_table(X, name)
+        self._check_columns(table)
+        coded = {}
+        for f, known in self._codes.items():
+            labels, codes = _categories(table, f)
+            places = np.array([known.get(label, -1) for label in labels], np.intp)
+            unseen = np.flatnonzero(places < 0)
+            places[unseen] = len(known) + np.arange(len(unseen))
+            coded[f] = places, codes
+        return _assemble(table, coded, fitted=True)
+
+    def __getstate__(self) -> dict[str, Any]:
+        return vars(replace(self))  # without the cached codes
+
+    @cached_property
+    def _codes(self) -> dict[int, dict[Hashable, int]]:
+        return {
+            f: {label: code for code, label in enumerate(labels)}
+            for f, labels in enumerate(self.categories)
+            if labels is not None
+        }
+
+    def _check_columns(self, table: Table) -> None:
+        if table.shape[1] != len(self.categories):
+            raise ValueError(
+                f"{table.name} has {table.shape[1]} columns, where {len(self.categories)} "
+                "were expected."
+            )
+        for f, (got, wanted) in enumerate(zip(table.names or (), self.names or (), strict=False)):
+            if got != wanted:
+                raise ValueError(
+                    f"Column {f} of {table.name} is {got!r}, where {wanted!r} was expected. "
+                    "Give the same columns in the same order."
+                )
+
+
+def _all_numbers(table: Table) -> bool:
+    return table.array is not None and table.array.dtype.kind in "iuf"
+
+
+def _categories(table: Table, f: int) -> tuple[list[Hashable], Codes]:
+    labels, codes = factorize(table.column(f), table.describe(f))
+    if np.inf in labels[-1:] or -np.inf in labels[:1]:
+        raise ValueError(f"{table.describe(f)} holds infinity. Use NaN for a missing value.")
+    return labels, codes
+
+
+def _assemble(table: Table, coded: dict[int, tuple[Any, Codes]], *, fitted: bool) -> Floats:
+    """`coded` has each nominal column's codes of labels, and its labels of rows."""
+    if _all_numbers(table) and not coded:
+        values = readable_in_place(as_floats(table.array, table.name))
+    else:
+        values = allocate(table.shape[::-1], np.float64).T
+        for f in range(table.shape[1]):
+            if f in coded:
+                places, codes = coded[f]
+                np.take(np.append(places, np.nan), codes, out=values[:, f], mode="wrap")
+            elif fitted and is_nominal(table.column(f)):
+                values[:, f] = _numbers_among_labels(table, f)
+            else:
+                values[:, f] = as_numbers(table.column(f))
+    if (infinite := np.isinf(values)).any():
+        row, f = place = first_place(infinite)
+        raise ValueError(
+            f"{describe_entry(table.name, place, values[place])} (row {row}, column "
+            f"{f if table.names is None else table.names[f]!r}); infinity is not allowed. "
+            "Use NaN for a missing value."
+        )
+    return values
+
+
+def _numbers_among_labels(table: Table, f: int) -> Floats:
+    """A numeric column that arrives under another type, as an empty one often does."""
+    labels, codes = factorize(table.column(f), table.describe(f))
+    for label in labels:
+        if not isinstance(label, int | float):
+            raise ValueError(
+                f"{table.describe(f)} holds {label!r:.80}, where numbers were expected. "
+                "Convert it, or list the column in `nominal`."
+            )
+    return np.array([*labels, np.nan], np.float64)[codes]
+
+
+def _chosen_columns(table: Table, nominal: Any) -> set[int]:
+    if nominal is None:
+        return set()
+    single = isinstance(nominal, str) or not isinstance(nominal, Iterable)
+    keys, count = [nominal] if single else list(nominal), table.shape[1]
+    if len(keys) == count and all(isinstance(key, bool | np.bool_) for key in keys):
+        return {f for f, key in enumerate(keys) if key}
+    places = {name: f for f, name in enumerate(table.names or ())}
+    chosen = set()
+    for key in keys:
+        if isinstance(key, str):
+            if key not in places:
+                known = f"its columns are {list(places)!r:.200}" if places else "use indices"
+                raise ValueError(f"nominal names {key!r}, which {table.name} lacks; {known}.")
+            chosen.add(places[key])
+        elif isinstance(key, bool) or not isinstance(key, int | np.integer):
+            raise TypeError(
+                f"nominal must hold column names, indices or one boolean a column; got {key!r}."
+            )
+        elif not -count <= key < count:
+            raise ValueError(f"nominal holds {key}, but {table.name} has {count} columns.")
+        else:
+            chosen.add(int(key) % count)
+    return chosen

@@ -1,0 +1,99 @@
+"""Arrays, lists and frames, as columns that keep their own types."""
+
+from typing import Any, NamedTuple
+
+import numpy as np
+from numpy.typing import NDArray
+
+from .._checks import as_array
+from ._columns import Column
+
+
+class Table(NamedTuple):
+    """A table of checked shape: one `array` if its columns share a type, else `series`."""
+
+    name: str
+    shape: tuple[int, int]
+    names: tuple[str, ...] | None
+    array: NDArray[Any] | None = None
+    series: tuple[Column, ...] = ()
+
+    def column(self, index: int) -> Column:
+        return self.series[index] if self.array is None else self.array[:, index]
+
+    def describe(self, index: int) -> str:
+        return f"Column {index if self.names is None else self.names[index]!r} of {self.name}"
+
+
+def read_table(X: Any, name: str = "X") -> Table:
+    """`X` as a table with at least one row and one column. Its values are not looked at."""
+    if isinstance(X, Table):
+        return X
+    if not (hasattr(type(X), "columns") or hasattr(type(X), "collect")):
+        array = plain_array(X, name)
+        return Table(name, check_shape(array.shape, name), None, array)
+
+    import narwhals as nw
+
+    if nw.dependencies.is_pandas_dataframe(X):
+        shape, names = check_shape(X.shape, name), _names(X.columns)
+        if all(isinstance(dtype, np.dtype) and dtype.kind == "f" for dtype in X.dtypes):
+            return Table(name, shape, names, X.to_numpy())
+        return Table(name, shape, names, series=tuple(as_column(s, name) for _, s in X.items()))
+    frame = nw.from_native(X)
+    if isinstance(frame, nw.LazyFrame):
+        raise TypeError(f"{name} is a lazy frame. Collect it first.")
+    series = tuple(as_column(column, name) for column in frame.iter_columns())
+    return Table(name, check_shape(frame.shape, name), _names(frame.columns), series=series)
+
+
+def _names(columns: Any) -> tuple[str, ...] | None:
+    return tuple(columns) if all(isinstance(column, str) for column in columns) else None
+
+
+def as_column(series: Any, name: str) -> Column:
+    """A series of pandas, polars or Arrow, in the form that is fastest to read."""
+    import narwhals as nw
+
+    if isinstance(getattr(series, "dtype", None), np.dtype):
+        return plain_array(series.to_numpy(), name)
+    column = nw.from_native(series, series_only=True)
+    if column.dtype.is_nested():
+        raise TypeError(
+            f"Column {column.name!r} of {name} is {column.dtype}; "
+            "each entry must be one number or one category. Drop or flatten that column."
+        )
+    if column.dtype in (nw.Object, nw.Unknown, nw.Time):
+        return np.fromiter(column.to_list(), object, len(column))
+    return column
+
+
+def plain_array(values: Any, name: str) -> NDArray[Any]:
+    """An array in which each entry of a list keeps its type."""
+    array = values if type(values) is np.ndarray else as_array(values, name)
+    if array.dtype.kind == "c":
+        raise ValueError(f"Complex data not supported: {name} must hold real numbers.")
+    if array.dtype.kind == "V":
+        raise TypeError(f"{name} is a structured array. Make a data frame of it first.")
+    if isinstance(values, list | tuple) and not np.ma.isMaskedArray(array):
+        # numpy turns numbers into strings beside a string, and booleans into numbers.
+        first = values[0] if array.ndim == 2 else ()
+        if array.dtype.kind in "US" or any(isinstance(item, bool | np.bool_) for item in first):
+            return np.array(values, object)
+    if isinstance(array, np.ma.MaskedArray):
+        return np.ma.array(np.asarray(array.data), mask=array.mask)
+    return array
+
+
+def check_shape(shape: tuple[int, ...], name: str) -> tuple[int, int]:
+    if len(shape) != 2:
+        raise ValueError(
+            f"{name} must be a 2D array with one row a sample, got shape {shape}. Reshape your "
+            f"data: {name}.reshape(-1, 1) for one feature, {name}.reshape(1, -1) for one sample."
+        )
+    if 0 in shape:
+        raise ValueError(
+            f"{name} has 0 {'feature' if shape[0] else 'sample'}(s) (shape={shape}) "
+            "while a minimum of 1 is required."
+        )
+    return shape[0], shape[1]

@@ -1,0 +1,71 @@
+"""The column to predict, as classes or as numbers."""
+
+from typing import Any
+
+import numpy as np
+from numpy.typing import NDArray
+
+from .._space import Doubles
+from ._columns import Codes, Column, as_numbers, factorize, is_nominal
+from ._table import as_column, plain_array, read_table
+
+
+def read_target(y: Any, n_samples: int) -> Column:
+    """`y` as one column of `n_samples` entries."""
+    if y is None:
+        raise ValueError("This requires y to be passed, but the target y is None.")
+    shape: tuple[int, ...]
+    if hasattr(type(y), "columns"):
+        table = read_table(y, "y")
+        column, shape = table.column(0), table.shape
+    elif _is_series(y):
+        column = as_column(y, "y")
+        shape = len(column), 1
+    else:
+        array = plain_array(y, "y")
+        column, shape = array.reshape(-1), (*array.shape, 1) if array.ndim == 1 else array.shape
+    if shape[1:] != (1,):
+        raise ValueError(f"y should be a 1d array with one target a row, got shape {shape}.")
+    if shape[0] != n_samples:
+        raise ValueError(
+            f"X and y have inconsistent numbers of samples: {n_samples} and {shape[0]}."
+        )
+    return column
+
+
+def _is_series(y: Any) -> bool:
+    if not hasattr(type(y), "to_numpy"):
+        return False
+    import narwhals as nw
+
+    return nw.dependencies.is_into_series(y)
+
+
+def target_classes(column: Column) -> tuple[NDArray[Any], Codes]:
+    """The sorted classes, and each row's place among them."""
+    labels, codes = factorize(column, "y")
+    _refuse(codes < 0, "missing (NaN)")
+    if np.inf in labels[-1:] or -np.inf in labels[:1]:
+        raise ValueError("y holds infinity, which is no class.")
+    if isinstance(column, np.ndarray) and column.dtype.kind != "O":
+        return np.array(labels, column.dtype), codes
+    if all(isinstance(label, int | float) for label in labels):
+        return np.array(labels), codes
+    return np.fromiter(labels, object, len(labels)), codes
+
+
+def target_numbers(column: Column) -> Doubles:
+    if is_nominal(column):
+        labels, codes = target_classes(column)
+        if labels.dtype.kind not in "biuf":
+            raise ValueError(f"y must hold numbers, but it holds {labels.tolist()[-1]!r:.80}.")
+        return labels.astype(np.float64)[codes]
+    values = as_numbers(column)
+    _refuse(np.isnan(values), "missing (NaN)")
+    _refuse(np.isinf(values), "infinity")
+    return values
+
+
+def _refuse(rows: NDArray[np.bool_], what: str) -> None:
+    if rows.any():
+        raise ValueError(f"y[{rows.argmax()}] is {what}. Drop the rows that have no target.")
