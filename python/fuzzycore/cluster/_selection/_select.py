@@ -1,0 +1,162 @@
+"""The search for the number of clusters."""
+
+import itertools
+import warnings
+from collections.abc import Iterable
+from typing import Any
+
+import numpy as np
+from numpy.typing import ArrayLike
+from sklearn.base import BaseEstimator, clone
+
+from ... import _core
+from ..._checks import check_choice, check_integer, check_n_jobs
+from ..._estimator import as_table, as_weights, draw_seed, match_columns
+from ..._space import Rows, check_row_scaling, finite_ranges
+from ...operators import DeMorganTriple, as_triple
+from ...operators._names import OperatorLike
+from ...validity._points import rows_with_values
+from .._cmeans import FuzzyCMeans
+from ._contest import Contest, fit
+from ._result import INDICES, Selection
+from ._rule import shows_structure
+from ._sample import Sample, draw
+
+_MOST_CLUSTERS = 1_000
+_SAMPLE_ROWS, _SAMPLE_ROWS_A_CLUSTER = 4096, 32
+
+
+def select_n_clusters(
+    X: Any,
+    candidates: Iterable[int] = range(2, 11),
+    *,
+    estimator: BaseEstimator | None = None,
+    index: str = "auto",
+    triple: DeMorganTriple | OperatorLike | None = None,
+    sample_weight: ArrayLike | None = None,
+    random_state: int | np.random.Generator | np.random.RandomState | None = None,
+    n_jobs: int | None = None,
+) -> Selection:
+    """Fit each candidate number of clusters, choose one, and say whether there are any at all.
+
+    Large data are searched on a sample, and only the winner is fitted to all rows.
+
+    Parameters
+    ----------
+    X : array or data frame of shape (n_samples, n_features)
+    candidates : iterable of int, default=range(2, 11)
+        Each from 2 to 1,000. Those that X has too few distinct rows for are left out.
+    estimator : FuzzyCMeans or one of its variants, optional
+        Its settings serve every candidate, as does one m. It is not changed.
+    index : str, default="auto"
+        What chooses. "auto" combines several scores with a comparison to noise. The others are
+        "polynomial", "calinski_harabasz", and the name of any index in `fuzzycore.validity`.
+    triple : DeMorganTriple, conjunction or its name, optional
+        For the polynomial, as in `partition_quality`.
+    sample_weight : array of shape (n_samples,), optional
+        A weight counts as that many copies of its row.
+    random_state : int, Generator, RandomState or None, default=None
+    n_jobs : int or None, default=None
+        Threads. For both, None leaves the estimator's own setting.
+
+    Returns
+    -------
+    Selection
+        With `n_clusters`, the fitted `model`, the table of `scores` and `has_structure`.
+
+    Examples
+    --------
+    >>> from sklearn.datasets import load_iris
+    >>> selection = select_n_clusters(load_iris().data, random_state=0)
+    >>> selection.n_clusters, selection.has_structure, selection.scores.best("silhouette")
+    (3, True, 2)
+    """
+    index, rules = check_choice(index, "index", INDICES), as_triple(triple)
+    asked, template = _as_candidates(candidates), _template(estimator, random_state, n_jobs)
+    seed, n_jobs = template.random_state, template.n_jobs
+    values = as_table(X)
+    data = Sample(values, as_weights(sample_weight, len(values)))
+    _check_values(data, template)
+
+    rows = data.rows(n_jobs)
+    distinct = _core.distinct_rows(rows, asked[-1] + 1)
+    most = int(min(len(distinct), data.total - 0.5))
+    if not (possible := [count for count in asked if count <= most]):
+        raise ValueError(
+            f"X has too few rows to judge {asked[0]} clusters: {len(distinct)} distinct among "
+            f"{data.total:,.0f}. It needs as many distinct rows as clusters, and more rows."
+        )
+    sample, size = data, max(_SAMPLE_ROWS, _SAMPLE_ROWS_A_CLUSTER * possible[-1])
+    if len(values) > 1.25 * size:
+        drawn, weights = draw(rows, size, distinct, seed, n_jobs)
+        sample = Sample(values[drawn], weights)
+
+    contest = Contest(clone(template).set_params(verbose=False), sample, possible, rules, seed)
+    fits = contest.fits()
+    scores = contest.scores([model for model, _ in fits], size)
+    best, has_structure = scores.best(index), shows_structure(scores, min(data.total, size))
+    model, doubts = fits[possible.index(best)]
+    notes = []
+    if has_structure and possible[0] < best == possible[-1] < most:
+        notes.append("The largest candidate won, so there may be more. Try larger candidates.")
+    if possible != asked:
+        notes.append(f"X has too few distinct rows for more than {most} clusters.")
+    if sample is data:
+        match_columns(model, X, reset=True)
+    else:
+        notes.append(f"Scored on a sample of {len(sample.values):,} of {len(values):,} rows.")
+        # Only c-means is all in its centres: a variant would lose its shapes, and starts afresh.
+        start = {"init": model.cluster_centers_} if type(model) is FuzzyCMeans else {}
+        model, doubts = fit(model, X, data.weights, verbose=template.verbose, **start)
+    # That clusters collapse where there are none is no news.
+    for doubt in doubts if has_structure else []:
+        warnings.warn(doubt.message, stacklevel=2)
+    return Selection(best, model, scores, has_structure, index, tuple(notes))
+
+
+def _as_candidates(candidates: Any) -> list[int]:
+    if isinstance(candidates, str) or not np.iterable(candidates):
+        raise TypeError(
+            f"candidates must list numbers of clusters, as range(2, 11) does; got {candidates!r}."
+        )
+    given = itertools.islice(candidates, _MOST_CLUSTERS + 1)
+    counts = [check_integer(count, "Each of candidates", 1, _MOST_CLUSTERS) for count in given]
+    if not 0 < len(counts) <= _MOST_CLUSTERS:
+        raise ValueError(f"candidates must list from 1 to {_MOST_CLUSTERS:,} numbers of clusters.")
+    if 1 in counts:
+        raise ValueError(
+            "candidates must start at 2, as no index judges a single cluster. "
+            "The result's has_structure is False when the data are one."
+        )
+    return sorted(set(counts))
+
+
+def _template(estimator: Any, random_state: Any, n_jobs: int | None) -> Any:
+    """A copy of `estimator` whose every fit has the same seed."""
+    estimator = FuzzyCMeans() if estimator is None else estimator
+    settings = estimator.get_params() if isinstance(estimator, BaseEstimator) else {}
+    if not settings.keys() >= {"n_clusters", "m", "random_state", "n_jobs", "verbose"}:
+        raise TypeError(
+            f"estimator must be a FuzzyCMeans(...) or one of its variants, got {estimator!r}. "
+            "Scale X beforehand, or use metric='diagonal', in place of a pipeline."
+        )
+    if not isinstance(settings.get("init", ""), str):
+        raise ValueError(
+            "The estimator's init is an array of centres, which fits only one number of clusters. "
+            "Use init='k-means++'."
+        )
+    return clone(estimator).set_params(
+        random_state=draw_seed(estimator.random_state if random_state is None else random_state),
+        n_jobs=check_n_jobs(estimator.n_jobs if n_jobs is None else n_jobs),
+    )
+
+
+def _check_values(data: Sample, template: Any) -> None:
+    """Refuse now what a fit would, while rows still have their own numbers."""
+    rows, metric = Rows.of(*data), getattr(template, "metric", None)
+    if getattr(template, "missing", None) == "partial":
+        rows_with_values(data.values)
+    else:
+        finite_ranges(rows, template.n_jobs)
+    if isinstance(metric, str) and metric == "correlation":
+        check_row_scaling(rows, "standard")

@@ -1,0 +1,26 @@
+"""How good a fuzzy partition is: validity indices, and the verdict of its operator group."""
+
+from ._indices import (
+    fukuyama_sugeno,
+    fuzzy_silhouette,
+    kwon,
+    modified_partition_coefficient,
+    partition_coefficient,
+    partition_entropy,
+    silhouette,
+    xie_beni,
+)
+from ._quality import PartitionQuality, partition_quality
+
+__all__ = [
+    "PartitionQuality",
+    "fukuyama_sugeno",
+    "fuzzy_silhouette",
+    "kwon",
+    "modified_partition_coefficient",
+    "partition_coefficient",
+    "partition_entropy",
+    "partition_quality",
+    "silhouette",
+    "xie_beni",
+]

@@ -1,0 +1,298 @@
+"""The validity indices.
+
+All take U as (n_samples, n_clusters), count a weight as that many copies of its row, and leave
+out the rows of the noise class: those whose memberships lack more of 1 than the greatest of them.
+"""
+
+import math
+from collections.abc import Callable
+from typing import Any
+
+import numpy as np
+from numpy.typing import ArrayLike
+
+from .._checks import as_floats, check_n_jobs, check_number, describe_entry, first_place
+from .._estimator import as_table
+from .._space import Doubles
+from ._partition import Partition, require_rows, rounding_slack
+from ._points import Points, rows_with_values
+from ._scatter import Scatter
+from ._silhouette import Silhouettes
+
+
+def partition_coefficient(U: ArrayLike, *, sample_weight: ArrayLike | None = None) -> float:
+    """The mean over rows of the summed squared memberships (Bezdek, 1974).
+
+    Parameters
+    ----------
+    U : array of shape (n_samples, n_clusters)
+        Rows sum to 1, or to less if there is a noise class, whose rows are left out.
+    sample_weight : array of shape (n_samples,), optional
+
+    Returns
+    -------
+    float
+        From 1 / n_clusters to 1; higher is crisper.
+
+    Examples
+    --------
+    >>> partition_coefficient([[1.0, 0.0], [0.5, 0.5]])
+    0.75
+    """
+    return _mean_sum(_shares(U, sample_weight), np.square)
+
+
+def modified_partition_coefficient(
+    U: ArrayLike, *, sample_weight: ArrayLike | None = None
+) -> float:
+    """1 − c / (c − 1) × (1 − PC): the partition coefficient, on one scale for any c (Davé, 1996).
+
+    Parameters
+    ----------
+    U, sample_weight
+        As in `partition_coefficient`, with at least two classes.
+
+    Returns
+    -------
+    float
+        From 0 to 1; higher is crisper.
+
+    Examples
+    --------
+    >>> modified_partition_coefficient([[1.0, 0.0], [0.5, 0.5]])
+    0.5
+    """
+    partition = _shares(U, sample_weight)
+    partition.require_classes("modified_partition_coefficient")
+    classes = partition.n_clusters
+    return 1 - classes / (classes - 1) * (1 - _mean_sum(partition, np.square))
+
+
+def partition_entropy(U: ArrayLike, *, sample_weight: ArrayLike | None = None) -> float:
+    """The mean over rows of −Σ u ln u, with 0 ln 0 = 0 (Bezdek, 1975).
+
+    Parameters
+    ----------
+    U, sample_weight
+        As in `partition_coefficient`.
+
+    Returns
+    -------
+    float
+        From 0 to ln n_clusters; lower is crisper.
+
+    Examples
+    --------
+    >>> round(partition_entropy([[1.0, 0.0], [0.5, 0.5]]), 4)
+    0.3466
+    """
+    least = np.finfo(np.float64).tiny
+    return abs(_mean_sum(_shares(U, sample_weight), lambda u: u * np.log(np.maximum(u, least))))
+
+
+def xie_beni(
+    X: Any,
+    U: ArrayLike,
+    centers: ArrayLike | None = None,
+    m: float = 2,
+    *,
+    sample_weight: ArrayLike | None = None,
+) -> float:
+    """Σ u**m D over n times the least squared gap between centres (Xie and Beni, 1991).
+
+    D is the squared Euclidean distance from a row to a centre.
+
+    Parameters
+    ----------
+    X : array or data frame of shape (n_samples, n_features)
+        NaN is a missing value: distances are then over the observed columns, scaled up to all.
+    U : array of shape (n_samples, n_clusters)
+        Rows of the noise class are left out.
+    centers : array of shape (n_clusters, n_features), optional
+        By default, the means of the rows weighted by u**m.
+    m : float, default=2
+        At least 1. Pass the model's ``m_``.
+    sample_weight : array of shape (n_samples,), optional
+
+    Returns
+    -------
+    float
+        From 0; lower is better. Infinite if two centres coincide.
+
+    Examples
+    --------
+    >>> xie_beni([[0], [2], [10], [12]], [[1, 0], [1, 0], [0, 1], [0, 1]])
+    0.01
+    """
+    points, partition = _located(X, U, sample_weight)
+    partition.require_classes("xie_beni")
+    return _scatter(points, partition, centers, m).xie_beni()
+
+
+def fukuyama_sugeno(
+    X: Any,
+    U: ArrayLike,
+    centers: ArrayLike | None = None,
+    m: float = 2,
+    *,
+    sample_weight: ArrayLike | None = None,
+) -> float:
+    """Σ u**m (D − ‖centre − mean of the rows‖²) (Fukuyama and Sugeno, 1989).
+
+    Parameters
+    ----------
+    X, U, centers, m, sample_weight
+        As in `xie_beni`.
+
+    Returns
+    -------
+    float
+        In the squared units of X, and growing with the rows; lower is better.
+
+    Examples
+    --------
+    >>> fukuyama_sugeno([[0], [2], [10], [12]], [[1, 0], [1, 0], [0, 1], [0, 1]])
+    -96.0
+    """
+    return _scatter(*_located(X, U, sample_weight), centers, m).fukuyama_sugeno()
+
+
+def kwon(
+    X: Any,
+    U: ArrayLike,
+    centers: ArrayLike | None = None,
+    *,
+    sample_weight: ArrayLike | None = None,
+) -> float:
+    """(Σ u² D + the mean of ‖centre − mean of the rows‖²) over the least squared gap (Kwon, 1998).
+
+    Parameters
+    ----------
+    X, U, centers, sample_weight
+        As in `xie_beni`, with m = 2.
+
+    Returns
+    -------
+    float
+        From 0, and growing with the rows; lower is better. Infinite if two centres coincide.
+
+    Examples
+    --------
+    >>> kwon([[0], [2], [10], [12]], [[1, 0], [1, 0], [0, 1], [0, 1]])
+    0.29
+    """
+    points, partition = _located(X, U, sample_weight)
+    partition.require_classes("kwon")
+    return _scatter(points, partition, centers, 2).kwon()
+
+
+def silhouette(
+    X: Any, U: ArrayLike, *, sample_weight: ArrayLike | None = None, n_jobs: int | None = None
+) -> float:
+    """The mean of (b − a) / max(a, b), each row in its likeliest class (Rousseeuw, 1987).
+
+    a is a row's mean Euclidean distance to the rest of its class, and b that to the nearest other
+    class. A row alone in its class counts as 0. Exact, in O(n²) time and O(n c) memory.
+
+    Parameters
+    ----------
+    X, U, sample_weight
+        As in `xie_beni`. Two rows with no observed column in common are not compared.
+    n_jobs : int or None, default=None
+        Threads. None uses every core, up to OMP_NUM_THREADS.
+
+    Returns
+    -------
+    float
+        From −1 to 1; higher is better.
+
+    Examples
+    --------
+    >>> round(silhouette([[0], [2], [10], [12]], [[1, 0], [1, 0], [0, 1], [0, 1]]), 4)
+    0.798
+    """
+    return fuzzy_silhouette(X, U, 0, sample_weight=sample_weight, n_jobs=n_jobs)
+
+
+def fuzzy_silhouette(
+    X: Any,
+    U: ArrayLike,
+    alpha: float = 1,
+    *,
+    sample_weight: ArrayLike | None = None,
+    n_jobs: int | None = None,
+) -> float:
+    """The silhouette, in which rows between classes count less (Campello and Hruschka, 2006).
+
+    Parameters
+    ----------
+    X, U, sample_weight, n_jobs
+        As in `silhouette`.
+    alpha : float, default=1
+        A row weighs (its greatest membership − its second)**alpha. 0 gives `silhouette`.
+
+    Returns
+    -------
+    float
+        From −1 to 1; higher is better.
+
+    Examples
+    --------
+    >>> U = [[1, 0], [0.6, 0.4], [0.4, 0.6], [0, 1]]
+    >>> round(fuzzy_silhouette([[0], [2], [10], [12]], U), 4)
+    0.8114
+    """
+    alpha, n_jobs = _at_least(alpha, "alpha", 0), check_n_jobs(n_jobs)
+    silhouettes = Silhouettes.of(*_located(X, U, sample_weight), n_jobs)
+    if silhouettes is None:
+        raise ValueError(
+            "A silhouette compares classes, but every row of U has its greatest membership in "
+            "the same one."
+        )
+    return silhouettes.mean(alpha)
+
+
+def _shares(U: ArrayLike, sample_weight: ArrayLike | None) -> Partition:
+    """The rows that count, of memberships that share out at most 1."""
+    partition = Partition.of(U, sample_weight)
+    sums = partition.row_sums()
+    if sums.max() > 1 + rounding_slack(partition.n_clusters):
+        hint = "If U is transposed, pass U.T. " if len(sums) < partition.n_clusters else ""
+        raise ValueError(
+            f"Row {sums.argmax()} of U sums to {sums.max():.4g}; this index needs memberships that "
+            f"sum to 1, or to less with a noise class. {hint}Divide typicalities by their row "
+            "sums, or judge them with partition_quality."
+        )
+    return partition.only(require_rows(partition.counted()))
+
+
+def _mean_sum(partition: Partition, term: Callable[[Doubles], Doubles]) -> float:
+    sums = [(term(lines) @ weights).sum() for _, lines, weights in partition.blocks()]
+    return math.fsum(sums) / float(partition.weights.sum())
+
+
+def _located(X: Any, U: ArrayLike, sample_weight: ArrayLike | None) -> tuple[Points, Partition]:
+    """The rows that count."""
+    table = as_table(X)
+    partition = Partition.of(U, sample_weight, len(table))
+    counted = require_rows(partition.counted() & rows_with_values(table))
+    return Points.of(table if counted.all() else table[counted]), partition.only(counted)
+
+
+def _scatter(points: Points, partition: Partition, centers: ArrayLike | None, m: float) -> Scatter:
+    m = _at_least(m, "m", 1)
+    if centers is None:
+        return Scatter.of(points, partition, m)
+    given, shape = as_floats(centers, "centers"), (partition.n_clusters, len(points.shift))
+    if given.shape != shape:
+        raise ValueError(f"centers must have one row a class, shape {shape}; got {given.shape}.")
+    if not np.isfinite(given).all():
+        place = first_place(~np.isfinite(given))
+        raise ValueError(f"{describe_entry('centers', place, given[place])}; they must be finite.")
+    return Scatter.of(points, partition, m, (given - points.shift) / points.unit)
+
+
+def _at_least(value: Any, name: str, least: int) -> float:
+    if (number := check_number(value, name)) < least:
+        raise ValueError(f"{name} must be at least {least}, got {value}.")
+    return number

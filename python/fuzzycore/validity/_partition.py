@@ -1,0 +1,105 @@
+"""Checked memberships and their weights."""
+
+from collections.abc import Iterator
+from typing import Any, NamedTuple, Self
+
+import numpy as np
+from numpy.typing import NDArray
+
+from .._checks import Floats, as_floats, check_range
+from .._estimator import as_weights
+from .._space import Doubles
+
+_BLOCK_SIZE = 2**15
+
+
+class Partition(NamedTuple):
+    memberships: Floats
+    # At most 1, so that their sums stay in range. Times `weight_unit`, they count rows.
+    weights: Doubles
+    weight_unit: float
+
+    @classmethod
+    def of(cls, U: Any, sample_weight: Any, n_samples: int | None = None) -> Self:
+        """`n_samples` is the length of the X that goes with `U`, if one does."""
+        memberships = as_floats(U, "U")
+        _check_shape(memberships, n_samples)
+        check_range(memberships, "U", 1.0, "memberships must lie in [0, 1]", None)
+        weights = as_weights(sample_weight, len(memberships))
+        if weights is None:
+            return cls(memberships, np.broadcast_to(1.0, len(memberships)), 1.0)
+        unit = float(weights.max())
+        return cls(memberships, weights / unit, unit)
+
+    @property
+    def n_clusters(self) -> int:
+        return int(self.memberships.shape[1])
+
+    def only(self, rows: NDArray[Any]) -> "Partition":
+        """The rows that a mask names."""
+        if rows.all():
+            return self
+        return Partition(self.memberships[rows], self.weights[rows], self.weight_unit)
+
+    def row_sums(self) -> Floats:
+        return self.memberships @ np.ones(self.n_clusters, self.memberships.dtype)
+
+    def counted(self) -> NDArray[np.bool_]:
+        """The rows that have weight, and are not in the noise class, which holds what a row's
+        memberships lack of 1."""
+        counted, noise = self.weights > 0, 1 - self.row_sums()
+        suspects = np.flatnonzero(noise * (self.n_clusters + 1) > 1)
+        counted[suspects] &= self.memberships[suspects].max(axis=1) >= noise[suspects]
+        return counted
+
+    def blocks(self) -> Iterator[tuple[slice, Doubles, Doubles]]:
+        """Rows that fit the cache: their place, memberships with one line a class, and weights."""
+        size = max(256, _BLOCK_SIZE // self.n_clusters)
+        for start in range(0, len(self.memberships), size):
+            rows = slice(start, start + size)
+            lines = np.ascontiguousarray(self.memberships[rows].T, np.float64)
+            yield rows, lines, np.ascontiguousarray(self.weights[rows])
+
+    def require_classes(self, index: str) -> None:
+        if self.n_clusters < 2:
+            raise ValueError(f"{index} compares classes, so U needs at least 2 columns; got 1.")
+
+
+def require_rows(counted: NDArray[np.bool_]) -> NDArray[np.bool_]:
+    if not counted.any():
+        raise ValueError(
+            "No row is left to judge: each has no weight, has no value in X, or belongs to the "
+            "noise class, as its memberships in U lack more of 1 than the greatest of them."
+        )
+    return counted
+
+
+def rounding_slack(terms: int) -> float:
+    """How far from 1 a sum of memberships may be, if they were rounded for print."""
+    return min(0.005 * terms, 0.05) + 1e-6
+
+
+def _check_shape(memberships: Floats, n_samples: int | None) -> None:
+    shape = memberships.shape
+    if memberships.ndim != 2 or not memberships.size:
+        raise ValueError(
+            f"U must have shape (n_samples, n_clusters), with at least one of each; got {shape}. "
+            "Pass a model's memberships_, or np.eye(n_clusters)[labels] for labels."
+        )
+    rows, columns = shape
+    if rows != n_samples == columns or (
+        rows < columns and _sum_to_one(memberships.T) and not _sum_to_one(memberships)
+    ):
+        raise ValueError(
+            f"U of shape {shape} looks transposed: it must be (n_samples, n_clusters). Pass U.T."
+        )
+    if n_samples not in (None, rows):
+        raise ValueError(
+            f"U has the wrong length: {rows:,} rows, where X has {n_samples:,}. "
+            "It needs one row of memberships for each row of X."
+        )
+
+
+@np.errstate(all="ignore")
+def _sum_to_one(rows: Floats) -> bool:
+    return bool((np.abs(rows.sum(axis=1) - 1) <= rounding_slack(rows.shape[1])).all())

@@ -1,0 +1,72 @@
+"""How rows scatter about their centres, and the indices that are made of that."""
+
+import math
+from typing import NamedTuple, Self
+
+import numpy as np
+
+from .._space import Doubles
+from ._partition import Partition
+from ._points import Points, means_of, squares_between
+
+
+class Scatter(NamedTuple):
+    """Sums in the units of the points and of the partition's weights."""
+
+    # Σ w u^m D
+    within: float
+    # Σ w u^m of each class
+    masses: Doubles
+    # The squared distance from each centre to the mean of the rows.
+    offsets: Doubles
+    least_gap: float
+    weight: float
+    unit: float
+    weight_unit: float
+
+    @classmethod
+    def of(
+        cls, points: Points, partition: Partition, m: float, centers: Doubles | None = None
+    ) -> Self:
+        """Without `centers`, they are c-means' own, and a class with no membership has none."""
+        mean, present = points.mean(partition.weights), np.ones(partition.n_clusters, bool)
+        if centers is None:
+            sums = np.zeros((2, partition.n_clusters, len(mean)))
+            for rows, lines, weights in partition.blocks():
+                sums += points.only(rows).sums(lines**m * weights)
+            centers, present = means_of(sums, mean), sums[1].any(axis=1)
+        within, masses = 0.0, np.zeros(len(centers))
+        for rows, lines, weights in partition.blocks():
+            pulls = lines**m
+            within += float((pulls * points.only(rows).squares(centers)).sum(axis=0) @ weights)
+            masses += pulls @ weights
+        if not present.any():
+            raise ValueError(f"m={m} is so high that no membership is left. Use the fit's m.")
+        centers = centers[present]
+        gaps = squares_between(centers, centers)
+        np.fill_diagonal(gaps, np.inf)
+        return cls(
+            within,
+            masses[present],
+            ((centers - mean) ** 2).sum(axis=1),
+            float(gaps.min()) if len(centers) > 1 else 0.0,
+            float(partition.weights.sum()),
+            points.unit,
+            partition.weight_unit,
+        )
+
+    @property
+    def between(self) -> float:
+        return float(self.masses @ self.offsets)
+
+    def xie_beni(self) -> float:
+        return self._over_gap(self.within / self.weight)
+
+    def fukuyama_sugeno(self) -> float:
+        return (self.within - self.between) * self.unit * self.weight_unit * self.unit
+
+    def kwon(self) -> float:
+        return self._over_gap(self.within * self.weight_unit + float(self.offsets.mean()))
+
+    def _over_gap(self, value: float) -> float:
+        return value / self.least_gap if self.least_gap else math.inf
