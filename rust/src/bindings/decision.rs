@@ -1,4 +1,33 @@
 //! The Parzen sums of the TOPSIS panel.
 
 #[pyo3::pymodule(submodule)]
-pub mod decision {}
+pub mod decision {
+    use pyo3::prelude::*;
+
+    use crate::bindings::arrays::{Any, RowsArgument, output, require};
+    use crate::bindings::pairwise::pairing;
+    use crate::pairwise::keep::density;
+    use crate::runtime::simd::with_vector;
+
+    /// For float64 rows only.
+    #[pyfunction]
+    pub fn log_densities(
+        x: RowsArgument,
+        y: RowsArgument,
+        edges: Vec<usize>,
+        rate: f64,
+        out: Any,
+        n_jobs: Option<isize>,
+    ) -> PyResult<()> {
+        with_vector!(F64, |V| x.lend::<V, _>(|x| y.lend(|y| {
+            require(
+                edges.len() > 1 && edges.is_sorted() && edges.last() == Some(&y.len()),
+                "the edges of the groups must rise to the count of rows",
+            )?;
+            let door = pairing(out.py(), n_jobs, x, y)?;
+            let mut out = output(&out, &[x.len(), edges.len() - 1])?;
+            let out = out.as_slice_mut()?;
+            door.enter(|run| density::log_densities(run, x, y, &edges, rate, out))
+        })))
+    }
+}

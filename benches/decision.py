@@ -1,0 +1,162 @@
+"""Fuzzy TOPSIS beside pyfdm and pymcdm, and the parts of TOPSISClassifier."""
+
+from functools import partial
+from typing import Any
+
+import numpy as np
+import pandas as pd
+from numpy.testing import assert_allclose
+from numpy.typing import NDArray
+from pyfdm.methods import fTOPSIS
+from pymcdm.methods import TOPSIS
+from pymcdm.normalizations import minmax_normalization, vector_normalization
+from scipy.special import softmax
+from sklearn.datasets import make_classification
+from sklearn.metrics.pairwise import rbf_kernel
+from sklearn.neighbors import KernelDensity
+from sklearn.preprocessing import scale
+
+from fuzzycore.decision import TOPSISClassifier, topsis, weight_sensitivity
+from fuzzycore.decision._cells import RATING_SCALE
+from fuzzycore.decision._classifier import combine
+from fuzzycore.decision._members import is_cost, outputs
+from fuzzycore.decision._method import Method
+from fuzzycore.decision._panel import ParzenBayes
+
+from .harness import Case, Contest
+
+Array = NDArray[Any]
+CHEN = {"ideal": "unit", "normalization": "ratio"}
+agree = partial(assert_allclose, rtol=0, atol=1e-9)
+
+
+def problem(rows: int, columns: int) -> tuple[Array, Array, Array]:
+    """Triangles, fuzzy weights, and a cost in every three criteria."""
+    random = np.random.default_rng(0)
+    matrix = np.sort(random.uniform(1, 10, (rows, columns, 3)))
+    return matrix, np.sort(random.random((columns, 3))), np.arange(columns) % 3 != 1
+
+
+def pyfdm(matrix: Array, weights: Array, benefit: Array) -> Array:
+    return fTOPSIS()(matrix, weights, np.where(benefit, 1, -1))
+
+
+def triangles(rows: int, columns: int, peers: bool = True) -> Contest:
+    matrix, weights, benefit = problem(rows, columns)
+    return Contest(
+        lambda _: topsis(matrix, weights, benefit=benefit, **CHEN).closeness,
+        {"pyfdm": partial(pyfdm, matrix, weights, benefit)} if peers else {},
+        agree,
+        {"with the defaults": lambda: topsis(matrix, weights, benefit=benefit)},
+    )
+
+
+def words(rows: int, columns: int) -> Contest:
+    """pyfdm takes no words, so its time includes looking them up."""
+    _, weights, benefit = problem(rows, columns)
+    terms = ["medium low", "medium", "medium high", "high", "very high"]
+    frame = pd.DataFrame(np.random.default_rng(0).choice(terms, (rows, columns))).add_prefix("c")
+
+    def peer() -> Array:
+        matrix = [[RATING_SCALE.terms[term] for term in row] for row in frame.to_numpy()]
+        return pyfdm(np.array(matrix), weights, benefit)
+
+    return Contest(
+        lambda _: topsis(frame, weights, benefit=benefit, **CHEN).closeness, {"pyfdm": peer}, agree
+    )
+
+
+def crisp(rows: int, columns: int, normalization: str) -> Contest:
+    matrix, weights, benefit = problem(rows, columns)
+    matrix, weights = matrix[..., 1].copy(), weights[:, 1] / weights[:, 1].sum()
+    options = {"benefit": benefit, "normalization": normalization, "distance": "euclidean"}
+    peer = TOPSIS(vector_normalization if normalization == "vector" else minmax_normalization)
+    return Contest(
+        lambda _: topsis(matrix, weights, **options).closeness,
+        {"pymcdm": partial(peer, matrix, weights, np.where(benefit, 1, -1), validation=False)},
+        agree,
+    )
+
+
+def draws(rows: int, columns: int, peers: bool) -> Contest:
+    matrix, weights, benefit = problem(rows, columns)
+    shares = partial(weight_sensitivity, matrix, weights, benefit=benefit)
+
+    def peer() -> Array:
+        drawn = weights * np.random.default_rng(0).uniform(0.8, 1.2, (1000, columns, 1))
+        winners = [pyfdm(matrix, w / max(w.max(), 1), benefit).argmax() for w in drawn]
+        return np.bincount(winners, minlength=rows) / 1000
+
+    if not peers:
+        return Contest(lambda _: shares(), {}, agree)
+    rivals = {"pyfdm": peer}
+    return Contest(
+        lambda _: shares(**CHEN).first_share, rivals, agree, {"with the defaults": shares}
+    )
+
+
+def labelled(rows: int, columns: int, classes: int) -> tuple[Array, Array]:
+    options = {"n_informative": columns, "n_redundant": 0, "n_classes": classes}
+    return make_classification(rows, columns, random_state=0, **options)
+
+
+def combining(rows: int, classes: int) -> Contest:
+    """The rival is the default members' own predictions, after a fit on 1,000 rows."""
+    X, y = labelled(rows, 16, classes)
+    model = TOPSISClassifier().fit(X[:1000], y[:1000])
+
+    def predictions() -> list[list[Array]]:
+        members = model.named_estimators_.items()
+        return [[outputs(name, m, X, model.classes_) for m in clones] for name, clones in members]
+
+    scores, expected = predictions(), model.closeness(X[:100])
+    method = Method(np.array([is_cost(m) for m, *_ in model.estimators_]), model.ideal, "ratio")
+
+    def ours(_: int | None) -> Array:
+        closeness = np.empty((rows, classes))
+        combine(scores, model.weights_.reshape(-1, 1, 1, 1), method, closeness)
+        return closeness
+
+    return Contest(
+        ours,
+        {"its members": predictions},
+        lambda closeness, _: agree(closeness[:100], expected),
+        {"predict": lambda: model.predict(X)},
+    )
+
+
+def parzen(rows: int, queries: int, columns: int) -> Contest:
+    X, y = labelled(rows + queries, columns, 3)
+    X, y, new = scale(X[:rows]), y[:rows], scale(X[rows:])
+    member = ParzenBayes().fit(X, y)
+    groups = [X[y == label] for label in range(3)]
+    trees = [KernelDensity(bandwidth=member.bandwidth_).fit(group) for group in groups]
+
+    def by_products() -> Array:
+        rate = 0.5 / member.bandwidth_**2
+        sums = np.transpose([rbf_kernel(new, group, rate).sum(axis=1) for group in groups])
+        return sums / sums.sum(axis=1, keepdims=True)
+
+    def by_trees() -> Array:
+        logs = np.transpose([tree.score_samples(new) for tree in trees])
+        return softmax(logs + np.log(np.bincount(y)), axis=1)
+
+    rivals = {"scikit-learn rbf_kernel": by_products}
+    return Contest(lambda _: member.predict_proba(new), rivals, agree, {"KernelDensity": by_trees})
+
+
+CASES = [
+    Case("TOPSIS 10k×10", 400, partial(triangles, 10_000, 10)),
+    Case("TOPSIS 3×5", 1, partial(triangles, 3, 5)),
+    Case("TOPSIS 700×43", 1, partial(triangles, 700, 43)),
+    Case("TOPSIS 100k×10", None, partial(triangles, 100_000, 10, peers=False)),
+    Case("TOPSIS, frame of words, 10k×10", 1, partial(words, 10_000, 10)),
+    Case("TOPSIS, frame of words, 3×5", 1, partial(words, 3, 5)),
+    Case("TOPSIS, crisp, vector, 10k×10", 1, partial(crisp, 10_000, 10, "vector")),
+    Case("TOPSIS, crisp, minmax, 8×6", 1, partial(crisp, 8, 6, "minmax")),
+    Case("TOPSIS, 1,000 draws of weights, 8×6", 1, partial(draws, 8, 6, True)),
+    Case("TOPSIS, 1,000 draws of weights, 10k×10", None, partial(draws, 10_000, 10, False)),
+    Case("TOPSISClassifier, combining 100k rows, 3 classes", 1, partial(combining, 100_000, 3)),
+    Case("Parzen posterior 5k×16, 2k queries", 2, partial(parzen, 5_000, 2_000, 16)),
+    Case("Parzen posterior 2k×64, 1k queries", 2, partial(parzen, 2_000, 1_000, 64)),
+]

@@ -1,0 +1,89 @@
+"""Data frames in and out. narwhals and pandas load only when a frame is met or asked for."""
+
+import sys
+from collections import Counter
+from collections.abc import Hashable, Sequence
+from typing import Any, NamedTuple
+
+import numpy as np
+
+from .._checks import as_array
+
+Names = Sequence[Hashable]
+
+# The column that names the alternatives, for frames that have no index.
+LABEL_COLUMN = "alternative"
+
+
+class Frame(NamedTuple):
+    """`cells` is an array of numbers with the frame's shape, or else a list of its columns."""
+
+    cells: Any
+    labels: Names | None
+    criteria: Names
+    library: str
+
+
+def is_frame(value: object) -> bool:
+    return hasattr(type(value), "columns")
+
+
+def is_pandas(value: object) -> bool:
+    pandas = sys.modules.get("pandas")
+    return pandas is not None and isinstance(value, pandas.DataFrame | pandas.Series)
+
+
+def read_frame(native: Any) -> Frame:
+    return _read_pandas(native) if is_pandas(native) else _read_other(native)
+
+
+def make_frame(columns: dict[Any, Any], labels: Names | None, library: str | None) -> Any:
+    """A frame of `library`, or of pandas if there is none."""
+    if library in (None, "pandas"):
+        import pandas as pd
+
+        return pd.DataFrame(columns, index=None if labels is None else pd.Index(labels))
+    import narwhals as nw
+
+    named = {} if labels is None else {LABEL_COLUMN: list(labels)}
+    backend = nw.Implementation(library).to_native_namespace()
+    return nw.from_dict(named | columns, backend=backend).to_native()
+
+
+def check_distinct(names: Names, kind: str) -> None:
+    if len(set(names)) < len(names):
+        [(name, count)] = Counter(names).most_common(1)
+        raise ValueError(f"{kind} {name!r} appears {count} times; names must be distinct.")
+
+
+def _read_pandas(frame: Any) -> Frame:
+    # Not through narwhals, which takes longer to wrap a small frame than TOPSIS takes to rank it.
+    criteria = frame.columns.tolist()
+    check_distinct(criteria, "criterion")
+    if LABEL_COLUMN in criteria:
+        return _read_pandas(frame.set_index(LABEL_COLUMN))
+    values = frame.to_numpy()
+    if values.dtype.kind not in "biuf":
+        values = frame.astype(object).to_numpy() if values.dtype != object else values
+        values = values.T.tolist()
+    return Frame(values, tuple(frame.index.tolist()), tuple(criteria), "pandas")
+
+
+def _read_other(native: Any) -> Frame:
+    import narwhals as nw
+
+    frame = nw.from_native(native)
+    if isinstance(frame, nw.LazyFrame):
+        raise TypeError("Got a lazy frame. Collect it first.")
+    labels = None
+    if LABEL_COLUMN in frame.columns:
+        labels = tuple(frame.get_column(LABEL_COLUMN).to_list())
+        frame = frame.drop(LABEL_COLUMN)
+    cells: Any
+    if not frame.columns:
+        cells = np.empty((0, 0))
+    elif all(dtype.is_numeric() for dtype in frame.schema.values()):
+        cells = as_array(frame.to_native(), "matrix")
+    else:
+        cells = [column.to_list() for column in frame.iter_columns()]
+    return Frame(cells, labels, tuple(frame.columns), frame.implementation.value)

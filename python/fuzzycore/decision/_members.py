@@ -1,0 +1,120 @@
+"""Any classifier as a criterion: its name, its clones, and their outputs as triangles."""
+
+from collections import Counter
+from typing import Any
+
+import numpy as np
+from numpy.typing import NDArray
+from sklearn.base import clone
+from sklearn.pipeline import Pipeline
+
+from .._checks import as_floats
+from .._space import Doubles
+from ._frames import check_distinct
+
+# Beyond so many clones, numpy's sort beats a network of comparisons.
+_MOST_IN_NETWORK = 8
+
+
+def name_members(estimators: Any) -> list[tuple[str, Any]]:
+    """(name, classifier) pairs. A bare classifier is named as `make_pipeline` would name it."""
+    rule = "estimators must be a list of classifiers or of (name, classifier) pairs"
+    if not isinstance(estimators, list | tuple) or not estimators:
+        raise ValueError(f"{rule}; got {estimators!r:.80}.")
+    kinds = Counter(type(item) for item in estimators)
+    members, seen = [], Counter[type]()
+    for item in estimators:
+        seen[type(item)] += 1
+        if isinstance(item, tuple | list) and len(item) == 2 and isinstance(item[0], str):
+            name, member = item
+        else:
+            suffix = f"-{seen[type(item)]}" if kinds[type(item)] > 1 else ""
+            name, member = type(item).__name__.lower() + suffix, item
+        if isinstance(member, type) or not hasattr(member, "fit"):
+            raise ValueError(f"{rule}; got {member!r:.80} among them.")
+        if "__" in name:
+            raise ValueError(f"The name of member {name!r} must not hold '__'.")
+        members.append((name, member))
+    check_distinct([name for name, _ in members], "member")
+    return members
+
+
+def seeded_clone(member: Any, seed: int) -> Any:
+    """A clone that draws from `seed` wherever it would have read the global generator."""
+    copy = clone(member)
+    unseeded = {
+        key: seed
+        for key, value in copy.get_params().items()
+        if value is None and key.rpartition("__")[2] == "random_state"
+    }
+    return copy.set_params(**unseeded) if unseeded else copy
+
+
+def is_cost(member: Any) -> bool:
+    if isinstance(member, Pipeline):
+        return is_cost(member[-1])
+    return hasattr(member, "class_distances")
+
+
+def outputs(name: str, member: Any, X: Any, classes: NDArray[Any]) -> Doubles:
+    """A fitted member's distances, probabilities or votes, of shape (rows, classes)."""
+    if not np.array_equal(getattr(member, "classes_", classes), classes):
+        raise ValueError(
+            f"Member {name!r} has the classes {member.classes_!r:.200}, "
+            f"where y has {classes!r:.200}, in that order."
+        )
+    if is_cost(member):
+        scores = _distances(member, X)
+    elif hasattr(member, "predict_proba"):
+        scores = member.predict_proba(X)
+    else:
+        scores = np.reshape(member.predict(X), (-1, 1)) == classes
+        if not scores.any(axis=1).all():
+            raise ValueError(f"Member {name!r} predicts values that are no class of y.")
+    scores = as_floats(scores, f"The output of member {name!r}").astype(np.float64, copy=False)
+    if scores.shape != (count_rows(X), len(classes)):
+        raise ValueError(
+            f"Member {name!r} must give one row a sample and one column a class, shape "
+            f"{(count_rows(X), len(classes))}; got {scores.shape}."
+        )
+    least, greatest = scores.min(), scores.max()
+    if not np.isfinite([least, greatest]).all() or (least < 0 and is_cost(member)):
+        raise ValueError(
+            f"Member {name!r} gave outputs from {least} to {greatest}; "
+            "they must be finite, and distances must not be negative."
+        )
+    return scores
+
+
+def count_rows(X: Any) -> int:
+    return X.shape[0] if hasattr(X, "shape") else len(X)
+
+
+def triangles(scores: list[list[Doubles]], rows: slice) -> Doubles:
+    """The least, median and greatest of each member's clones: (members, 3, classes, rows)."""
+    ratings = np.empty((len(scores), 3, *scores[0][0][rows].T.shape))
+    for (lower, middle, upper), clones in zip(ratings, scores, strict=True):
+        ranked = _sorted([np.array(output[rows].T, order="C") for output in clones])
+        lower[:], middle[:], upper[:] = ranked[0], ranked[len(ranked) // 2], ranked[-1]
+        if len(ranked) % 2 == 0:
+            middle += (ranked[len(ranked) // 2 - 1] - middle) / 2
+    return ratings
+
+
+def _sorted(layers: list[Doubles]) -> list[Doubles]:
+    """Sorts across the layers, entry by entry, and overwrites them."""
+    if len(layers) > _MOST_IN_NETWORK:
+        return list(np.sort(layers, axis=0))
+    spare = np.empty_like(layers[0])
+    for end in range(1, len(layers)):
+        for at in range(end, 0, -1):
+            np.minimum(layers[at - 1], layers[at], out=spare)
+            np.maximum(layers[at - 1], layers[at], out=layers[at])
+            layers[at - 1], spare = spare, layers[at - 1]
+    return layers
+
+
+def _distances(member: Any, X: Any) -> Any:
+    if not isinstance(member, Pipeline):
+        return member.class_distances(X)
+    return _distances(member[-1], member[:-1].transform(X) if len(member) > 1 else X)

@@ -1,0 +1,165 @@
+"""The default panel: six simple classifiers that stand in for Guijarro's.
+
+They take a table as `_mixed.Encoder` leaves it, with `nominal` marking its columns of codes.
+"""
+
+import warnings
+from itertools import pairwise
+from typing import Any, Self
+
+import numpy as np
+from numpy.typing import NDArray
+from sklearn.base import BaseEstimator, ClassifierMixin
+from sklearn.cluster import KMeans
+from sklearn.exceptions import ConvergenceWarning
+
+from .. import _core
+from .._checks import allocate
+from .._estimator import as_table
+from .._pairwise import Pairs
+from .._space import Doubles, Rows
+from ..cluster import FuzzyCMeans
+from ._standard import Standardizer
+
+_SHRINKAGE = 0.1
+
+
+def default_panel(nominal: NDArray[np.bool_] | None = None) -> list[tuple[str, Any]]:
+    return [
+        ("cmeans", CMeansMemberships(3, nominal)),
+        ("gaussian", GaussianBayes(nominal)),
+        ("parzen", ParzenBayes(nominal)),
+        *((f"nearest_{count}", NearestCenters(count, nominal)) for count in (1, 4, 16)),
+    ]
+
+
+class _Member(ClassifierMixin, BaseEstimator):
+    def __init__(self, nominal: NDArray[np.bool_] | None = None) -> None:
+        self.nominal = nominal
+
+    def fit(self, X: Any, y: Any) -> Self:
+        values = as_table(X)
+        nominal = np.zeros(values.shape[1], bool) if self.nominal is None else self.nominal
+        self.classes_, codes = np.unique(y, return_inverse=True)
+        self._standardizer = Standardizer.learn(values, nominal)
+        rows = self._standardize(values[np.argsort(codes, kind="stable")])
+        self._learn(np.split(rows, np.bincount(codes).cumsum()[:-1]))
+        return self
+
+    def predict(self, X: Any) -> NDArray[Any]:
+        return self.classes_[self.predict_proba(X).argmax(axis=1)]
+
+    def predict_proba(self, X: Any) -> Doubles:
+        raise NotImplementedError
+
+    def _learn(self, groups: list[Doubles]) -> None:
+        """From the standardised rows of each class."""
+        raise NotImplementedError
+
+    def _standardize(self, X: Any) -> Doubles:
+        return self._standardizer.apply(as_table(X))
+
+
+class _Centers(_Member):
+    """A few centres for each class. Probabilities are shares of 1 / d² to the nearest of each."""
+
+    def __init__(
+        self, n_centers: int, nominal: NDArray[np.bool_] | None = None, random_state: Any = None
+    ) -> None:
+        super().__init__(nominal)
+        self.n_centers = n_centers
+        self.random_state = random_state
+
+    def predict_proba(self, X: Any) -> Doubles:
+        squares = self._squares(X) + np.finfo(float).tiny
+        shares = squares.min(axis=0) / squares
+        return (shares / shares.sum(axis=0)).T
+
+    def _clusterer(self) -> Any:
+        raise NotImplementedError
+
+    def _learn(self, groups: list[Doubles]) -> None:
+        self._centers, self._edges = _joined([self._find_centers(rows) for rows in groups])
+
+    def _find_centers(self, rows: Doubles) -> Doubles:
+        if self.n_centers == 1:
+            return rows.mean(axis=0, keepdims=True)
+        distinct = _core.distinct_rows(Rows.of(rows), self.n_centers + 1)
+        if len(distinct) <= self.n_centers:
+            return rows[distinct]
+        # A class need not hold clusters: centres that coincide still stand for it.
+        with warnings.catch_warnings(action="ignore", category=ConvergenceWarning):
+            return self._clusterer().fit(rows).cluster_centers_
+
+    def _squares(self, X: Any) -> Doubles:
+        """The squared distance to each class's nearest centre, one column a row of X."""
+        rows = Rows.of(self._standardize(X))
+        squares = Pairs(self._centers, rows, "sqeuclidean", (1, 1), None).matrix()
+        return np.array([squares[start:end].min(axis=0) for start, end in pairwise(self._edges)])
+
+
+class CMeansMemberships(_Centers):
+    """Memberships, at m = 2, from each class's nearest fuzzy c-means centre."""
+
+    def _clusterer(self) -> Any:
+        return FuzzyCMeans(self.n_centers, m=2, random_state=self.random_state)
+
+
+class NearestCenters(_Centers):
+    """The distance to each class's nearest k-means centre."""
+
+    def class_distances(self, X: Any) -> Doubles:
+        return np.sqrt(self._squares(X)).T
+
+    def _clusterer(self) -> Any:
+        return KMeans(self.n_centers, random_state=self.random_state)
+
+
+class GaussianBayes(_Member):
+    """A Gaussian for each class, with covariance 0.9 S + 0.1 I, and the classes' own priors."""
+
+    def predict_proba(self, X: Any) -> Doubles:
+        rows = self._standardize(X)
+        logs = np.empty((len(self._gaussians), len(rows)))
+        for log, (mean, axes, height) in zip(logs, self._gaussians, strict=True):
+            gaps = rows - mean
+            along = gaps @ axes
+            squares = np.einsum("ij,ij->i", gaps, gaps) - np.einsum("ij,ij->i", along, along)
+            log[:] = height - squares / (2 * _SHRINKAGE)
+        return _posterior(logs.T)
+
+    def _learn(self, groups: list[Doubles]) -> None:
+        # The covariance is 0.1 I, stretched along the rows' own axes. Keeping only those spares
+        # a wide table a matrix of features by features.
+        self._gaussians = []
+        for rows in groups:
+            mean = rows.mean(axis=0)
+            _, lengths, axes = np.linalg.svd(rows - mean, full_matrices=False)
+            stretch = 1 + (1 / _SHRINKAGE - 1) * lengths**2 / max(len(rows) - 1, 1)
+            height = np.log(len(rows)) - np.log(stretch).sum() / 2
+            self._gaussians.append((mean, axes.T * np.sqrt(1 - 1 / stretch), height))
+
+
+class ParzenBayes(_Member):
+    """Each class's share of Gaussian kernels on the training rows, of Scott's bandwidth."""
+
+    def predict_proba(self, X: Any) -> Doubles:
+        rows = Rows.of(self._standardize(X))
+        logs = allocate((len(rows.values), len(self.classes_)), np.float64)
+        rate = 0.5 / self.bandwidth_**2
+        _core.decision.log_densities(rows, self._rows, self._edges, rate, logs, None)
+        return _posterior(logs)
+
+    def _learn(self, groups: list[Doubles]) -> None:
+        self._rows, self._edges = _joined(groups)
+        self.bandwidth_ = self._edges[-1] ** (-1 / (len(self._standardizer.numeric) + 4))
+
+
+def _joined(groups: list[Doubles]) -> tuple[Rows, list[int]]:
+    """The groups' rows, one after another, and where each group starts and the last ends."""
+    return Rows.of(np.vstack(groups)), np.cumsum([0, *map(len, groups)]).tolist()
+
+
+def _posterior(logs: Doubles) -> Doubles:
+    shares = np.exp(logs - logs.max(axis=1, keepdims=True))
+    return shares / shares.sum(axis=1, keepdims=True)
