@@ -1,0 +1,1 @@
+"""The `fuzzycore` command. Nothing is imported here, so that `--help` is quick."""

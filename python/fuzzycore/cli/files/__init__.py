@@ -1,0 +1,14 @@
+"""Users' files, in and out. Import from the modules: each loads only the libraries it needs.
+
+reader        `read_table`, `read_sheets`, `ReadOptions`
+table         `Table`: columns by name, as numbers or as text
+features      `features`, `features_like`, `identifier`: the columns to learn from
+labelled      `ratings` and `matrix`: tables whose first column names the rows
+writer        `write_table`, `check_table_output`
+images        `read_image`, `read_mask`, `Image`
+image_writer  `write_labels`, `write_memberships`, `check_image_output`
+paths         `check_outputs`, and `replacing` for any other output
+
+Whatever a file can cause is a `ValueError` or `OSError` of one printable line. Messages name the
+options listed in docs/files.md, so a command offers them under those names.
+"""

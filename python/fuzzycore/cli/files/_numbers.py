@@ -1,0 +1,74 @@
+"""Numbers and missing values, as people write them. The patterns suit both `re` and polars."""
+
+from ._polars import pl
+
+# In lower case. The second group can be a category, so it is missing only among numbers.
+MISSING = ["", "na", "n/a", "n.a.", "#n/a", "#na", "<na>", "nan", "null", "?", "\\n", "missing"]
+MISSING += [".", "..", "...", "-", "--", "–", "—"]
+MISSING_NUMBER = [*MISSING, "none", "nil", "-nan", "n.d.", "k.a.", "#nv"]
+
+_GAPS = " \u00a0\u202f\u2009'\u2019"
+_UNITS = "%$€£¥"
+_OTHER = {".": ",", ",": "."}
+
+
+def _pattern(mark: str) -> str:
+    group = f"[{_OTHER[mark]}{_GAPS}]"
+    whole = f"(?:[1-9][0-9]{{0,2}}(?:{group}[0-9]{{3}})+|[0-9]+)"
+    return f"[-+−]?(?:{whole}(?:[{mark}][0-9]*)?|[{mark}][0-9]+)(?:[eE][-+]?[0-9]+)?"
+
+
+NUMBER = {mark: f"^{_pattern(mark)}$" for mark in ".,"}
+# What is surely meant as a number, readable or not: 1,5 and $1.5, but also (1.5), 1.5- and <1.5.
+NUMBER_LIKE = rf"^[-(<>~{_UNITS} ]*(?:{_pattern('.')}|{_pattern(',')})[-){_UNITS}{_GAPS}]*$"
+# A decimal fraction to some, and thousands to others.
+AMBIGUOUS = r"^[-+−]?[1-9][0-9]{0,2}[.,][0-9]{3}$"
+
+
+def is_missing(text: pl.Series, spellings: list[str] = MISSING_NUMBER) -> pl.Series:
+    return text.str.strip_chars().str.to_lowercase().is_in(spellings).fill_null(True)
+
+
+def marked(text: pl.Series) -> pl.Series:
+    """The cells with a point or a comma, without spaces round them or a unit."""
+    return bare(text.filter(text.str.contains("[.,]")))
+
+
+def bare(text: pl.Series) -> pl.Series:
+    return text.str.replace(rf"\s*[{_UNITS}]\s*", "").str.strip_chars()
+
+
+def votes(text: pl.Series) -> dict[str, int]:
+    """For each decimal mark, how many `marked` cells are numbers only with that mark."""
+    point, comma = (text.str.contains(NUMBER[mark]) for mark in ".,")
+    return {".": int((point & ~comma).sum()), ",": int((comma & ~point).sum())}
+
+
+def plain(text: pl.Series, mark: str) -> pl.Series:
+    """Numbers with their own digits, a decimal point and no grouping. Null for anything else."""
+    text = text.str.strip_chars()
+    marks = {sign: "" for sign in _OTHER[mark] + _GAPS} | {mark: ".", "−": "-"}
+    cleaned = text.str.replace_many(marks)
+    return pl.select(pl.when(text.str.contains(NUMBER[mark])).then(cleaned)).to_series()
+
+
+def shared_unit(text: pl.Series) -> str | None:
+    """The currency or percent sign of most cells. On a few only, it is a slip of the hand."""
+    first = text.drop_nulls().head(1000)
+    first = first.filter(~is_missing(first))
+    shares = {unit: first.str.contains(unit, literal=True).sum() for unit in _UNITS}
+    return next((unit for unit, count in shares.items() if 2 * count > len(first)), None)
+
+
+def parse(text: pl.Series, mark: str) -> tuple[pl.Series, pl.Series]:
+    """A column as floats, and as `plain` text with any unit kept. Null where it has no number."""
+    unit = shared_unit(text)
+    if unit is None:
+        cleaned = plain(text, mark)
+        return cleaned.cast(pl.Float64), cleaned
+    cleaned = plain(text.str.replace(unit, "", literal=True).str.replace(r"^\s*-\s+", "-"), mark)
+    if unit != "%":
+        return cleaned.cast(pl.Float64), pl.select(unit + pl.lit(cleaned)).to_series()
+    # 5 among percentages could be 5% or 500%.
+    cleaned = cleaned.set(~text.str.contains("%").fill_null(False), None)
+    return cleaned.cast(pl.Float64) / 100, cleaned + "%"

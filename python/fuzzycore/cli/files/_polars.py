@@ -1,0 +1,8 @@
+"""The frame library, or the way to get it."""
+
+from ..._extras import needs_extra
+
+with needs_extra("cli"):
+    import polars as pl
+
+__all__ = ["pl"]

@@ -1,0 +1,107 @@
+"""Opening inputs, and writing outputs whole or not at all."""
+
+import os
+import secrets
+import shutil
+import warnings
+from collections.abc import Iterable, Iterator
+from contextlib import contextmanager
+from pathlib import Path
+
+from ..._text import printable
+
+AnyPath = str | os.PathLike[str]
+
+
+class FileError(ValueError):
+    """What is wrong with a user's file, on one line."""
+
+    def __init__(self, source: object, problem: str) -> None:
+        super().__init__(printable(f"{source}: {problem}"))
+
+
+@contextmanager
+def _naming(path: AnyPath, action: str) -> Iterator[None]:
+    try:
+        yield
+    except OSError as error:
+        reason = error.strerror or error
+        raise type(error)(printable(f"{path}: cannot {action} it: {reason}.")) from error
+
+
+def read_bytes(path: AnyPath, count: int) -> bytes:
+    """Up to `count` bytes of a file, which must have some."""
+    with _naming(path, "read"), open(path, "rb") as file:
+        # Reading sets aside all that is asked for. A pipe has no size.
+        data = file.read(min(count, os.fstat(file.fileno()).st_size or count))
+    if not data:
+        raise FileError(path, "the file is empty.")
+    return data
+
+
+@contextmanager
+def unpacking(path: AnyPath, kind: str) -> Iterator[None]:
+    """Around a library that parses a file: libraries fail on damage in any way they like."""
+    try:
+        with warnings.catch_warnings(action="ignore"):
+            yield
+    except (FileError, ImportError, KeyboardInterrupt, SystemExit):
+        raise
+    except BaseException as error:  # A panic in Rust is no Exception.
+        reason = str(error).strip().partition("\n")[0][:120] or type(error).__name__
+        raise FileError(path, f"it is damaged, or is not {kind} ({reason}).") from error
+
+
+def check_size(path: AnyPath, size: int, limit: int, unit: str) -> None:
+    if size > limit:
+        raise FileError(path, f"it holds {size:,} {unit}, and the limit is {limit:,}.")
+
+
+def _same(first: AnyPath, second: AnyPath) -> bool:
+    if os.path.exists(first) and os.path.exists(second):
+        return os.path.samefile(first, second)
+    return os.path.realpath(first) == os.path.realpath(second)
+
+
+def check_outputs(outputs: Iterable[AnyPath | None], inputs: Iterable[AnyPath | None]) -> None:
+    """Refuse outputs that are an input, or each other, or cannot be written. None is skipped.
+
+    Call it before the work, with every path that the command was given.
+    """
+    taken = [(path, "an input") for path in inputs if path is not None]
+    for path in outputs:
+        if path is None:
+            continue
+        target = Path(os.path.realpath(path))
+        for other, role in taken:
+            if _same(target, other):
+                raise FileError(path, f"that is {role}. Choose another name for the output.")
+        if target.exists() and not target.is_file():
+            raise FileError(path, "that is a folder or a device. Give the output a file name.")
+        if not target.parent.is_dir():
+            raise FileError(path, "its folder does not exist.")
+        if not all(os.access(at, os.W_OK) for at in (target, target.parent) if at.exists()):
+            raise FileError(path, "it is read-only, or its folder is.")
+        taken.append((path, "already an output"))
+
+
+@contextmanager
+def replacing(path: AnyPath, inputs: Iterable[AnyPath | None]) -> Iterator[Path]:
+    """A draft to write, with the extension of `path`. It becomes `path` if the block succeeds."""
+    check_outputs([path], inputs)
+    target = Path(os.path.realpath(path))
+    draft = target.with_name(f".{secrets.token_hex(6)}{extension(path)}")
+    with _naming(path, "write"):
+        try:
+            yield draft
+            if target.exists():
+                shutil.copymode(target, draft)
+            draft.replace(target)
+        finally:
+            draft.unlink(missing_ok=True)
+
+
+def extension(path: AnyPath) -> str:
+    """In lower case, with the dot."""
+    name = Path(Path(path).name.lower())
+    return ".nii.gz" if name.name.endswith(".nii.gz") else name.suffix

@@ -1,0 +1,249 @@
+"""A table as it was read, and its columns as numbers or text."""
+
+import difflib
+import re
+import unicodedata
+from collections.abc import Iterable, Sequence
+from dataclasses import dataclass, field
+from functools import cached_property
+from pathlib import Path
+from typing import Any, Literal, NamedTuple
+
+from . import _numbers
+from ._polars import pl
+from .paths import FileError
+
+Kind = Literal["number", "nominal", "empty"]
+_NO_STRAYS = pl.Series(dtype=pl.String)
+
+
+class Parsed(NamedTuple):
+    """A column read as numbers."""
+
+    numbers: pl.Series
+    # The cells that hold something else, and their positions.
+    strays: pl.Series
+    positions: pl.Series
+    # The cells with a decimal point and no grouping, unless they are so already.
+    plain: pl.Series | None
+
+
+@dataclass(eq=False)
+class Table:
+    """The data rows of a file or sheet. A column is parsed when it is first used."""
+
+    # The file, and the sheet if there are several, for messages.
+    source: str
+    # The header's cells as they were written.
+    titles: list[str]
+    # Text as it was written; only Parquet gives other types.
+    cells: pl.DataFrame
+    # The number of each row in the user's file.
+    rows: pl.Series
+    has_header: bool = True
+    # What was skipped or assumed, as printable lines for the user.
+    notes: list[str] = field(default_factory=list)
+    path: Path | None = None
+    # The decimal mark if it is known, and whether 1.234 is a fraction unless other cells say not.
+    mark: str | None = None
+    point_is_usual: bool = True
+    declared: dict[str, Kind] = field(default_factory=dict)
+    # A sheet's own numbers and dates, by column.
+    values: list[Sequence[Any]] | None = None
+
+    def __post_init__(self) -> None:
+        if self.cells.is_empty():
+            raise FileError(self.source, "it has no rows of data.")
+        tidy = (" ".join(unicodedata.normalize("NFC", title).split()) for title in self.titles)
+        # polars would take these names for patterns.
+        tidy = (f"[{name}]" if re.fullmatch(r"\^.*\$|\*", name) else name for name in tidy)
+        self.names = unique_names(name or f"column {at}" for at, name in enumerate(tidy, 1))
+        self.cells.columns = self.names
+        self._places = {name: at for at, name in enumerate(self.names)}
+        self._parsed: dict[str, Parsed] = {}
+
+    def __len__(self) -> int:
+        return self.cells.height
+
+    def find(self, typed: str) -> str:
+        """The column that the user means: by name, in any case, or else by number from 1."""
+        return typed if typed in self._places else find_name(self.source, typed, self.names)
+
+    def kind(self, name: str) -> Kind:
+        """What a column is meant to hold. One of numbers may still have a typo."""
+        column = self.cells[name]
+        if column.null_count() == len(self):
+            return "empty"
+        if name in self.declared:
+            return self.declared[name]
+        if column.dtype != pl.String:
+            return "number" if column.dtype.is_numeric() else "nominal"
+        if len(self) > 10_000 and name not in self._parsed:
+            # A long column of words is told from a sample.
+            sample = column.gather_every(len(self) // 1000)
+            words = sample.filter(~_numbers.is_missing(sample))
+            if len(words) > 200 and not words.str.contains(_numbers.NUMBER_LIKE).any():
+                return "nominal"
+        numbers, strays, _, _ = self.parse(name)
+        count = int(numbers.count())
+        if strays.is_empty():
+            return "number" if count else "empty"
+        odd = strays.str.strip_chars().str.contains(_numbers.NUMBER_LIKE)
+        words, odd = strays.filter(~odd), strays.filter(odd)
+        # Many different numbers beside one repeated word, such as "<LOD", are a measurement too.
+        varied = numbers.drop_nulls().n_unique() + odd.n_unique() > words.n_unique() + 1
+        return "number" if count + len(odd) >= len(words) or varied else "nominal"
+
+    def numbers(self, name: str, advice: str = "Correct it, or empty the cell.") -> pl.Series:
+        """A column as Float64, null where missing. Anything else in it is an error."""
+        numbers, strays, positions, _ = self.parse(name)
+        if len(strays):
+            more = f" (and {len(strays) - 1:,} more)" if len(strays) > 1 else ""
+            if re.match(_numbers.NUMBER[","] + "|" + _numbers.NUMBER["."], strays[0].strip()):
+                advice = f"The table's decimal mark is {self.decimal_mark!r}; see --decimal."
+            elif positions[0] == 0 and all(
+                self.parse(other).numbers[0] is None for other in self.names
+            ):
+                advice += " If the row holds units or names, delete it or give --header-row."
+            raise self.error(name, positions[0], f"is not a number{more}. {advice}")
+        self.refuse_ambiguous(name)
+        return numbers
+
+    def texts(self, name: str) -> pl.Series:
+        """A column as categories: trimmed text, null where missing."""
+        text = self.labels(name)
+        if self.declared.get(name) == "nominal":
+            return text.set(text == "", None)
+        spellings = _numbers.MISSING
+        if (text == "+").any():
+            spellings = [word for word in spellings if set(word) != {"-"}]
+        return text.set(_numbers.is_missing(text, spellings), None)
+
+    def labels(self, name: str) -> pl.Series:
+        """A column as names: trimmed text, in which "NA" is a name like any other."""
+        return as_text(self.cells[name]).str.strip_chars().str.normalize("NFC").fill_null("")
+
+    def error(self, name: str, position: int, problem: str) -> FileError:
+        """An error that starts with a cell's row, column and value."""
+        value = self.labels(name)[position]
+        shown = repr(value if len(value) <= 40 else value[:40] + "…") if value else "the empty cell"
+        place = f"row {self.rows[position]}, column {name!r}"
+        return FileError(self.source, f"{place}: {shown} {problem}")
+
+    def parse(self, name: str) -> Parsed:
+        """A column's numbers and its other cells, with no complaint about those."""
+        if name not in self._parsed:
+            self._parsed[name] = self._parse(name)
+        return self._parsed[name]
+
+    def _parse(self, name: str) -> Parsed:
+        column, plain = self.cells[name], None
+        if not column.dtype.is_numeric():
+            column = as_text(column)
+        numbers = column.cast(pl.Float64, strict=False)
+        is_plain = column.dtype != pl.String or self.decimal_mark != ","
+        if is_plain and not numbers.has_nulls() and numbers.is_finite().all():
+            return Parsed(numbers, _NO_STRAYS, _NO_STRAYS, None)
+        if column.dtype == pl.String:
+            failed = (numbers.is_null() & column.is_not_null()).arg_true()
+            if not is_plain or not _numbers.is_missing(column[failed]).all():
+                numbers, plain = _numbers.parse(self._typed(name), self.decimal_mark or ".")
+                if self.values is not None:
+                    stored = column.set(self._typed(name).is_not_null(), None)
+                    numbers = numbers.fill_null(stored.cast(pl.Float64, strict=False))
+                plain = plain.fill_null(column)
+        if not numbers.is_finite().all():
+            numbers = numbers.set(~numbers.is_finite().fill_null(True), None)
+        positions = (numbers.is_null() & column.is_not_null()).arg_true()
+        strays = column[positions].cast(pl.String)
+        filled = ~_numbers.is_missing(strays)
+        return Parsed(numbers.alias(name), strays.filter(filled), positions.filter(filled), plain)
+
+    def stored(self, name: str) -> Sequence[Any] | None:
+        """A column's own numbers and dates, if it comes from a sheet."""
+        return None if self.values is None else self.values[self._places[name]]
+
+    def _typed(self, name: str) -> pl.Series:
+        """The cells that were typed as text: a decimal mark means nothing for the others."""
+        column = self.cells[name]
+        if (stored := self.stored(name)) is not None:
+            return column.set(pl.Series([type(value) is not str for value in stored]), None)
+        return column if column.dtype == pl.String else pl.Series(name, [], pl.String)
+
+    @cached_property
+    def decimal_mark(self) -> str | None:
+        """The mark that most numbers show. None if it matters, and nothing tells."""
+        if self.mark:
+            return self.mark
+        columns = [self._typed(name) for name in self.names]
+        for count in (20_000 // len(columns) + 1, len(self)):
+            text = _numbers.marked(
+                pl.concat([column.head(count) for column in columns], rechunk=True)
+            )
+            votes = _numbers.votes(text)
+            if self.point_is_usual and votes[","]:
+                # One slip of a comma must not turn every 1.234 into thousands.
+                votes["."] += int(text.str.contains(r"^-?[0-9]+\.[0-9]{3}$").sum())
+            if any(votes.values()):
+                return max(votes, key=votes.__getitem__)
+        doubtful = text.filter(text.str.contains(_numbers.AMBIGUOUS))
+        if self.point_is_usual:
+            doubtful = doubtful.filter(doubtful.str.contains(","))
+        return None if len(doubtful) else "."
+
+    def refuse_ambiguous(self, name: str) -> None:
+        """Stop at a number such as 1,234 if nothing shows what its mark means."""
+        if self.decimal_mark is not None:
+            return
+        doubtful = _numbers.bare(self._typed(name)).str.contains(_numbers.AMBIGUOUS).arg_true()
+        if len(doubtful):
+            problem = (
+                "could have a decimal mark or a thousands mark. Give --decimal . or --decimal ,"
+            )
+            raise self.error(name, doubtful[0], problem)
+
+
+def as_text(column: pl.Series) -> pl.Series:
+    dtype = column.dtype
+    if dtype.is_nested() or dtype in (pl.Binary, pl.Duration, pl.Object):
+        texts = [None if value is None else str(value) for value in column.to_list()]
+        return pl.Series(column.name, texts, pl.String)
+    return column.cast(pl.String)
+
+
+def unique_names(names: Iterable[str], taken: Iterable[str] = ()) -> list[str]:
+    """`names`, with (2), (3) and so on after those that are taken or repeated."""
+    seen, unique = dict.fromkeys(taken, 1), []
+    for name in names:
+        free = name
+        while free in seen:
+            seen[name] += 1
+            free = f"{name} ({seen[name]})"
+        seen[free] = 1
+        unique.append(free)
+    return unique
+
+
+def loose(name: str) -> str:
+    """What is left of a name when case, spacing and underscores do not count."""
+    return " ".join(unicodedata.normalize("NFC", name).casefold().replace("_", " ").split())
+
+
+def find_name(
+    source: str, typed: str, names: Sequence[str], what: str = "column", by_number: bool = True
+) -> str:
+    """The one of `names` that `typed` means: itself, a loose match, or a position from 1."""
+    if typed in names:
+        return typed
+    matches = [name for name in names if loose(name) == loose(typed)]
+    if len(matches) == 1:
+        return matches[0]
+    if matches:
+        raise FileError(source, f"{what} {typed!r} could be {' or '.join(map(repr, matches))}.")
+    if by_number and typed.isdecimal() and 1 <= int(typed) <= len(names):
+        return names[int(typed) - 1]
+    spellings = {loose(name): name for name in names}
+    close = difflib.get_close_matches(loose(typed), spellings, 1)
+    guess = f" Did you mean {spellings[close[0]]!r}?" if close else ""
+    listed = ", ".join(map(repr, names[:12])) + (", …" if len(names) > 12 else ".")
+    raise FileError(source, f"it has no {what} {typed!r}.{guess} It has {listed}")

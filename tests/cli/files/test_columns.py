@@ -1,0 +1,159 @@
+import random
+
+import pytest
+
+from fuzzycore.cli.files.features import features, features_like, identifier
+from fuzzycore.cli.files.labelled import matrix, ratings
+from fuzzycore.cli.files.reader import read_table
+
+from ..forms import FORMS, save
+
+SHUFFLED = random.Random(0).sample(range(1, 31), 30)
+SCATTERED = random.Random(0).sample(range(100, 9000), 30)
+
+
+@pytest.mark.parametrize(
+    ("name", "values", "is_one"),
+    [
+        ("n", range(1, 31), True),
+        ("n", range(1001, 1031), True),
+        ("n", SHUFFLED, True),
+        ("", SCATTERED, True),
+        ("CustomerID", SCATTERED, True),
+        ("patient_id", [4, 4, 9, 9], True),
+        ("Sample No.", SCATTERED, True),
+        ("#", [1, 2, 4], True),
+        ("part", ["007", "012", "450"], True),
+        ("who", [f"P{n}" for n in SCATTERED], True),
+        ("when", ["2024-01-02"] * 2, True),
+        ("income", SCATTERED, False),
+        ("income", sorted(SCATTERED), False),
+        ("age", range(18, 48), False),
+        ("dose", range(0, 300, 10), False),
+        ("acid", SCATTERED, False),
+        ("price index", SCATTERED, False),
+        ("number of rooms", SCATTERED, False),
+        ("ID", [2.5, 3.1, 4.0], False),
+        ("NO", [3, 5, 3], False),
+        ("month", ["01", "02", "01"], False),
+        ("colour", ["red", "blue"] * 9, False),
+    ],
+)
+def test_identifiers(read, name, values, is_one):
+    table = read(f"{name},y\n" + "".join(f"{value},0.5\n" for value in values))
+    assert bool(identifier(table, table.names[0])) == is_one
+
+
+def test_options_choose_the_columns(read):
+    table = read("ID,Grade,x,note,void,town\n7,1,0.5,1,,a\n9,2,1.5,2?,,b\n8,2,1,3,,a\n")
+    found = features(table, ignore=["NOTE"], nominal=["grade"])
+    assert found.frame.row(0, named=True) == {"Grade": "1", "x": 0.5, "town": "a"}
+    assert found.left_out == {"ID": "an ID", "void": "empty"}
+    found = features(table, ignore=["4"], use=["id"], numbers_only=True)
+    assert found.frame.columns == ["ID", "Grade", "x"]
+    assert found.left_out["town"] == "not numbers"
+
+
+def test_finding_a_column(read):
+    table = read("Sepal  Length,x,X\n1,2,3\n")
+    assert [table.find(name) for name in ("sepal_length", "X", "2")] == ["Sepal Length", "X", "x"]
+    with pytest.raises(ValueError, match="no column 'sepal lenght'. Did you mean 'Sepal Length'"):
+        table.find("sepal lenght")
+    with pytest.raises(ValueError, match="could be 'x' or 'X'"):
+        table.find(" x")
+
+
+def test_a_second_file_takes_the_first_ones_kinds(read):
+    known = features(read("x,size,ok\n1.5,1,True\n2,L,False\n3,M,True\n4,M,True\n")).frame
+    new = features_like(read("extra;OK;Size;x\nq;TRUE;1,0;\nr;maybe;2;\n"), known)
+    assert new.schema == known.schema
+    assert new.rows() == [(None, "1", "True"), (None, "2", "maybe")]
+    with pytest.raises(ValueError, match="row 2, column 'x': 'big'"):
+        features_like(read("x,size,ok\nbig,L,True\n"), known)
+    with pytest.raises(ValueError, match="no column 'size'"):
+        features_like(read("x,ok\n1,True\n"), known)
+
+
+@pytest.mark.parametrize("form", FORMS)
+def test_ratings_in_every_form(form, tmp_path):
+    cells = [[1200.5, "good", "(3, 5, 7)"], [900, "very poor", "1;3;5"], [950, 4.5, "fair"]]
+    weights = [0.5, "high", "0.1;0.2;0.3"]
+    rows = [
+        [name, *row]
+        for name, row in zip(
+            ["Zoë", "NA", "Weight", "C"], [*cells[:2], weights, cells[2]], strict=True
+        )
+    ]
+    found = ratings(read_table(save(form, tmp_path, [["car", "price", "feel", "look"], *rows])))
+    assert found.alternatives == ["Zoë", "NA", "C"]
+    assert found.criteria == ["price", "feel", "look"]
+    assert (found.cells, found.weights) == (cells, weights)
+
+
+@pytest.mark.parametrize(
+    ("text", "names", "first"),
+    [
+        (",p,q\nA,3;5;7,1;2;3\nB,1;3;5,2;4;6\n", ["A", "B"], ["3;5;7", "1;2;3"]),
+        (",p,q\nA,(3, 5, 7),2\nB,(1,3,5),4\n", ["A", "B"], ["(3, 5, 7)", 2]),
+        (";p;q\nA;(3, 5, 7);good\nB;(1, 3, 5);poor\n", ["A", "B"], ["(3, 5, 7)", "good"]),
+        ("\tp\tq\nA\t0,5;0,7;1\t2,5\n", ["A"], ["0.5;0.7;1", 2.5]),
+        ("Ratings\n,p,q\nA,good,fair\nB,3,5\nC,4,6\n", ["A", "B", "C"], ["good", "fair"]),
+        ("car,p,q\n1,good,3\n2,poor,4\n", ["1", "2"], ["good", 3]),
+        ("No,car,p,q\n1,A,5,3\n2,B,6,4\n", ["A", "B"], [5, 3]),
+        ("p,q\n250,3\n200,4\n", ["row 2", "row 3"], [250, 3]),
+        ("p,q\ngood,3\npoor,4\n", ["row 2", "row 3"], ["good", 3]),
+    ],
+)
+def test_ratings_as_typed(read, text, names, first):
+    found = ratings(read(text))
+    assert (found.alternatives, found.criteria, found.cells[0]) == (names, ["p", "q"], first)
+
+
+@pytest.mark.parametrize(
+    ("text", "message"),
+    [
+        (",p,q\nA,1,\nB,2,3\n", "row 2, column 'q': the empty cell needs a rating"),
+        (",p\nA,1\nA,2\n", "row 3.*'A' cannot name"),
+        (',p\nA,"100,200,300"\n', "one number or several"),
+        (";p\nA;1.234\n", "--decimal"),
+        ("n,p,q\nA,1,2\nB,3,4\n\nC,,\nD,5,6\n", "row 5.*needs a rating"),
+    ],
+)
+def test_bad_ratings(read, text, message):
+    with pytest.raises(ValueError, match=message):
+        ratings(read(text))
+
+
+@pytest.mark.parametrize("form", FORMS)
+def test_matrix_in_every_form(form, tmp_path):
+    rows = [["", "Zoë", "b", "c"], ["Zoë", 1, 0.8, 0], ["b", 0.25, 1, 0.5], ["c", 0, 0.5, 1]]
+    labels, values = matrix(read_table(save(form, tmp_path, rows)))
+    assert (labels, values.tolist()) == (rows[0][1:], [row[1:] for row in rows[1:]])
+
+
+@pytest.mark.parametrize(
+    ("text", "labels"),
+    [
+        (",1,2\n1,1,0.2\n2,0.7,1\n", ["1", "2"]),
+        (",20,10\n20,1,0.2\n10,0.7,1\n", ["20", "10"]),
+        ("from,B,A\na,0.2,1\nb,1,0.7\n", ["a", "b"]),
+        ("a,b\n1,0.2\n0.7,1\n", ["a", "b"]),
+        ("a,b\na,1,0.2\nb,0.7,1\n", ["a", "b"]),
+        ("a,1,0.2\nb,0.7,1\n", ["a", "b"]),
+        ("1,0.2\n0.7,1\n", ["1", "2"]),
+    ],
+)
+def test_matrix_as_typed(read, text, labels):
+    found, values = matrix(read(text))
+    assert (found, values.tolist()) == (labels, [[1, 0.2], [0.7, 1]])
+
+
+def test_bad_matrices(read):
+    with pytest.raises(ValueError, match="1 rows and 2 columns"):
+        matrix(read(",a,b\na,1,0\n"))
+    with pytest.raises(ValueError, match="row 3.*'c' has no column"):
+        matrix(read(",a,b\na,1,0\nc,0,1\n"))
+    half = read(",a,b,c\na,1,,\nb,0.5,1,\nc,0.2,0.4,1\n")
+    with pytest.raises(ValueError, match="row 2, column 'b': the empty cell"):
+        matrix(half)
+    assert matrix(half, empty=0)[1][0].tolist() == [1, 0, 0]
