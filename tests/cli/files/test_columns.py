@@ -35,6 +35,7 @@ SCATTERED = random.Random(0).sample(range(100, 9000), 30)
         ("number of rooms", SCATTERED, False),
         ("ID", [2.5, 3.1, 4.0], False),
         ("NO", [3, 5, 3], False),
+        ("debt", ["00202", "00043", "00000", "00000"], False),
         ("month", ["01", "02", "01"], False),
         ("colour", ["red", "blue"] * 9, False),
     ],

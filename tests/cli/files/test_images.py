@@ -21,7 +21,7 @@ GEO = [
     (33550, "d", 3, (30.0, 30.0, 0.0), True),
     (33922, "d", 6, (0.0, 0.0, 0.0, 440720.0, 3751320.0, 0.0), True),
     (34735, "H", 12, (1, 1, 0, 2, 1026, 34737, 7, 0, 3072, 0, 1, 32611), True),
-    (34737, "s", 0, "UTM 11|", True),
+    (34737, "s", 0, "UTM 9°|".encode(), True),
 ]
 
 
@@ -126,7 +126,10 @@ def test_a_geotiff_keeps_its_place(tmp_path):
         with tifffile.TiffFile(tmp_path / name) as file:
             (page,) = file.pages
             assert_array_equal(page.asarray(), values)
-            assert [page.tags[code].value for code, *_ in GEO] == [tag[3] for tag in GEO]
+            assert [page.tags[code].value for code, *_ in GEO] == [
+                *(t[3] for t in GEO[:3]),
+                "UTM 9°|",
+            ]
             assert page.tags[42113].value == nodata
     with pytest.raises(ValueError, match="written as .tif"):
         write_labels(tmp_path / "l.png", labels, image)

@@ -41,6 +41,8 @@ def test_every_form_gives_the_same_table(form, tmp_path):
         ('a, b\n1, "x, y"\n3, "z"\n', {"a": [1, 3], "b": ["x, y", "z"]}),
         ('a,b\n1,5" nail\n3,screw\n', {"a": [1, 3], "b": ['5" nail', "screw"]}),
         ('a,b\r\n1,"two\nlines"\r\n3,x\r\n', {"a": [1, 3], "b": ["two\nlines", "x"]}),
+        (" a   b\n 1   2\n30 4.5\n", {"a": [1, 30], "b": [2, 4.5]}),
+        ("a b\n1 234\n2 345\n", {"a b": [1234, 2345]}),
         ("a,b\n1,2\n3\n", {"a": [1, 3], "b": [2, None]}),
         ("a,,a\n1,2,3\n4,5,6\n", {"a": [1, 4], "column 2": [2, 5], "a (2)": [3, 6]}),
         ("^a.*$,*\n1,2\n4,5\n", {"[^a.*$]": [1, 4], "[*]": [2, 5]}),
@@ -90,7 +92,7 @@ def test_what_is_skipped_or_assumed_is_noted(read):
         ("0,10,20\n5,4,7\n6,9,8\n", "row 1 .*--header-row 1", {"header_row": 1}, 6),
         ("0,10,20\n5,4,7\n6,9,8\n", "--header-row 0", {"header_row": 0}, 6),
         ("a,b\nmm,kg\n1,2\n3,4\n", "row 2, .*'mm'.*--header-row", {"header_row": 2}, 3),
-        ("a b\n1 2\n3 4.5\n", "--separator", {"separator": " "}, 3),
+        ("a:b\n1:2\n3:4.5\n", "--separator", {"separator": ":"}, 3),
     ],
 )
 def test_doubt_names_the_option_that_settles_it(read, text, message, option, expected):
@@ -130,6 +132,11 @@ def test_trouble_far_down_a_long_file_is_found(read):
         features(read(start + "3,2x\n"))
     with pytest.raises(ValueError, match="row 60002 has more cells than the header's 2"):
         read(start + "3,2,5\n")
+
+
+def test_an_open_quote_swallows_no_rows(read):
+    with pytest.raises(ValueError, match="row 2 has a quotation mark"):
+        read('a,b\n"open,1\n"x",2"\n')
 
 
 def test_a_measurement_stays_one_when_most_cells_are_a_word(read):

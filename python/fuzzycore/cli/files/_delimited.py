@@ -10,6 +10,7 @@ from itertools import islice
 
 from ..._extras import needs_extra
 from ._grid import HEAD, MAX_BYTES, MAX_CELLS, Grid, text_frame
+from ._numbers import NUMBER
 from ._polars import pl
 from .paths import FileError, check_size
 
@@ -45,9 +46,9 @@ def decode(source: str, data: bytes, encoding: str | None) -> tuple[str, list[st
 
 
 def read_delimited(source: str, text: str, separator: str | None) -> Grid:
-    if "\r" in text:
+    if "\r" in text and text.count("\r") > text.count("\r\n"):
         text = re.sub(r"\r\r\n|\r(?!\n)", "\n", text)
-    if hint := re.match(r'"?sep=(.)"?\r?\n', text):
+    if hint := re.match(r'"?sep=([,;|\t])"?\r?\n', text):
         separator, text = separator or hint[1], "\n" + text[hint.end() :]
     lines = [line[0] for line in islice(re.finditer(r".*\n|.+", text), HEAD)]
     separator = separator or _sniff(lines)
@@ -56,8 +57,8 @@ def read_delimited(source: str, text: str, separator: str | None) -> Grid:
         lines = text.split("\n", HEAD)[:HEAD]
     lengths = _lengths(lines, separator)
     cells = None
-    # polars is many times faster, but takes neither loose quotes nor a long row further down.
-    if separator != " " and f'{separator} "' not in text[: 2**20] and any(lengths):
+    # polars is many times faster, but misreads loose quotes and refuses a long row further down.
+    if separator != " " and any(lengths) and _has_tidy_quotes(text, separator):
         with suppress(pl.exceptions.PolarsError):
             cells = pl.read_csv(
                 text.encode(),
@@ -71,6 +72,13 @@ def read_delimited(source: str, text: str, separator: str | None) -> Grid:
         check_size(source, len(rows) * max(map(len, rows), default=0), MAX_CELLS, "cells")
         cells = text_frame(rows)
     return Grid(source, cells, separator in ", ", lengths)
+
+
+def _has_tidy_quotes(text: str, separator: str) -> bool:
+    """Whether each quotation mark opens a cell, closes one, or is doubled inside one."""
+    ends = rf"\x{ord(separator):02x}\r\n"
+    pattern = rf'\A(?:(?:"(?:[^"]|"")*"|[^"{ends}]*)(?:[{ends}]|\z))*\z'
+    return bool(pl.Series([text[: text.rfind('"') + 2]]).str.contains(pattern).item())
 
 
 def split(source: str, text: str, separator: str, **dialect: str) -> list[list[str]]:
@@ -100,8 +108,14 @@ def _sniff(lines: list[str]) -> str:
     present = [mark for mark in "\t;|," if mark in sample]
     if present == [","] and _is_one_column(lines):
         return ";"
-    if len(present) < 2:
-        return present[0] if present else ","
+    if not present:
+        fields = [line.split() for line in lines if not re.match(NUMBER["."], line.strip())]
+        spaced = sum(
+            len(row) > 1 and all(re.match(NUMBER["."], x) for x in row[1:]) for row in fields
+        )
+        return " " if 2 * spaced > len(lines) else ","
+    if len(present) == 1:
+        return present[0]
     with needs_extra("cli"):
         import clevercsv
 

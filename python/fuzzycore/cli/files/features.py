@@ -115,17 +115,13 @@ def identifier(table: Table, name: str) -> str | None:
         return "row numbers"
     if _KEY.fullmatch(words):
         return "an ID"
-    # Minutes and months have leading zeros too.
-    if (
-        numbers.max() > 60
-        and as_text(table.cells[name].head(1000)).str.contains(r"^\s*0\d+\s*$").any()
-    ):
-        return "codes with leading zeros"
-    unnamed = table.has_header and not table.titles[0].strip()
+    padded = as_text(table.cells[name].head(1000)).str.contains(r"^\s*0\d+\s*$").any()
+    unnamed = first and table.has_header and not table.titles[0].strip()
     named = (words or name == "#") and _SERIAL.fullmatch(words)
-    if (first or named) and count == pl.Series(numbers).n_unique():
-        if named or unnamed or numbers.min() > 2**53:
+    if (first or named or padded) and count == pl.Series(numbers).n_unique():
+        # Months and minutes have leading zeros too.
+        if named or unnamed or (padded and numbers.max() > 60) or numbers.min() > 2**53:
             return "an ID"
-        if count >= _MANY and numbers.min() in (0, 1) and np.ptp(numbers) < count:
+        if first and count >= _MANY and numbers.min() in (0, 1) and np.ptp(numbers) < count:
             return "row numbers"
     return None

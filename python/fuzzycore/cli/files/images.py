@@ -182,7 +182,9 @@ def _read_tiff(path: Path, channel_axis: ChannelAxis) -> Image:
                 image.nodata = edge if is_edge else float(np.float32(image.nodata))
         _apply_colours(image, page, is_imagej=file.is_imagej)
         tags = (page.tags[code] for code in _GEO_TAGS if code in page.tags)
-        image.geo_tags = [(tag.code, tag.dtype, tag.count, tag.value, True) for tag in tags]
+        for tag in tags:  # As bytes, since tifffile writes no text beyond ASCII.
+            value = tag.value.encode() if isinstance(tag.value, str) else tag.value
+            image.geo_tags.append((tag.code, tag.dtype, tag.count, value, True))
         if len(image.shape) == 3 and (depth := (file.imagej_metadata or {}).get("spacing")):
             image.spacing = (abs(depth), *(1 / dots for dots in page.resolution[::-1]))
         if len(image.shape) == 2 and not image.geo_tags:

@@ -138,26 +138,22 @@ class Table:
 
     def _parse(self, name: str) -> Parsed:
         column, plain = self.cells[name], None
-        if not column.dtype.is_numeric():
-            column = as_text(column)
-        numbers = column.cast(pl.Float64, strict=False)
-        is_plain = column.dtype != pl.String or self.decimal_mark != ","
-        if is_plain and not numbers.has_nulls() and numbers.is_finite().all():
-            return Parsed(numbers, _NO_STRAYS, _NO_STRAYS, None)
-        if column.dtype == pl.String:
-            failed = (numbers.is_null() & column.is_not_null()).arg_true()
-            if not is_plain or not _numbers.is_missing(column[failed]).all():
-                numbers, plain = _numbers.parse(self._typed(name), self.decimal_mark or ".")
-                if self.values is not None:
-                    stored = column.set(self._typed(name).is_not_null(), None)
-                    numbers = numbers.fill_null(stored.cast(pl.Float64, strict=False))
-                plain = plain.fill_null(column)
-        if not numbers.is_finite().all():
-            numbers = numbers.set(~numbers.is_finite().fill_null(True), None)
-        positions = (numbers.is_null() & column.is_not_null()).arg_true()
-        strays = column[positions].cast(pl.String)
-        filled = ~_numbers.is_missing(strays)
-        return Parsed(numbers.alias(name), strays.filter(filled), positions.filter(filled), plain)
+        if column.dtype.is_numeric():
+            return _with_strays(column, column.cast(pl.Float64))
+        column = as_text(column)
+        # Most columns need only a cast, which is many times quicker than the full grammar.
+        if self.decimal_mark == ",":
+            plain = column.str.replace(",", ".", literal=True)
+        if plain is None or not column.str.contains(".", literal=True).any():
+            numbers = (column if plain is None else plain).cast(pl.Float64, strict=False)
+            if (quick := _with_strays(column, numbers, plain)).strays.is_empty():
+                return quick
+        typed = column if self.values is None else self._typed(name)
+        numbers, plain = _numbers.parse(typed, self.decimal_mark or ".")
+        if self.values is not None:
+            stored = column.set(typed.is_not_null(), None)
+            numbers = numbers.fill_null(stored.cast(pl.Float64, strict=False))
+        return _with_strays(column, numbers, plain.fill_null(column))
 
     def stored(self, name: str) -> Sequence[Any] | None:
         """A column's own numbers and dates, if it comes from a sheet."""
@@ -201,6 +197,18 @@ class Table:
                 "could have a decimal mark or a thousands mark. Give --decimal . or --decimal ,"
             )
             raise self.error(name, doubtful[0], problem)
+
+
+def _with_strays(column: pl.Series, numbers: pl.Series, plain: pl.Series | None = None) -> Parsed:
+    numbers, finite = numbers.alias(column.name), numbers.is_finite()
+    if not finite.all():
+        numbers = numbers.set(~finite.fill_null(True), None)
+    if numbers.null_count() == column.null_count():
+        return Parsed(numbers, _NO_STRAYS, _NO_STRAYS, plain)
+    positions = (numbers.is_null() & column.is_not_null()).arg_true()
+    strays = column[positions].cast(pl.String)
+    filled = ~_numbers.is_missing(strays)
+    return Parsed(numbers, strays.filter(filled), positions.filter(filled), plain)
 
 
 def as_text(column: pl.Series) -> pl.Series:

@@ -61,7 +61,8 @@ def write_table(
     old = beside.names if beside else []
     with replacing(path, inputs) as draft:
         if extension(path) == ".csv":
-            _write_csv(draft, titles, [_for_csv(beside, name) for name in old if beside] + new)
+            kept: list[Any] = [_for_csv(beside, name) for name in old if beside]
+            _write_csv(draft, titles, kept + [_defused(column) for column in new])
         else:
             kept = [_for_sheet(beside, name) for name in old if beside]
             _write_xlsx(path, draft, titles, kept + [column.to_list() for column in new])
@@ -82,10 +83,14 @@ def _has_numbers(table: Table, name: str) -> bool:
 def _for_csv(table: Table, name: str) -> pl.Series:
     """The cells as they were written, but for decimal commas and grouping."""
     column = table.cells[name]
+    if not _has_numbers(table, name):
+        return _defused(column)
+    numbers, _, _, plain = table.parse(name)
     # Digits that only spaces group may be a telephone number.
-    if _has_numbers(table, name) and (plain := table.parse(name).plain) is not None:
-        return plain if column.str.contains("[.,]").any() else column
-    return column
+    if plain is not None and column.str.contains("[.,]").any():
+        column, plain = plain, None
+    only_numbers = plain is None and numbers.null_count() == column.null_count()
+    return column if only_numbers else _defused(column)
 
 
 def _for_sheet(table: Table, name: str) -> Sequence[Any]:
@@ -107,17 +112,15 @@ def _defused(column: pl.Series) -> pl.Series:
     if column.dtype.is_numeric():
         return column
     text = as_text(column)
-    # Whatever polars reads as a number is one, and that is the quickest test.
-    suspects = text.cast(pl.Float64, strict=False).is_finite().fill_null(False).not_().arg_true()
-    words = text[suspects]
-    risky = suspects.filter(words.str.contains(_FORMULA) & ~words.str.contains(_HARMLESS))
+    suspects = text.str.contains(_FORMULA).arg_true()
+    risky = suspects.filter(~text[suspects].str.contains(_HARMLESS))
     return text.clone().scatter(risky, "'" + text[risky]) if len(risky) else text
 
 
 def _write_csv(draft: Path, titles: list[str], columns: list[pl.Series]) -> None:
     # The header is a row of its own, since titles may be empty or repeat.
     header = _defused(pl.Series([title or None for title in titles], dtype=pl.String))
-    body = [_defused(column).alias(str(at)) for at, column in enumerate(columns)]
+    body = [column.alias(str(at)) for at, column in enumerate(columns)]
     with draft.open("wb") as file:
         header.to_frame().transpose().write_csv(file, include_header=False)
         pl.DataFrame(body).write_csv(file, include_header=False)
