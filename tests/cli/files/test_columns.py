@@ -99,6 +99,7 @@ def test_ratings_in_every_form(form, tmp_path):
         (";p;q\nA;(3, 5, 7);good\nB;(1, 3, 5);poor\n", ["A", "B"], ["(3, 5, 7)", "good"]),
         ("\tp\tq\nA\t0,5;0,7;1\t2,5\n", ["A"], ["0.5;0.7;1", 2.5]),
         ("Ratings\n,p,q\nA,good,fair\nB,3,5\nC,4,6\n", ["A", "B", "C"], ["good", "fair"]),
+        ("p,q,car\n5,3,A\n1,2,weight\n", ["A"], [5, 3]),
         ("car,p,q\n1,good,3\n2,poor,4\n", ["1", "2"], ["good", 3]),
         ("No,car,p,q\n1,A,5,3\n2,B,6,4\n", ["A", "B"], [5, 3]),
         ("p,q\n250,3\n200,4\n", ["row 2", "row 3"], [250, 3]),

@@ -174,6 +174,9 @@ def test_masks(tmp_path):
     for drawn in (INSIDE, INSIDE[..., None] * np.uint8([255, 0, 0]), black_on_clear):
         Image.fromarray(drawn).save(tmp_path / "m.png")
         assert_array_equal(read_mask(tmp_path / "m.png", image), INSIDE)
+    half = np.broadcast_to(np.arange(30) > 12, GREY.shape)
+    Image.fromarray(half).convert("CMYK").save(tmp_path / "m.jpg")
+    assert_array_equal(read_mask(tmp_path / "m.jpg", image), half)
     for drawn, message in [(INSIDE.T, r"\(30, 20\).*\(20, 30\)"), (0 * GREY, "leaves nothing")]:
         Image.fromarray(drawn).save(tmp_path / "m.png")
         with pytest.raises(ValueError, match=message):

@@ -38,6 +38,8 @@ def ratings(table: Table, ignore: tuple[str, ...] | list[str] = ()) -> Ratings:
     """
     ignored = set(map(table.find, ignore))
     names = [name for name in table.names if name not in ignored]
+    # Wherever it stands, a column with the word "weight" in it holds the names.
+    names.sort(key=lambda name: not any(map(_is_weight, table.labels(name))))
     if len(names) > 2 and _is_key(table, names[0]) and _names_rows(table, names[1]):
         del names[0]
     # An empty corner is always above the names.
