@@ -12,7 +12,9 @@ from pymcdm.methods import TOPSIS
 from pymcdm.normalizations import minmax_normalization, vector_normalization
 from scipy.special import softmax
 from sklearn.datasets import make_classification
+from sklearn.linear_model import LogisticRegression
 from sklearn.metrics.pairwise import rbf_kernel
+from sklearn.naive_bayes import GaussianNB
 from sklearn.neighbors import KernelDensity
 from sklearn.preprocessing import scale
 
@@ -73,7 +75,7 @@ def crisp(rows: int, columns: int, normalization: str) -> Contest:
     peer = TOPSIS(vector_normalization if normalization == "vector" else minmax_normalization)
     return Contest(
         lambda _: topsis(matrix, weights, **options).closeness,
-        {"pymcdm": partial(peer, matrix, weights, np.where(benefit, 1, -1), validation=False)},
+        {"pymcdm": partial(peer, matrix, weights, np.where(benefit, 1, -1))},
         agree,
     )
 
@@ -100,10 +102,10 @@ def labelled(rows: int, columns: int, classes: int) -> tuple[Array, Array]:
     return make_classification(rows, columns, random_state=0, **options)
 
 
-def combining(rows: int, classes: int) -> Contest:
-    """The rival is the default members' own predictions, after a fit on 1,000 rows."""
+def combining(rows: int, classes: int, members: list[Any] | None = None) -> Contest:
+    """The rival is the members' own predictions, after a fit on 1,000 rows."""
     X, y = labelled(rows, 16, classes)
-    model = TOPSISClassifier().fit(X[:1000], y[:1000])
+    model = TOPSISClassifier(members).fit(X[:1000], y[:1000])
 
     def predictions() -> list[list[Array]]:
         members = model.named_estimators_.items()
@@ -157,6 +159,11 @@ CASES = [
     Case("TOPSIS, 1,000 draws of weights, 8×6", 1, partial(draws, 8, 6, True)),
     Case("TOPSIS, 1,000 draws of weights, 10k×10", None, partial(draws, 10_000, 10, False)),
     Case("TOPSISClassifier, combining 100k rows, 3 classes", 1, partial(combining, 100_000, 3)),
+    Case(
+        "TOPSISClassifier, combining 100k rows, 7 classes, linear and naive Bayes members",
+        1,
+        partial(combining, 100_000, 7, [LogisticRegression(), GaussianNB()]),
+    ),
     Case("Parzen posterior 5k×16, 2k queries", 2, partial(parzen, 5_000, 2_000, 16)),
     Case("Parzen posterior 2k×64, 1k queries", 2, partial(parzen, 2_000, 1_000, 64)),
 ]

@@ -39,7 +39,7 @@ def model():
 
 
 @parametrize_with_checks(
-    [TOPSISClassifier(cv=2), TOPSISClassifier([GaussianNB(), DecisionTreeClassifier()], cv=2)]
+    [TOPSISClassifier(), TOPSISClassifier([GaussianNB(), DecisionTreeClassifier()], cv=2)]
 )
 def test_estimator_checks(estimator, check):
     check(estimator)
@@ -118,9 +118,9 @@ def test_units_and_constant_columns_are_irrelevant(unit, origin):
 
 def test_rows_far_from_all_training_rows_get_probabilities(model):
     far = X[:4] * [[1e3], [1e30], [1e200], [-1e307]]
-    longest = [[6, 3, 1e6, 2]]  # The last class has the longest petals.
+    longest = [[6, 3, 1e6, 2], [6, 3, 1e40, 2]]  # The last class has the longest petals.
     assert_allclose(model.predict_proba(far).sum(axis=1), 1)
-    assert_allclose(model.named_estimators_["parzen"][0].predict_proba(longest), [[0, 0, 1]])
+    assert_allclose(model.named_estimators_["parzen"][0].predict_proba(longest), [[0, 0, 1]] * 2)
 
 
 @pytest.mark.parametrize("frame", [pd.DataFrame, pl.DataFrame])

@@ -142,6 +142,7 @@ def test_a_disordered_cell_is_refused_wherever_it_is(problem):
         (np.ones((2, 3, 5, 3)), "aggregate"),
         ([[["G", "F", "P"]]], "aggregate"),
         ([offers(), offers()], "aggregate"),
+        ([offers().loc["A"], offers().loc["B"][::-1]], "list of Series"),
         (np.ma.masked_equal([[1, 2], [3, 4]], 3), "alternative 1, criterion 0: the cell is blank"),
         (pl.DataFrame({"a": [1, None]}), "alternative 1, criterion 'a': the cell is blank"),
         (pl.DataFrame({"name": ["Acme"], "a": [1]}), "call it 'alternative'"),

@@ -8,18 +8,22 @@ from numpy.testing import assert_allclose, assert_array_equal
 from scipy.spatial.distance import cdist
 from scipy.stats import multivariate_normal, zscore
 
-from fuzzycore import _core
-from fuzzycore._space import Rows
-from fuzzycore.decision._panel import CMeansMemberships, GaussianBayes, NearestCenters, ParzenBayes
+from fuzzycore.decision._panel import (
+    CMeansMemberships,
+    GaussianBayes,
+    Kernels,
+    NearestCenters,
+    ParzenBayes,
+)
 from fuzzycore.decision._standard import Standardizer
 from tests.kernel_inputs import generators, orders, sizes
 from tests.reference import decision as oracle
+from tests.test_runtime import output_of, posix_only
 
 
-def log_densities(x, y, edges, rate, n_jobs=None):
-    out = np.empty((len(x), len(edges) - 1))
-    _core.decision.log_densities(Rows.of(x), Rows.of(y), edges, rate, out, n_jobs)
-    return out
+def check_parzen_sums(logs, row, groups):
+    expected = [oracle.log_density(row.tolist(), rows.tolist(), 2) for rows in groups]
+    assert_allclose(logs - 2 * row @ row, expected, rtol=1e-13, atol=1e-12)
 
 
 @settings(max_examples=settings().max_examples // 2)
@@ -29,17 +33,34 @@ def test_parzen_sums_match_the_oracle_however_far_the_row(random, n, counts, wid
         random.normal(size=(n, width)) * random.choice([1, 30, 1e6], (n, 1)), order=order
     )
     groups = [random.normal(size=(count, width)) for count in counts]
-    logs = log_densities(x, np.vstack(groups), np.cumsum([0, *counts]).tolist(), 1.7)
+    logs = Kernels.on(groups, 0.5).log_sums(x)
     for row in {0, n - 1, *random.integers(n, size=12)}:
-        expected = [oracle.log_density(x[row].tolist(), rows.tolist(), 1.7) for rows in groups]
-        assert_allclose(logs[row], expected, rtol=1e-12, atol=1e-12)
+        check_parzen_sums(logs[row], x[row], groups)
 
 
 def test_parzen_sums_have_the_same_bits_on_any_threads():
     x = np.random.default_rng(0).normal(size=(1100, 5))
-    one, two = (log_densities(x, x, [0, 300, 1100], 2.0, n_jobs) for n_jobs in (1, 2))
+    groups = np.split(x, [300])
+    one, two = (Kernels.on(groups, 0.5).log_sums(x, n_jobs) for n_jobs in (1, 2))
     assert_array_equal(one, two)
-    assert one[-1, 0] == pytest.approx(oracle.log_density(x[-1], x[:300], 2.0))
+    check_parzen_sums(two[-1], x[-1], groups)
+
+
+@posix_only
+def test_ctrl_c_stops_the_parzen_sums():
+    script = """
+        import os, signal, threading
+        from fuzzycore.decision._panel import Kernels
+        signal.signal(signal.SIGINT, signal.default_int_handler)
+        rows = np.random.default_rng(0).random((2_000_000, 2))
+        kernels = Kernels.on([rows], 1)
+        threading.Timer(0.1, os.kill, (os.getpid(), signal.SIGINT)).start()
+        try:
+            kernels.log_sums(rows)
+        except KeyboardInterrupt:
+            print("stopped")
+    """
+    assert output_of(script) == "stopped"
 
 
 def shares(columns):

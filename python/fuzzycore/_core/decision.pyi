@@ -6,5 +6,5 @@ from . import _Doubles, _Jobs
 __all__ = ["log_densities"]
 
 def log_densities(
-    x: Rows, y: Rows, edges: list[int], rate: float, out: _Doubles, n_jobs: _Jobs
+    x: Rows, y: Rows, offsets: _Doubles, edges: list[int], out: _Doubles, n_jobs: _Jobs
 ) -> None: ...

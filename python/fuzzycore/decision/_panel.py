@@ -5,12 +5,11 @@ They take a table as `_mixed.Encoder` leaves it, with `nominal` marking its colu
 
 import warnings
 from itertools import pairwise
-from typing import Any, Self
+from typing import Any, NamedTuple, Self
 
 import numpy as np
 from numpy.typing import NDArray
 from sklearn.base import BaseEstimator, ClassifierMixin
-from sklearn.cluster import KMeans
 from sklearn.exceptions import ConvergenceWarning
 
 from .. import _core
@@ -94,7 +93,7 @@ class _Centers(_Member):
     def _squares(self, X: Any) -> Doubles:
         """The squared distance to each class's nearest centre, one column a row of X."""
         rows = Rows.of(self._standardize(X))
-        squares = Pairs(self._centers, rows, "sqeuclidean", (1, 1), None).matrix()
+        squares = Pairs(Rows.of(self._centers), rows, "sqeuclidean", (1, 1), None).matrix()
         return np.array([squares[start:end].min(axis=0) for start, end in pairwise(self._edges)])
 
 
@@ -112,7 +111,10 @@ class NearestCenters(_Centers):
         return np.sqrt(self._squares(X)).T
 
     def _clusterer(self) -> Any:
-        return KMeans(self.n_centers, random_state=self.random_state)
+        # This is k-means. scikit-learn's own has bits that vary with the thread count, and
+        # threads that hang in a forked child.
+        lloyd: dict[str, Any] = {"m": 1.001, "n_init": 1, "accelerate": False}
+        return FuzzyCMeans(self.n_centers, random_state=self.random_state, **lloyd)
 
 
 class GaussianBayes(_Member):
@@ -144,20 +146,37 @@ class ParzenBayes(_Member):
     """Each class's share of Gaussian kernels on the training rows, of Scott's bandwidth."""
 
     def predict_proba(self, X: Any) -> Doubles:
-        rows = Rows.of(self._standardize(X))
-        logs = allocate((len(rows.values), len(self.classes_)), np.float64)
-        rate = 0.5 / self.bandwidth_**2
-        _core.decision.log_densities(rows, self._rows, self._edges, rate, logs, None)
-        return _posterior(logs)
+        return _posterior(self._kernels.log_sums(self._standardize(X)))
 
     def _learn(self, groups: list[Doubles]) -> None:
-        self._rows, self._edges = _joined(groups)
-        self.bandwidth_ = self._edges[-1] ** (-1 / (len(self._standardizer.numeric) + 4))
+        self.bandwidth_ = sum(map(len, groups)) ** (-1 / (len(self._standardizer.numeric) + 4))
+        self._kernels = Kernels.on(groups, self.bandwidth_)
 
 
-def _joined(groups: list[Doubles]) -> tuple[Rows, list[int]]:
+class Kernels(NamedTuple):
+    """Gaussians on groups of rows. Up to a factor of x's own, each is 2 ** (x · slope + offset)."""
+
+    slopes: Rows
+    offsets: Doubles
+    edges: list[int]
+
+    @classmethod
+    def on(cls, groups: list[Doubles], bandwidth: float) -> Self:
+        """The rows should be centred, or the two terms cancel."""
+        points, edges = _joined(groups)
+        slopes = points / (bandwidth**2 * np.log(2))
+        return cls(Rows.of(slopes), np.einsum("ij,ij->i", points, slopes) / -2, edges)
+
+    def log_sums(self, rows: Doubles, n_jobs: int | None = None) -> Doubles:
+        """The logarithm of each group's sum at each row, plus a term of the row's own."""
+        logs = allocate((len(rows), len(self.edges) - 1), np.float64)
+        _core.decision.log_densities(Rows.of(rows), *self, logs, n_jobs)
+        return logs
+
+
+def _joined(groups: list[Doubles]) -> tuple[Doubles, list[int]]:
     """The groups' rows, one after another, and where each group starts and the last ends."""
-    return Rows.of(np.vstack(groups)), np.cumsum([0, *map(len, groups)]).tolist()
+    return np.vstack(groups), np.cumsum([0, *map(len, groups)]).tolist()
 
 
 def _posterior(logs: Doubles) -> Doubles:

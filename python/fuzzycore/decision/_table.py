@@ -1,9 +1,10 @@
 """A table of ratings, from whatever form it comes in to one array."""
 
+from collections import defaultdict
 from collections.abc import Callable, Iterable, Mapping, Set
 from contextlib import suppress
 from functools import partial
-from itertools import chain
+from itertools import chain, count
 from typing import Any, NamedTuple
 
 import numpy as np
@@ -12,7 +13,7 @@ from numpy.typing import NDArray
 from .._checks import as_array, first_place
 from .._space import Doubles
 from ._cells import EXPERTS_HINT, LARGEST, Scale, Vertices, find_fault, read_cell
-from ._frames import LABEL_COLUMN, Names, is_frame, read_frame
+from ._frames import LABEL_COLUMN, Names, is_frame, is_pandas, read_frame
 from ._method import CACHED, blocks
 
 # Which vertex stands for each of a wider number's.
@@ -76,28 +77,19 @@ def read_cells(
     """Vertices of shape (1 or 3 or 4, cells), as yet unchecked, and the first verdict."""
     if (numbers := _plain_numbers(cells)) is not None:
         return numbers, None
-    keys = cells
-    try:
-        distinct = dict.fromkeys(keys)
-    except TypeError:
-        keys = [cell if isinstance(cell, str) else _Position(at) for at, cell in enumerate(cells)]
-        distinct = dict.fromkeys(keys)
+    distinct, codes = _distinct(cells)
     meanings: list[Vertices] = []
     verdict = None
-    for key in distinct:
-        distinct[key] = len(meanings)
+    for code, cell in enumerate(distinct):
         try:
-            meanings.append(read_cell(cells[key] if type(key) is _Position else key, scale))
+            meanings.append(read_cell(cell, scale))
         except ValueError as error:
-            row = next(at for at, other in enumerate(keys) if other is key)
-            raise ValueError(f"{place(row)}: {error}.") from None
-        if verdict is None and scale.is_verdict(key):
-            row = next(at for at, other in enumerate(keys) if other is key)
-            verdict = Verdict(place(row), str(key))
+            raise ValueError(f"{place(int(np.argmax(codes == code)))}: {error}.") from None
+        if verdict is None and scale.is_verdict(cell):
+            verdict = Verdict(place(int(np.argmax(codes == code))), str(cell))
     width = max(map(len, meanings))
     wide = (m if len(m) == width else [m[at] for at in _WIDER[len(m), width]] for m in meanings)
     table = np.fromiter(chain.from_iterable(wide), np.float64).reshape(-1, width)
-    codes = np.fromiter(map(distinct.__getitem__, keys), np.intp, len(keys))
     return table.T.take(codes, axis=1), verdict
 
 
@@ -133,8 +125,14 @@ def as_list(values: Any, rule: str) -> list[Any]:
     return list(values)
 
 
-class _Position(int):
-    """Stands in for a cell that cannot be hashed."""
+def _distinct(cells: list[Any]) -> tuple[list[Any], NDArray[np.intp]]:
+    """The cells that need reading, in order of appearance, and each cell's place among them."""
+    places: dict[Any, int] = defaultdict(count().__next__)
+    try:
+        codes = np.fromiter(map(places.__getitem__, cells), np.intp, len(cells))
+    except TypeError:  # Lists and arrays have no hash.
+        return cells, np.arange(len(cells))
+    return list(places), codes
 
 
 def _place(labels: Names, criteria: Names, criterion: int, row: int) -> str:
@@ -146,6 +144,8 @@ def _unlabelled(matrix: Any) -> NDArray[Any] | list[list[Any]]:
     rule = "The matrix must have one row an alternative and one column a criterion"
     if isinstance(matrix, list | tuple) and any(map(is_frame, matrix[:1])):
         raise ValueError(f"{rule}; got a list of frames. {EXPERTS_HINT}.")
+    if isinstance(matrix, list | tuple) and any(map(is_pandas, matrix[:1])):
+        raise ValueError(f"{rule}; got a list of Series. Align them with pandas.DataFrame first.")
     values = None
     with suppress(ValueError):  # Cells of several kinds are ragged.
         values = as_array(matrix, "matrix")

@@ -2,6 +2,7 @@
 
 #[pyo3::pymodule(submodule)]
 pub mod decision {
+    use numpy::PyReadonlyArray1;
     use pyo3::prelude::*;
 
     use crate::bindings::arrays::{Any, RowsArgument, output, require};
@@ -14,12 +15,14 @@ pub mod decision {
     pub fn log_densities(
         x: RowsArgument,
         y: RowsArgument,
+        offsets: PyReadonlyArray1<f64>,
         edges: Vec<usize>,
-        rate: f64,
         out: Any,
         n_jobs: Option<isize>,
     ) -> PyResult<()> {
+        let offsets = offsets.as_slice()?;
         with_vector!(F64, |V| x.lend::<V, _>(|x| y.lend(|y| {
+            require(offsets.len() == y.len(), "each row needs an offset")?;
             require(
                 edges.len() > 1 && edges.is_sorted() && edges.last() == Some(&y.len()),
                 "the edges of the groups must rise to the count of rows",
@@ -27,7 +30,7 @@ pub mod decision {
             let door = pairing(out.py(), n_jobs, x, y)?;
             let mut out = output(&out, &[x.len(), edges.len() - 1])?;
             let out = out.as_slice_mut()?;
-            door.enter(|run| density::log_densities(run, x, y, &edges, rate, out))
+            door.enter(|run| density::log_densities(run, x, y, offsets, &edges, out))
         })))
     }
 }

@@ -1,21 +1,32 @@
 //! Gaussian kernel densities by group.
+//!
+//! A kernel's exponent, −r‖x − y‖², is x·2ry − r‖y‖² − r‖x‖². The last term is the same for every
+//! group, and no posterior needs it. What is left takes half the arithmetic, and still tells the
+//! groups apart where `x` is so far out that its distances would all round to one number.
 
-use std::f64::consts::LOG2_E;
+use std::f64::consts::LN_2;
 
 use super::{Block, POINTS};
-use crate::pairwise::SquaredEuclidean;
+use crate::pairwise::{Dot, fold_pairs};
 use crate::runtime::math::exp2;
 use crate::runtime::{Result, Run, Vector, spans};
 use crate::table::{Rows, Tile};
 
-/// Writes, for each row of `x` and each group, ln Σ exp(−`rate` · d²) over the group's rows of `y`.
+/// The line of each row's greatest exponent so far.
+const TOP: usize = 0;
+/// The line of its sum of kernels, in units of the greatest, so that it cannot underflow.
+const SUM: usize = 1;
+/// Vectors taken together, to overlap the exponential's long chains.
+const TOGETHER: usize = 4;
+
+/// Writes, for each row of `x` and each group, ln Σ 2^(x·y + offset) over the group's rows of `y`.
 /// Group `g` is the rows from `edges[g]` to `edges[g + 1]`.
 pub fn log_densities<V: Vector<Scalar = f64>>(
     run: &Run,
     x: &Rows<V>,
     y: &Rows<V>,
+    offsets: &[f64],
     edges: &[usize],
-    rate: f64,
     out: &mut [f64],
 ) -> Result<()> {
     let (count, size) = (edges.len() - 1, x.tile_rows());
@@ -24,16 +35,17 @@ pub fn log_densities<V: Vector<Scalar = f64>>(
         x.load(rows.clone(), &mut block.lanes)?;
         kept.reshape(2, rows.len())?;
         for (group, edges) in edges.windows(2).enumerate() {
-            kept.line_mut(LEAST).fill(V::of(f64::MAX));
+            kept.line_mut(TOP).fill(V::of(f64::MIN));
             kept.line_mut(SUM).fill(V::default());
             for points in spans(edges[0]..edges[1], POINTS) {
-                y.load(points, &mut block.points)?;
-                block.fold::<SquaredEuclidean>(run)?;
-                add_kernels(&block.folds, rate * LOG2_E, kept);
+                run.check()?;
+                y.load(points.clone(), &mut block.points)?;
+                fold_pairs::<V, Dot>(&block.lanes.points, &block.points.points, &mut block.folds)?;
+                add_kernels(&block.folds, &offsets[points], kept);
             }
-            let totals = kept.values(SUM).iter().zip(kept.values(LEAST));
-            for (out, (sum, least)) in out.chunks_mut(count).zip(totals) {
-                out[group] = sum.ln() - rate * least;
+            let totals = kept.values(SUM).iter().zip(kept.values(TOP));
+            for (out, (sum, top)) in out.chunks_mut(count).zip(totals) {
+                out[group] = sum.ln() + top * LN_2;
             }
         }
         Ok(())
@@ -41,37 +53,31 @@ pub fn log_densities<V: Vector<Scalar = f64>>(
     .map(drop)
 }
 
-/// The line of each row's least squared distance so far.
-const LEAST: usize = 0;
-/// The line of its sum of kernels, in units of the nearest one's, so that it cannot underflow.
-const SUM: usize = 1;
-/// Vectors taken together, to overlap the exponential's long chains.
-const TOGETHER: usize = 4;
-
-/// Adds 2^(−`rate` · square) for every line of `squares`.
-fn add_kernels<V: Vector>(squares: &Tile<V>, rate: f64, kept: &mut Tile<V>) {
+/// Adds 2^(product + offset) for every line of `products`.
+fn add_kernels<V: Vector>(products: &Tile<V>, offsets: &[f64], kept: &mut Tile<V>) {
     V::vectorize(
         #[inline(always)]
         || {
-            let rate = V::of(rate);
-            for first in (0..squares.width()).step_by(TOGETHER) {
-                let (mut least, mut sums) = ([V::default(); TOGETHER], [V::default(); TOGETHER]);
-                least.copy_from_slice(&kept.line(LEAST)[first..][..TOGETHER]);
-                for line in squares.each_line() {
-                    for (least, &square) in least.iter_mut().zip(&line[first..][..TOGETHER]) {
-                        *least = least.min(square);
+            for first in (0..products.width()).step_by(TOGETHER) {
+                let (mut top, mut sums) = ([V::default(); TOGETHER], [V::default(); TOGETHER]);
+                top.copy_from_slice(&kept.line(TOP)[first..][..TOGETHER]);
+                for (point, &offset) in offsets.iter().enumerate() {
+                    let line = &products.line(point)[first..][..TOGETHER];
+                    for at in 0..TOGETHER {
+                        top[at] = top[at].max(line[at] + V::of(offset));
                     }
                 }
-                for (at, (sum, &least)) in (first..).zip(sums.iter_mut().zip(&least)) {
-                    *sum = kept.line(SUM)[at] * exp2((least - kept.line(LEAST)[at]) * rate);
+                for at in 0..TOGETHER {
+                    let shrink = exp2(kept.line(TOP)[first + at] - top[at]);
+                    sums[at] = kept.line(SUM)[first + at] * shrink;
                 }
-                for line in squares.each_line() {
-                    let line = &line[first..][..TOGETHER];
-                    for ((sum, &least), &square) in sums.iter_mut().zip(&least).zip(line) {
-                        *sum = *sum + exp2((least - square) * rate);
+                for (point, &offset) in offsets.iter().enumerate() {
+                    let line = &products.line(point)[first..][..TOGETHER];
+                    for at in 0..TOGETHER {
+                        sums[at] = sums[at] + exp2(line[at] + V::of(offset) - top[at]);
                     }
                 }
-                kept.line_mut(LEAST)[first..][..TOGETHER].copy_from_slice(&least);
+                kept.line_mut(TOP)[first..][..TOGETHER].copy_from_slice(&top);
                 kept.line_mut(SUM)[first..][..TOGETHER].copy_from_slice(&sums);
             }
         },
