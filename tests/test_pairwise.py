@@ -22,21 +22,18 @@ def tables(draw, whole=False):
     ]
 
 
-def pairs(x, y, metric, weights=None, n_jobs=None):
-    return Pairs.of(Rows.of(x), Rows.of(y, weights), metric, n_jobs)
+def pairs(x, y, metric, n_jobs=None):
+    return Pairs.of(Rows.of(x), Rows.of(y), metric, n_jobs)
 
 
-@given(tables(), st.sampled_from(list(oracle.DISTANCES)), generators)
-def test_matrix_and_group_sums_equal_the_oracle(tables, metric, random):
+@given(tables(), st.sampled_from(list(oracle.DISTANCES)))
+def test_matrix_equals_the_oracle(tables, metric):
     x, y = tables
-    groups, weights = random.integers(3, size=len(y)), 7 * random.random(len(y))
     expected = np.array(oracle.matrix(x.tolist(), y.tolist(), metric))
     tolerance = 1e-12 if x.dtype == np.float64 else 2e-5
-    kernel = pairs(x, y, metric, weights)
+    kernel = pairs(x, y, metric)
     assert kernel.matrix().dtype == x.dtype
     assert_allclose(kernel.matrix(), expected, rtol=tolerance, atol=tolerance)
-    sums = expected @ (np.eye(4)[groups] * weights[:, None])
-    assert_allclose(kernel.sums(groups, 4), sums, rtol=tolerance, atol=10 * tolerance)
 
 
 @given(tables(whole=True), st.sampled_from(["sqeuclidean", "manhattan", "chebyshev"]), st.data())
@@ -52,10 +49,9 @@ def test_nearest_rows_equal_the_oracle_with_ties_to_the_lowest(tables, metric, d
 def test_threads_give_the_same_bits_and_scipys_values():
     random = np.random.default_rng(0)
     x, y = random.normal(size=(4200, 9)), random.normal(size=(700, 9))
-    groups, expected = random.integers(4, size=700), cdist(x, y)
+    expected = cdist(x, y)
     one, three = (pairs(x, y, "euclidean", n_jobs=n_jobs) for n_jobs in (1, 3))
-    assert_array_equal(one.sums(groups, 4), three.sums(groups, 4))
-    assert_allclose(three.sums(groups, 4), expected @ np.eye(4)[groups])
+    assert_array_equal(one.matrix(), three.matrix())
     assert_allclose(three.matrix(), expected)
     assert_allclose(three.nearest(5)[0], np.sort(expected)[:, :5])
     assert_array_equal(three.nearest(5)[1], expected.argsort()[:, :5])

@@ -73,10 +73,3 @@ class Pairs(NamedTuple):
         """Distances to, and indices of, the nearest rows of `y`; ties go to the lowest index."""
         distances, rows = _core.nearest_rows(self.x, self.y, self.distance, count, self.n_jobs)
         return self.in_units(distances), rows
-
-    def sums(self, groups: Integers, count: int) -> Doubles:
-        """For each row of `x`, its weighted distances summed over each group of `y`'s rows."""
-        out = allocate((len(self.x.values), count), np.float64)
-        labels = np.ascontiguousarray(groups, np.uintp)
-        _core.validity.distance_sums(self.x, self.y, self.distance, labels, count, out, self.n_jobs)
-        return self.in_units(out) * self.y.weight_unit

@@ -1,10 +1,14 @@
 """The sums that silhouettes are made of."""
 
-from .._space import Rows
-from . import _Doubles, _Indices, _Jobs
+from . import _Doubles, _Jobs
 
-__all__ = ["distance_sums"]
+__all__ = ["class_sums"]
 
-def distance_sums(
-    x: Rows, y: Rows, distance: str, groups: _Indices, count: int, out: _Doubles, n_jobs: _Jobs
+def class_sums(
+    values: _Doubles,
+    weights: _Doubles,
+    bounds: list[int],
+    measure: str,
+    out: _Doubles,
+    n_jobs: _Jobs,
 ) -> None: ...

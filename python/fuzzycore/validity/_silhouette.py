@@ -5,10 +5,13 @@ from typing import NamedTuple, Self
 import numpy as np
 
 from .. import _core
-from .._checks import allocate
-from .._space import Doubles, Rows
+from .._checks import Integers, allocate
+from .._space import Doubles
 from ._partition import Partition
 from ._points import Points
+
+# Up to this many columns the roots take longer than the differences.
+_NARROW = 6
 
 
 class Silhouettes(NamedTuple):
@@ -18,21 +21,24 @@ class Silhouettes(NamedTuple):
     @classmethod
     def of(cls, points: Points, partition: Partition, n_jobs: int | None) -> Self | None:
         """None if every row hardens to one class."""
-        present, labels = np.unique(partition.memberships.argmax(axis=1), return_inverse=True)
-        if len(present) < 2:
+        labels = partition.memberships.argmax(axis=1)
+        sizes, order = np.bincount(labels), labels.argsort(kind="stable")
+        sizes, weights = sizes[sizes > 0], partition.weights[order]
+        if len(sizes) < 2:
             return None
-        weights, own = np.ascontiguousarray(partition.weights), (np.arange(len(labels)), labels)
-        sums, totals = _class_sums(points, weights, labels.astype(np.uintp), len(present), n_jobs)
+        sums, totals = _class_sums(points.only(order), weights, sizes, n_jobs)
+        own = np.repeat(np.arange(len(sizes)), sizes), np.arange(len(order))
         # A row is not its own neighbour, but its other copies are.
         peers = totals[own] - np.minimum(weights, 1 / partition.weight_unit)
+        widths = np.empty(len(order))
         with np.errstate(divide="ignore", invalid="ignore"):
             inside = np.where(peers > 0, sums[own] / peers, np.nan)
             sums /= totals
             sums[own] = np.nan
-            outside = np.fmin.reduce(sums, axis=1)
-            widths = (outside - inside) / np.maximum(inside, outside)
+            outside = np.fmin.reduce(sums)
+            widths[order] = (outside - inside) / np.maximum(inside, outside)
         # A row with nothing to compare, in its class or outside it, counts as 0.
-        return cls(np.nan_to_num(widths), partition)
+        return cls(np.where(np.isnan(widths), 0, widths), partition)
 
     def mean(self, alpha: float = 0.0) -> float:
         """With each row weighted by the lead of its greatest membership, to the power `alpha`."""
@@ -47,10 +53,19 @@ class Silhouettes(NamedTuple):
 
 
 def _class_sums(
-    points: Points, weights: Doubles, labels: np.ndarray, count: int, n_jobs: int | None
+    points: Points, weights: Doubles, sizes: Integers, n_jobs: int | None
 ) -> tuple[Doubles, Doubles]:
-    """For each row and class, the weighted sum of distances, and the weight that was summed."""
-    rows, sums = Rows.of(points.with_holes()), allocate((len(labels), count), np.float64)
-    rows = rows._replace(weights=weights)
-    _core.validity.distance_sums(rows, rows, "euclidean", labels, count, sums, n_jobs)
-    return sums, np.broadcast_to(np.bincount(labels.astype(np.intp), weights), sums.shape)
+    """For each class and row, the weighted sum of distances, and the weight that was summed."""
+    values, bounds = np.ascontiguousarray(points.with_holes()), [0, *np.cumsum(sizes).tolist()]
+    shape, columns = (len(sizes), len(values)), values.shape[1]
+
+    def sums(measure: str) -> Doubles:
+        out = allocate(shape, np.float64)
+        _core.validity.class_sums(values, weights, bounds, measure, out, n_jobs)
+        return out
+
+    totals = np.broadcast_to(np.add.reduceat(weights, bounds[:-1])[:, None], shape)
+    if points.observed is None:
+        return sums("direct" if columns <= _NARROW else "expanded"), totals
+    all_comparable = 2 * points.observed.sum(axis=1).min() > columns
+    return sums("partial"), totals if all_comparable else sums("comparable")

@@ -2,35 +2,47 @@
 
 #[pyo3::pymodule(submodule)]
 pub mod validity {
-    use numpy::PyReadonlyArray1;
+    use numpy::{PyReadonlyArray1, PyReadonlyArray2, PyUntypedArrayMethods};
     use pyo3::prelude::*;
 
-    use crate::bindings::arrays::{Any, RowsArgument, for_floats, output, require};
-    use crate::bindings::pairwise::{for_distance, pairing};
-    use crate::pairwise::keep::sums::group_sums;
+    use crate::bindings::arrays::{Any, for_name, output, require};
+    use crate::bindings::door::Door;
+    use crate::pairwise::keep::sums::{self, Classes};
+    use crate::runtime::simd::with_vector;
 
+    /// Takes rows sorted by class, and fills one line of `out` for each class.
     #[pyfunction]
-    pub fn distance_sums(
-        x: RowsArgument,
-        y: RowsArgument,
-        distance: &str,
-        groups: PyReadonlyArray1<usize>,
-        count: usize,
+    pub fn class_sums(
+        values: PyReadonlyArray2<f64>,
+        weights: PyReadonlyArray1<f64>,
+        bounds: Vec<usize>,
+        measure: &str,
         out: Any,
         n_jobs: Option<isize>,
     ) -> PyResult<()> {
-        let groups = groups.as_slice()?;
-        for_floats!(&x.values, |V| x.lend::<V, _>(|x| y.lend(|y| {
-            require(
-                groups.len() == y.len() && groups.iter().all(|&group| group < count),
-                "each row needs a group",
-            )?;
-            let door = pairing(out.py(), n_jobs, x, y)?;
-            let mut out = output(&out, &[x.len(), count])?;
-            let out = out.as_slice_mut()?;
-            door.enter(|run| {
-                for_distance!(distance, |D| group_sums::<V, D>(run, x, y, groups, out))
-            })
-        })))
+        let (rows, columns) = (values.shape()[0], values.shape()[1]);
+        require(
+            values.is_c_contiguous() && rows * columns > 0 && weights.len() == rows,
+            "the rows are empty or not in C order, or their weights have another size",
+        )?;
+        require(
+            bounds.first() == Some(&0) && bounds.last() == Some(&rows) && bounds.is_sorted(),
+            "the classes must share out the rows",
+        )?;
+        let classes =
+            &Classes { values: values.as_slice()?, weights: weights.as_slice()?, bounds: &bounds };
+        let door = Door::new(out.py(), n_jobs, &[rows, rows, columns / 2 + 4]);
+        let mut out = output(&out, &[bounds.len() - 1, rows])?;
+        let out = out.as_slice_mut()?;
+        door.enter(|run| {
+            with_vector!(
+                F64,
+                |V| for_name!(measure, |M| sums::class_sums::<V, M>(run, classes, out),
+                "direct" => sums::Direct,
+                "expanded" => sums::Expanded,
+                "partial" => sums::Partial,
+                "comparable" => sums::Comparable)
+            )
+        })
     }
 }

@@ -18,9 +18,9 @@ from ._sample import Sample, draw, uniform_like
 from ._trial import Trial
 
 _SILHOUETTE_ROWS = 2048
-_REFERENCE_ROWS, _REFERENCE_ROWS_A_COLUMN = 1024, 64
+# For each column, or each cluster.
+_REFERENCE_ROWS_EACH = 64
 _REFERENCE_STARTS = 3
-M_FROM = -1
 
 
 class Fit(NamedTuple):
@@ -42,51 +42,48 @@ class Contest(NamedTuple):
     sample: Sample
     candidates: list[int]
     triple: DeMorganTriple
-    seed: int
+    # How many independent rows the sample is worth.
+    evidence: float
 
     def fits(self) -> list[Fit]:
-        """Each candidate's, all at one m."""
-        m = self.estimator.m
-        if isinstance(m, str):
-            m = fit(self.estimator, *self.sample, n_clusters=self.candidates[M_FROM]).model.m_
-        return [
-            fit(self.estimator, *self.sample, n_clusters=count, m=m) for count in self.candidates
-        ]
+        """Each candidate's, at the m of the largest, which is the first to collapse."""
+        *smaller, largest = self.candidates
+        last = fit(self.estimator, *self.sample, n_clusters=largest)
+        last.model.set_params(m=last.model.m_)
+        return [*(fit(last.model, *self.sample, n_clusters=count) for count in smaller), last]
 
-    def scores(self, models: list[Any], sample_rows: int) -> Scores:
-        """`sample_rows` is the most rows that a sample of these data would have."""
+    def scores(self, models: list[Any]) -> Scores:
         points = Points.of(self.sample.coordinates(models[0]._space))
-        noise = self._reference(points, models, sample_rows)
-        noise_points, count = Points.of(noise), self.sample.total
-        rows, kept = [], []
+        noise = self._reference(points, models)
+        noise_points, rows, kept = Points.of(noise), [], []
         for model in models:
             trial = Trial.of(model, points, self.sample.weights)
             chance = Trial.of(self._fit_reference(model, noise), noise_points, None)
-            quality, standard = trial.quality(self.triple), trial.quality(None)
+            quality = trial.quality(self.triple)
             kept.append(trial.kept)
             rows.append(
                 {
                     "polynomial": quality.distance,
                     "is_quality": quality.is_quality,
-                    **trial.indices(count, self._silhouettes(trial)),
+                    **trial.indices(self.sample.total, self._silhouettes(trial)),
+                    "separation": trial.separation(self.evidence),
                     "compactness_gain": chance.log_cost() - trial.log_cost(),
-                    "crispness_gain": chance.quality(None).distance - standard.distance,
+                    # Its margin holds for the default triple.
+                    "crispness_gain": chance.quality(None).distance - trial.quality(None).distance,
                 }
             )
         columns = {name: np.array([row[name] for row in rows]) for name in rows[0]}
-        return Scores(
-            n_clusters=np.array(self.candidates), auto=vote(columns, np.array(kept)), **columns
-        )
+        votes = vote(columns, np.array(kept))
+        return Scores(n_clusters=np.array(self.candidates), auto=votes, **columns)
 
-    def _reference(self, points: Points, models: list[Any], sample_rows: int) -> Doubles:
+    def _reference(self, points: Points, models: list[Any]) -> Doubles:
         """Noise like the rows that some candidate has in a cluster."""
         weights = Rows.of(*self.sample).relative_weights()
         weights = weights * np.any([model.labels_ >= 0 for model in models], axis=0)
-        enough = max(
-            _REFERENCE_ROWS, _REFERENCE_ROWS_A_COLUMN * max(len(points.shift), self.candidates[-1])
-        )
-        size = round(min(self.sample.total, enough, sample_rows))
-        return uniform_like(points, weights, size, self.seed)
+        # Beyond this, more rows would change the reference's scores no more.
+        enough = _REFERENCE_ROWS_EACH * max(16, len(points.shift), self.candidates[-1])
+        size = max(round(min(self.evidence, enough)), self.candidates[-1] + 1)
+        return uniform_like(points, weights, size, self.estimator.random_state)
 
     def _fit_reference(self, model: Any, noise: Doubles) -> Any:
         # The noise is in the metric's coordinates already, and has no outliers.
@@ -101,7 +98,7 @@ class Contest(NamedTuple):
         points, partition, n_jobs = trial.points, trial.partition, self.estimator.n_jobs
         if len(points.values) > 1.25 * _SILHOUETTE_ROWS:
             rows = Rows.of(points.values, np.ascontiguousarray(partition.weights))
-            drawn, weights = draw(rows, _SILHOUETTE_ROWS, [], self.seed, n_jobs)
+            drawn, weights = draw(rows, _SILHOUETTE_ROWS, [], self.estimator.random_state, n_jobs)
             points = points.only(drawn)
             partition = Partition(partition.memberships[drawn], weights, partition.weight_unit)
         return Silhouettes.of(points, partition, n_jobs)

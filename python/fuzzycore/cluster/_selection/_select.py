@@ -91,10 +91,11 @@ def select_n_clusters(
         drawn, weights = draw(rows, size, distinct, seed, n_jobs)
         sample = Sample(values[drawn], weights)
 
-    contest = Contest(clone(template).set_params(verbose=False), sample, possible, rules, seed)
+    quiet, evidence = clone(template).set_params(verbose=False), min(data.total, size)
+    contest = Contest(quiet, sample, possible, rules, evidence)
     fits = contest.fits()
-    scores = contest.scores([model for model, _ in fits], size)
-    best, has_structure = scores.best(index), shows_structure(scores, min(data.total, size))
+    scores = contest.scores([model for model, _ in fits])
+    best, has_structure = scores.best(index), shows_structure(scores, evidence)
     model, doubts = fits[possible.index(best)]
     notes = []
     if has_structure and possible[0] < best == possible[-1] < most:

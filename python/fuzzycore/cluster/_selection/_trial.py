@@ -76,8 +76,15 @@ class Trial(NamedTuple):
                 if 1 < used < rows
                 else math.nan
             ),
-            "separation": least_separation(points, labels, weights / weights.sum() * rows, classes),
         }
+
+    def separation(self, evidence: float) -> float:
+        """`evidence` is how many independent rows the whole sample is worth."""
+        memberships, weights, _ = self.partition
+        counts = weights * (evidence * self.kept / weights.sum())
+        return least_separation(
+            self.points, memberships.argmax(axis=1), counts, memberships.shape[1]
+        )
 
 
 def _floored(scatter: Scatter) -> float:
