@@ -1,0 +1,65 @@
+"""`segment` beside the c-means libraries on the same pixels, and its memory on a large scan."""
+
+from dataclasses import replace
+from functools import partial
+from typing import Any
+
+import numpy as np
+from numpy.typing import NDArray
+from sklearn.datasets import load_sample_image
+from tribbleclustering import FuzzyCMeans as TribbleCMeans
+
+from examples.chest_phantom import PADDING, TISSUES, chest_phantom
+from fuzzycore.image import segment
+
+from . import cmeans
+from .harness import Case, Contest
+
+Array = NDArray[Any]
+
+
+def centers_of(image: Array, classes: int | None, n_jobs: int | None, **options: Any) -> Array:
+    result = segment(image, classes, random_state=0, n_jobs=n_jobs, **options)
+    return result.centers
+
+
+def photo(name: str, classes: int, form: str = "uint8") -> Contest:
+    image = load_sample_image(name)
+    if form == "uint8":
+        return replace(cmeans.photo(name, classes), ours=partial(centers_of, image, classes))
+    image = image.mean(axis=2).round().astype(np.uint8) if form == "grey" else image / 255
+    X = image.reshape(len(image) * image.shape[1], -1).astype(np.float64)
+
+    def agree(ours: Array, theirs: Array) -> None:
+        theirs = theirs[theirs.mean(axis=1).argsort()]
+        np.testing.assert_allclose(ours, theirs, atol=0.01 * X.max())
+
+    peer = {"tribble": lambda: TribbleCMeans(classes, random_state=0).fit(X).cluster_centers_}
+    return Contest(partial(centers_of, image, classes), peer, agree)
+
+
+def alone(image: Array, classes: int | None, bound: float | None = None, **options: Any) -> Contest:
+    ours = partial(centers_of, image, classes, **options)
+    return Contest(ours, {}, np.testing.assert_allclose, memory_bound=bound)
+
+
+def scan(masked: bool = False, **options: Any) -> Contest:
+    volume, truth, _ = chest_phantom(300, 512)
+    options |= {"mask": truth >= 0} if masked else {"nodata": PADDING}
+    return alone(volume, len(TISSUES), 2 * volume.size * 4 * (len(TISSUES) + 1), **options)
+
+
+CASES = [
+    Case("segment china.jpg, c=5", 50, partial(photo, "china.jpg", 5)),
+    Case("segment flower.jpg, c=4", 50, partial(photo, "flower.jpg", 4)),
+    Case("segment flower.jpg, grey, c=3", 50, partial(photo, "flower.jpg", 3, "grey")),
+    Case("segment china.jpg, floats, c=4", 50, partial(photo, "china.jpg", 4, "floats")),
+    Case(
+        "segment china.jpg, spatial=1, c=5",
+        None,
+        lambda: alone(load_sample_image("china.jpg"), 5, spatial=1),
+    ),
+    Case("segment china.jpg, c chosen", None, lambda: alone(load_sample_image("china.jpg"), None)),
+    Case("segment 512×512×300 int16, c=4", None, scan),
+    Case("segment 512×512×300 int16, c=4, mask, spatial=1", None, partial(scan, True, spatial=1)),
+]

@@ -1,0 +1,77 @@
+"""A fitted model's clusters as an image's classes, and their memberships spread over its pixels."""
+
+from typing import Any, NamedTuple, Self
+
+import numpy as np
+from numpy.typing import NDArray
+
+from .. import _core
+from .._checks import Floats, allocate
+from .._space import Doubles
+from ._palette import Palette
+from ._pixels import Pixels
+
+
+class Painting(NamedTuple):
+    memberships: NDArray[np.float32]
+    labels: NDArray[np.int32]
+    sizes: NDArray[np.int64]
+
+
+class Classes(NamedTuple):
+    model: Any
+    # What each band is divided by for the model.
+    units: Doubles | None
+    # Each class's cluster, and its centre in the image's units.
+    order: list[int]
+    centers: Doubles
+
+    @classmethod
+    def of(cls, model: Any, palette: Palette, units: Doubles | None) -> Self:
+        """Dark to bright."""
+        centers = np.asarray(model.cluster_centers_, np.float64)
+        metric = getattr(model, "metric", None)
+        if isinstance(metric, str) and metric == "correlation":
+            centers = _weighted_means(model, palette)  # Its own are standardised profiles.
+        if units is not None:
+            centers = centers * units
+        order = np.argsort(centers.mean(axis=1), kind="stable")
+        return cls(model, units, order.tolist(), centers[order])
+
+    def memberships_of(self, rows: Floats) -> Floats:
+        """By cluster, of a new image's rows, which this may overwrite."""
+        if not len(rows):
+            return np.zeros((1, len(self.order)))
+        if self.units is not None:
+            rows /= self.units
+        return self.model.predict_proba(rows)
+
+    def paint(
+        self,
+        memberships: Floats,
+        codes: NDArray[np.int32],
+        pixels: Pixels,
+        reach: list[int] | None,
+    ) -> Painting:
+        """The pixels' memberships by class, from those of their rows by cluster."""
+        shape, noise = pixels.shape, getattr(self.model, "noise", None) is not None
+        out = allocate((*shape, len(self.order)), np.float32), allocate(shape, np.int32)
+        sizes = _core.image.paint(
+            np.ascontiguousarray(memberships),
+            self.order,
+            noise,
+            codes,
+            reach,
+            out,
+            self.model.n_jobs,
+        )
+        return Painting(
+            pixels.in_image_order(out[0]), pixels.in_image_order(out[1]), np.array(sizes)
+        )
+
+
+def _weighted_means(model: Any, palette: Palette) -> Doubles:
+    pulls = np.power(model.memberships_.T, model.m_, dtype=np.float64)
+    if palette.counts is not None:
+        pulls *= palette.counts
+    return pulls @ palette.rows / np.maximum(pulls.sum(axis=1, keepdims=True), 1e-300)

@@ -1,0 +1,76 @@
+"""The rows that are clustered in an image's place, and the way back from them to its pixels."""
+
+import math
+from typing import NamedTuple, Self
+
+import numpy as np
+from numpy.typing import NDArray
+
+from .. import _core
+from .._checks import Floats, allocate
+from .._space import Doubles
+from ._pixels import Pixels
+from ._survey import Survey
+from ._window import blended
+
+# Counting takes a bit for each value that the bands' ranges allow.
+_MOST_VALUES = 2**26
+# Blended values are rounded as finely as gives no more than this many, or else to whole numbers.
+_MOST_BLENDED_VALUES = 2**16
+
+
+class Palette(NamedTuple):
+    """Distinct values with their counts, or else a row for each pixel that counts."""
+
+    rows: Floats
+    counts: Doubles | None
+    # Each pixel's row, or −1.
+    codes: NDArray[np.int32]
+
+    @classmethod
+    def of(
+        cls, pixels: Pixels, survey: Survey, reach: list[int] | None, n_jobs: int | None
+    ) -> Self:
+        if reach and survey.pixels:
+            pixels = blended(pixels, survey, reach, n_jobs)
+        codes = allocate((len(pixels.values),), np.int32)
+        if (step := _grid_step(survey, fine=reach is not None)) is not None:
+            low, levels = survey.ends[0], _levels(survey, step)
+            distinct, counts = _core.image.count_distinct(pixels, low, levels, step, codes, n_jobs)
+            return cls(distinct.astype(pixels.precision, copy=False), counts, codes)
+        rows = allocate((survey.pixels, pixels.bands), pixels.precision)
+        _core.image.pack(pixels, rows, codes, n_jobs)
+        return cls(rows, None, codes)
+
+    def at_least(self, size: int) -> "Palette":
+        """With rows of no weight added, if there are fewer than `size`."""
+        if (lacking := size - len(self.rows)) <= 0:
+            return self
+        counts = np.ones(len(self.rows)) if self.counts is None else self.counts
+        rows = np.pad(self.rows, ((0, lacking), (0, 0)), "edge")
+        return Palette(rows, np.pad(counts, (0, lacking)), self.codes)
+
+    def deviations(self) -> Doubles:
+        """Each band's standard deviation over the pixels, or 1 where it has none."""
+        deviations = np.ones(self.rows.shape[1])
+        for band, column in enumerate(self.rows.T):
+            if (low := column.min()) < (high := column.max()):
+                reach = float(max(-low, high))
+                values = np.divide(column, reach, dtype=np.float64)
+                values -= np.average(values, weights=self.counts)
+                deviations[band] = reach * math.sqrt(np.average(values**2, weights=self.counts))
+        return deviations
+
+
+def _grid_step(survey: Survey, fine: bool) -> float | None:
+    """The step between the values to be counted, or None if they cannot be."""
+    if not (survey.pixels and survey.whole and np.abs(survey.ends).max() < 2**24):
+        return None
+    step = 1.0
+    while fine and 1 < math.prod(_levels(survey, step / 2)) <= _MOST_BLENDED_VALUES:
+        step /= 2
+    return step if math.prod(_levels(survey, step)) <= _MOST_VALUES else None
+
+
+def _levels(survey: Survey, step: float) -> list[int]:
+    return [int((high - low) / step) + 1 for low, high in survey.ends.T.tolist()]

@@ -1,0 +1,167 @@
+"""An array as the image kernels take it: which axis holds the bands, and which pixels count."""
+
+import math
+import os
+from typing import Any, NamedTuple, Self
+
+import numpy as np
+from numpy.typing import NDArray
+
+from .._checks import as_array, as_floats, check_integer
+
+# An axis no longer than this may hold bands.
+_MOST_GUESSED_BANDS = 16
+_MOST_PIXELS = 2**31 - 1
+_KERNEL_TYPES = (np.uint8, np.int16, np.uint16, np.int32, np.float32, np.float64)
+
+
+class Pixels(NamedTuple):
+    """Pixels in the order of their memory, so that any transpose of an image is read in place."""
+
+    # One row a pixel and one column a band, in C or Fortran order.
+    values: NDArray[Any]
+    # The image's axes but that of the bands, slowest first, and their lengths in that order.
+    axes: tuple[int, ...]
+    shape: tuple[int, ...]
+    mask: NDArray[np.uint8] | None = None
+    # Empty, or a value for each band.
+    nodata: tuple[float, ...] = ()
+    nodata_in_all: bool = False
+
+    @classmethod
+    def of(cls, image: NDArray[Any], channel_axis: int | None, mask: Any, nodata: Any) -> Self:
+        """`image` comes from `as_image`, and `channel_axis` from `find_channel_axis`."""
+        image = image[..., None] if channel_axis is None else np.moveaxis(image, channel_axis, -1)
+        *shape, bands = image.shape
+        if math.prod(shape) > _MOST_PIXELS:
+            raise ValueError(
+                f"image has {math.prod(shape):,} pixels, and may have {_MOST_PIXELS:,}. "
+                "Segment a part or every few pixels of it, and predict the rest in tiles."
+            )
+        inside = _inside(image, mask)
+        values = np.asarray(image)
+        axes = tuple(sorted(range(len(shape)), key=lambda axis: -abs(values.strides[axis])))
+        # In 8-bit colour every level is in use, so one band at 0 or 255 is no sign of a gap.
+        in_all = np.ndim(nodata) > 0 or values.dtype == np.uint8
+        return cls(
+            _as_table(values.transpose(*axes, -1)),
+            axes,
+            tuple(shape[axis] for axis in axes),
+            None if inside is None else inside.transpose(axes).ravel().view(np.uint8),
+            _nodata_values(nodata, bands, values.dtype),
+            in_all,
+        )
+
+    @property
+    def bands(self) -> int:
+        return int(self.values.shape[1])
+
+    @property
+    def precision(self) -> np.dtype[Any]:
+        """The narrowest float that holds every value."""
+        return np.promote_types(self.values.dtype, np.float32)
+
+    def in_image_order(self, array: NDArray[Any]) -> NDArray[Any]:
+        """A view of `array`, whose first axes have `shape`, with them in the image's order."""
+        return np.moveaxis(array, range(len(self.axes)), self.axes)
+
+
+def as_image(image: Any) -> NDArray[Any]:
+    if isinstance(image, str | bytes | os.PathLike):
+        raise TypeError(
+            f"image must be an array of numbers, got {image!r:.80}. If that is a file, load it "
+            "first: with imageio.v3.imread, or nibabel.load(...).get_fdata() for a scan."
+        )
+    array = as_array(image, "image")
+    if array.dtype.kind not in "biuf":
+        array = as_floats(array, "image")
+    if not 2 <= array.ndim <= 4 or not array.size:
+        raise ValueError(
+            f"image must have 2 or 3 axes, and perhaps one of bands, none of them empty; "
+            f"got shape {array.shape}."
+        )
+    return array
+
+
+def find_channel_axis(shape: tuple[int, ...], channel_axis: Any) -> int | None:
+    ndim = len(shape)
+    if isinstance(channel_axis, str):
+        if channel_axis != "auto":
+            raise ValueError(f"channel_axis must be an axis, None or 'auto'; got {channel_axis!r}.")
+        return _guess_channel_axis(shape)
+    if channel_axis is not None:
+        channel_axis = check_integer(channel_axis, "channel_axis", -ndim, ndim - 1)
+    if (left := ndim - (channel_axis is not None)) not in (2, 3):
+        advice = "Name the axis of its bands" if left > 3 else "Pass None if it is grey"
+        raise ValueError(
+            f"With channel_axis={channel_axis}, an image of shape {shape} is {left}-D, and must "
+            f"be 2-D or 3-D. {advice}."
+        )
+    return channel_axis
+
+
+def _guess_channel_axis(shape: tuple[int, ...]) -> int | None:
+    if len(shape) == 3 and shape[-1] == 3:
+        return -1
+    if len(shape) == 2 or (len(shape) == 3 and min(shape) > _MOST_GUESSED_BANDS):
+        return None
+
+    def reading(axis: int | None) -> str:
+        sides = [str(side) for index, side in enumerate(shape) if index != axis]
+        kind = "picture" if len(sides) == 2 else "volume"
+        bands = "of one band" if axis is None else f"of {shape[axis]} band(s)"
+        return f"a {'×'.join(sides)} {kind} {bands} (channel_axis={axis})"
+
+    shortest, second = sorted(range(len(shape)), key=lambda axis: (shape[axis], -axis))[:2]
+    raise ValueError(
+        f"An image of shape {shape} could be {reading(shortest)} or "
+        f"{reading(None if len(shape) == 3 else second)}. Pass channel_axis to say which."
+        + " If the last band is alpha, pass image[..., :3] and mask=image[..., 3] > 0."
+        * (shape[2:] == (4,))
+    )
+
+
+def _as_table(image: NDArray[Any]) -> NDArray[Any]:
+    """An image whose last axis holds the bands, copied only if a kernel could not read it."""
+    dtype = next((kind for kind in _KERNEL_TYPES if np.can_cast(image.dtype, kind)), np.float64)
+    bands, planes = image.shape[-1], np.moveaxis(image, -1, 0)
+    if planes.flags.c_contiguous:
+        return np.require(planes, dtype, ["C", "A"]).reshape(bands, -1).T
+    return np.require(image, dtype, ["C", "A"]).reshape(-1, bands)
+
+
+def _inside(image: NDArray[Any], mask: Any) -> NDArray[np.bool_] | None:
+    """Where `mask` is true and no band of `image` is masked."""
+    inside: Any = None
+    if mask is not None:
+        inside = np.ma.filled(as_array(mask, "mask"), 0)
+        if inside.dtype.kind not in "biuf":
+            raise TypeError(f"mask must be true or 1 inside, got dtype {inside.dtype}.")
+        if inside.shape != image.shape[:-1]:
+            raise ValueError(
+                f"mask must have one entry a pixel, shape {image.shape[:-1]}; got {inside.shape}."
+            )
+        if inside.dtype != bool:
+            inside = (inside > 0) | (inside < 0)  # NaN is outside.
+    if np.ma.is_masked(image):
+        unmasked = ~np.ma.getmaskarray(image).any(axis=-1)
+        inside = unmasked if inside is None else inside & unmasked
+    return inside
+
+
+def _nodata_values(nodata: Any, bands: int, dtype: np.dtype[Any]) -> tuple[float, ...]:
+    if nodata is None:
+        return ()
+    values = np.asarray(nodata)
+    if values.dtype.kind not in "biuf":
+        raise TypeError(f"nodata must be a number, or one for each band; got {nodata!r:.80}.")
+    if values.shape not in ((), (bands,)):
+        raise ValueError(
+            f"nodata must be a number, or one for each of the {bands} band(s); got shape "
+            f"{values.shape}. To leave out several values, pass mask=~np.isin(image, values)."
+        )
+    if dtype.kind == "f":
+        # −3.4028235e38 or 0.1 must be rounded as the image's own values were.
+        with np.errstate(over="ignore"):
+            values = values.astype(dtype)
+    return tuple(np.broadcast_to(values.astype(np.float64), bands).tolist())

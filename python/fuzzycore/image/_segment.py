@@ -1,0 +1,159 @@
+"""Segmenting an image by the values of its pixels."""
+
+import warnings
+from typing import Any
+
+import numpy as np
+from numpy.typing import ArrayLike
+from sklearn.base import BaseEstimator, clone
+
+from .._checks import check_integer, check_n_jobs
+from ..cluster import FuzzyCMeans, select_n_clusters
+from ..operators import as_triple
+from ._classes import Classes
+from ._palette import Palette
+from ._pixels import Pixels, as_image, find_channel_axis
+from ._segmentation import Reading, Segmentation
+from ._survey import Survey
+from ._window import window_reach
+
+_MOST_CLASSES = 1_000
+
+
+def segment(
+    image: ArrayLike,
+    n_clusters: int | None = None,
+    *,
+    mask: ArrayLike | None = None,
+    nodata: ArrayLike | None = None,
+    channel_axis: int | str | None = "auto",
+    standardize: bool = False,
+    spatial: float = 0,
+    spacing: ArrayLike | None = None,
+    estimator: BaseEstimator | None = None,
+    random_state: int | np.random.Generator | np.random.RandomState | None = None,
+    n_jobs: int | None = None,
+    **selection_options: Any,
+) -> Segmentation:
+    """Cluster the pixels of a picture, raster or scan by their values, dark classes first.
+
+    Parameters
+    ----------
+    image : array with 2 or 3 axes, and perhaps one more of bands
+        A pixel that is NaN or masked in any band is left out.
+    n_clusters : int, optional
+        At most 1,000. By default `select_n_clusters` chooses.
+    mask : array with the image's shape, less its bands, optional
+        True, or not zero, for the pixels to use.
+    nodata : number, or one for each band, optional
+        A number leaves out the pixels that have it in any band; in uint8 images, in every band.
+        A sequence leaves out the pixels of exactly that colour.
+    channel_axis : int, None or "auto", default="auto"
+        The axis of the bands, or None if there is none. "auto" knows (H, W), colour as
+        (H, W, 3), and volumes with no side under 17.
+    standardize : bool, default=False
+        Divide each band by its standard deviation, for bands in different units.
+    spatial : float, default=0
+        Against noise: the radius of a box whose pixels are blended with the one at its middle,
+        and then vote on its class (after Chuang and others, 2006). 1 is usually enough.
+    spacing : number, or one for each axis but that of the bands, optional
+        The size of a pixel. `spatial` is then in the same unit, such as millimetres.
+    estimator : FuzzyCMeans or one of its variants, optional
+        A copy of it is fitted, with all its settings but `n_clusters`.
+    random_state : int, Generator, RandomState or None, default=None
+    n_jobs : int or None, default=None
+        Threads. For both, None leaves the estimator's own setting.
+    **selection_options
+        `candidates`, `index` and `triple`, as in `select_n_clusters`. The triple also serves
+        `quality`.
+
+    Returns
+    -------
+    Segmentation
+        With `labels`, `memberships`, `centers`, `quality` and `predict`.
+
+    Examples
+    --------
+    >>> result = segment([[10, 12, 200], [11, 205, -9999]], 2, nodata=-9999)
+    >>> result.labels.tolist()
+    [[0, 0, 1], [0, 1, -1]]
+    >>> result.centers.round(1).tolist()
+    [[11.0], [202.5]]
+    """
+    if n_clusters is not None:
+        n_clusters = check_integer(n_clusters, "n_clusters", 1, _MOST_CLASSES)
+    if not isinstance(standardize, bool | np.bool_):
+        raise TypeError(f"standardize must be True or False, got {standardize!r}.")
+    _check_options(selection_options, n_clusters)
+    triple, model = (
+        as_triple(selection_options.get("triple")),
+        _copy(estimator, random_state, n_jobs),
+    )
+    array, n_jobs = as_image(image), check_n_jobs(model.n_jobs)
+    reading = Reading(find_channel_axis(array.shape, channel_axis), nodata, spatial, spacing)
+    pixels = Pixels.of(array, reading.channel_axis, mask, nodata)
+    reach = window_reach(pixels, spatial, spacing)
+
+    survey = Survey.of(pixels, n_jobs)
+    if not survey.pixels:
+        raise ValueError(_why_empty(pixels))
+    # Before the fit, which refuses a value that lies too far out.
+    if far := survey.far_value():
+        warnings.warn(far, stacklevel=2)
+    palette = Palette.of(pixels, survey, reach, n_jobs).at_least(n_clusters or 1)
+    units = palette.deviations() if standardize else None
+    if units is not None:
+        np.divide(palette.rows, units, out=palette.rows)
+
+    selection = None
+    if n_clusters is None and not np.array_equal(*survey.ends):
+        selection = select_n_clusters(
+            palette.rows, estimator=model, sample_weight=palette.counts, **selection_options
+        )
+        model = selection.model
+    else:
+        model.set_params(n_clusters=n_clusters or 1).fit(palette.rows, sample_weight=palette.counts)
+    classes, (_, counts, codes) = Classes.of(model, palette, units), palette
+    del palette  # Its rows may be as large as the image.
+
+    memberships, labels, sizes = classes.paint(model.memberships_, codes, pixels, reach)
+    if not far and (flat := survey.flat_class(sizes)):
+        warnings.warn(flat, stacklevel=2)
+    return Segmentation(labels, memberships, sizes, selection, classes, reading, counts, triple)
+
+
+def _check_options(options: dict[str, Any], n_clusters: int | None) -> None:
+    for name in options:
+        if name not in ("candidates", "index", "triple"):
+            raise TypeError(
+                f"segment() got an unexpected keyword argument {name!r}. "
+                "Settings of the fit go in the estimator, as in estimator=FuzzyCMeans(m=1.5)."
+            )
+        if name != "triple" and n_clusters is not None:
+            raise TypeError(
+                f"{name} is for choosing the number of classes, and n_clusters={n_clusters} is "
+                "given. Leave out one of them."
+            )
+
+
+def _copy(estimator: Any, random_state: Any, n_jobs: int | None) -> Any:
+    """An unfitted copy of `estimator`, with the settings that are not None."""
+    settings = {"random_state": random_state, "n_jobs": n_jobs}
+    if estimator is None:
+        return FuzzyCMeans(random_state=random_state, n_jobs=n_jobs)
+    known = estimator.get_params() if isinstance(estimator, BaseEstimator) else {}
+    if not known.keys() >= {"n_clusters", "m", *settings}:
+        raise TypeError(
+            f"estimator must be a FuzzyCMeans(...) or one of its variants, got {estimator!r:.80}."
+        )
+    given = {name: value for name, value in settings.items() if value is not None}
+    return clone(estimator).set_params(**given)
+
+
+def _why_empty(pixels: Pixels) -> str:
+    if pixels.mask is not None and not pixels.mask.any():
+        return (
+            "No pixel is left to segment: the mask is empty, or the image is masked wherever it "
+            "is true. A mask is true for the pixels to use."
+        )
+    return "No pixel is left to segment: all are NaN, nodata, masked or outside the mask."

@@ -1,0 +1,154 @@
+"""What `segment` hands back, how it prints, and how it classes another image."""
+
+import textwrap
+from dataclasses import dataclass
+from functools import cached_property
+from typing import Any, NamedTuple
+
+import numpy as np
+from numpy.typing import ArrayLike, NDArray
+
+from .._space import Doubles
+from .._text import format_table
+from ..cluster import Selection
+from ..operators import DeMorganTriple
+from ..validity import PartitionQuality, partition_quality
+from ._classes import Classes, Painting
+from ._palette import Palette
+from ._pixels import Pixels, as_image
+from ._survey import Survey
+from ._window import window_reach
+
+_MOST_SHOWN_CLASSES, _MOST_SHOWN_BANDS = 20, 6
+
+
+class Reading(NamedTuple):
+    """How the image was read, and so how another is."""
+
+    channel_axis: int | None
+    nodata: Any
+    spatial: float
+    spacing: Any
+
+
+@dataclass(frozen=True, repr=False, eq=False)
+class Segmentation:
+    """What `segment` found. Print it for the classes and the verdict.
+
+    Attributes
+    ----------
+    labels : int32 array with the image's shape, less its bands
+        Classes run from dark to bright. −1 is a pixel that was left out, or is noise.
+    memberships : float32 array of shape labels.shape + (n_clusters,)
+        NaN for the pixels that were left out.
+    sizes : array of shape (n_clusters,)
+        The pixels in each class.
+    selection : Selection or None
+        How the number of classes was chosen, if it was.
+    """
+
+    labels: NDArray[np.int32]
+    memberships: NDArray[np.float32]
+    sizes: NDArray[np.int64]
+    selection: Selection | None
+    _classes: Classes
+    _reading: Reading
+    _counts: Doubles | None
+    _triple: DeMorganTriple
+
+    @property
+    def n_clusters(self) -> int:
+        return len(self.sizes)
+
+    @property
+    def centers(self) -> Doubles:
+        """Of shape (n_clusters, n_bands), in the image's units. A grey image has one band."""
+        return self._classes.centers
+
+    @property
+    def model(self) -> Any:
+        """The estimator, fitted to the image's values. Class k is its cluster `order[k]`."""
+        return self._classes.model
+
+    @property
+    def order(self) -> list[int]:
+        """Each class's cluster in `model`."""
+        return list(self._classes.order)
+
+    @cached_property
+    def quality(self) -> PartitionQuality:
+        """Of the pixels' memberships before any vote, which would make even noise crisp."""
+        memberships = self.model.memberships_.take(self.order, axis=1)
+        return partition_quality(memberships, triple=self._triple, sample_weight=self._counts)
+
+    @property
+    def verdict(self) -> str:
+        """How far to trust the classes, in a sentence or two."""
+        if self.n_clusters == 1:
+            return "There is one class, so nothing to judge."
+        if self.selection is not None and not self.selection.has_structure:
+            return "The values show no clusters, so these classes are only one way to cut them."
+        quality = self.quality
+        if not quality.is_quality:
+            return "The memberships are not of quality: pixels do not belong clearly to one class."
+        grade = "high quality" if quality.is_high_quality else "quality, but not high"
+        untested = " Whether the values have clusters at all is tested under n_clusters=None."
+        return f"The memberships are of {grade}.{untested * (self.selection is None)}"
+
+    def predict(
+        self, image: ArrayLike, *, mask: ArrayLike | None = None, spacing: ArrayLike | None = None
+    ) -> NDArray[np.int32]:
+        """The labels of another image with the same axes and bands, of any size.
+
+        It is read with the same `nodata` and `spatial`, and the same `spacing` unless one is given.
+        """
+        return self._paint(image, mask, spacing).labels
+
+    def predict_proba(
+        self, image: ArrayLike, *, mask: ArrayLike | None = None, spacing: ArrayLike | None = None
+    ) -> NDArray[np.float32]:
+        """The memberships of another image, read as by `predict`."""
+        return self._paint(image, mask, spacing).memberships
+
+    def _paint(self, image: Any, mask: Any, spacing: Any) -> Painting:
+        array, (axis, nodata, spatial, fitted_spacing) = as_image(image), self._reading
+        ndim, bands = self.labels.ndim + (axis is not None), self.centers.shape[1]
+        if array.ndim != ndim or (axis is not None and array.shape[axis] != bands):
+            where = "none of bands" if axis is None else f"{bands} band(s) on axis {axis}"
+            raise ValueError(
+                f"image must be like the one segmented, with {ndim} axes and {where}; "
+                f"got shape {array.shape}."
+            )
+        pixels, n_jobs = Pixels.of(array, axis, mask, nodata), self.model.n_jobs
+        reach = window_reach(pixels, spatial, fitted_spacing if spacing is None else spacing)
+        rows, _, codes = Palette.of(pixels, Survey.of(pixels, n_jobs), reach, n_jobs)
+        return self._classes.paint(self._classes.memberships_of(rows), codes, pixels, reach)
+
+    def __repr__(self) -> str:
+        total = max(int(self.sizes.sum()), 1)
+        rows = [
+            [label, f"{size:,}", f"{size / total:.1%}", f"{relevance:.2f}", _listed(center)]
+            for label, size, relevance, center in zip(
+                range(_MOST_SHOWN_CLASSES),
+                self.sizes,
+                self.quality.relevance,
+                self.centers,
+                strict=False,
+            )
+        ]
+        unit = "pixels" if self.labels.ndim == 2 else "voxels"
+        title = (
+            f"Segmentation: {'×'.join(map(str, self.labels.shape))} {unit} in "
+            f"{self.n_clusters} class{'es' * (self.n_clusters > 1)}"
+        )
+        if outside := self.labels.size - self.sizes.sum():
+            title += f", and {outside:,} in none"
+        table = format_table(["class", unit, "share", "relevance", "centre"], rows, ">>>><")
+        more = [f"and {self.n_clusters - len(rows)} more"] * (self.n_clusters > len(rows))
+        notes = [self.verdict, *(self.selection.notes if self.selection else ())]
+        return "\n".join([title, table, *more, *(textwrap.fill(note, 88) for note in notes)])
+
+
+def _listed(center: Doubles) -> str:
+    shown = [f"{value:.5g}" for value in center[:_MOST_SHOWN_BANDS]]
+    return ", ".join(shown + ["..."] * (len(center) > len(shown)))

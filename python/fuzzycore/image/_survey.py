@@ -1,0 +1,85 @@
+"""What one look at an image tells, and whether a value in it seems to stand for no data."""
+
+from typing import NamedTuple, Self
+
+import numpy as np
+from numpy.typing import NDArray
+
+from .. import _core
+from .._checks import first_place
+from .._space import Doubles
+from ._pixels import Pixels
+
+# A class is one value when that value has this share of its pixels.
+_FLAT_SHARE = 0.9
+
+
+class Survey(NamedTuple):
+    """Of the pixels that count. Arrays have a row for the low end, one for the high end, and a
+    column a band."""
+
+    pixels: int
+    whole: bool
+    ends: Doubles
+    counts: Doubles
+    # The nearest other values.
+    inner: Doubles
+
+    @classmethod
+    def of(cls, pixels: Pixels, n_jobs: int | None) -> Self:
+        count, whole, found = _core.image.survey(pixels, n_jobs)
+        survey = cls(count, whole, *found.reshape(-1, 2, 3).T)
+        if count and np.isinf(survey.ends).any():
+            _refuse_infinity(pixels, survey.ends[np.isinf(survey.ends)][0])
+        return survey
+
+    def far_value(self) -> str | None:
+        """A warning of an extreme value that lies apart, in enough pixels to sway the fit."""
+        # Halved, as the extremes of float64 are a common fill.
+        ends, inner = self.ends / 2, self.inner / 2
+        with np.errstate(all="ignore"):
+            rest = np.array([ends[1] - inner[0], inner[1] - ends[0]])
+            gap = np.where(rest > 0, np.abs(ends - inner) / rest, 0)
+            sways = self.counts * gap**2 > 0.01 * self.pixels
+        # In a drawing or a quantised picture all values lie apart, at the other end too.
+        coarse = (gap[::-1] > 0.02) & (self.counts[::-1] > 0.001 * self.pixels)
+        far = sways & (gap > np.where(coarse, 10, 0.25))
+        if not far.any():
+            return None
+        place = first_place(far)
+        value = _literal(self.ends[place])
+        return (
+            f"{self.counts[place]:,.0f} pixel(s) have the extreme value {value}, far from the "
+            f"next, {_literal(self.inner[place])}, so it takes a class or drags one. "
+            + _advice(value)
+        )
+
+    def flat_class(self, sizes: NDArray[np.int64]) -> str | None:
+        """A warning of a class that is one extreme value, unless the other end is one too."""
+        classes = [0, len(sizes) - 1]
+        flat = self.counts.min(axis=1) >= _FLAT_SHARE * np.maximum(sizes[classes], 1)
+        flat &= (self.ends == self.ends[:, :1]).all(axis=1)
+        if flat.sum() != 1:
+            return None
+        end = int(flat.argmax())
+        value = _literal(self.ends[end, 0])
+        return f"Class {classes[end]} is little but one extreme value, {value}. {_advice(value)}"
+
+
+def _advice(value: str) -> str:
+    return f"If that is padding or background, pass nodata={value} or a mask."
+
+
+def _literal(value: float) -> str:
+    return repr(float(value)).removesuffix(".0")
+
+
+def _refuse_infinity(pixels: Pixels, value: float) -> None:
+    found = (pixels.values == value).any(axis=1) & ~np.isnan(pixels.values).any(axis=1)
+    if pixels.mask is not None:
+        found &= pixels.mask != 0
+    place = first_place(pixels.in_image_order(found.reshape(pixels.shape)))
+    raise ValueError(
+        f"Pixel {place} of image is {value}; values must be finite. "
+        "To leave such pixels out, make them NaN or pass a mask."
+    )

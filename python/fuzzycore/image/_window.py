@@ -1,0 +1,72 @@
+"""The window of `spatial`, and the blend of each value with its window's mean."""
+
+import math
+from typing import Any
+
+import numpy as np
+
+from .. import _core
+from .._checks import allocate, as_floats, check_number
+from .._space import Doubles
+from ._pixels import Pixels
+from ._survey import Survey
+
+_MOST_REACH = 50
+# The windows from which the noise is estimated: about this many, and if possible no fewer.
+_WINDOWS, _FEWEST_WINDOWS = 16_384, 1024
+
+
+def window_reach(pixels: Pixels, spatial: Any, spacing: Any) -> list[int] | None:
+    """How many pixels the window reaches along each of `pixels.axes`. None without `spatial`."""
+    radius, ndim = check_number(spatial, "spatial"), len(pixels.shape)
+    if radius < 0:
+        raise ValueError(f"spatial is a radius and must not be negative, got {spatial}.")
+    steps = np.ones(ndim) if spacing is None else as_floats(spacing, "spacing").astype(np.float64)
+    if steps.shape not in ((), (ndim,)) or not (np.isfinite(steps) & (steps > 0)).all():
+        raise ValueError(
+            f"spacing must be a positive number, or one for each of the {ndim} axes that are not "
+            f"bands; got {spacing!r:.80}."
+        )
+    if radius == 0:
+        return None
+    # Scans' headers hold sizes such as 1.0000001.
+    reach = [radius / step + 1e-3 for step in np.broadcast_to(steps, ndim).tolist()]
+    if max(reach) < 1:
+        raise ValueError(
+            f"spatial={spatial} reaches no neighbour, as the nearest is {steps.min():g} away. "
+            "Give a radius of at least that, in the units of spacing, or 0 for no smoothing."
+        )
+    sides = zip(pixels.axes, pixels.shape, strict=True)
+    reach = [min(reach[axis], side - 1) for axis, side in sides]
+    if max(reach) >= _MOST_REACH + 1:
+        raise ValueError(
+            f"spatial={spatial} reaches {int(max(reach)):,} pixels, and may reach {_MOST_REACH}. "
+            "For smoothing so wide, shrink the image first."
+        )
+    return [int(far) for far in reach]
+
+
+def blended(pixels: Pixels, survey: Survey, reach: list[int], n_jobs: int | None) -> Pixels:
+    """Each value moved towards its window's mean, the less the more that window is an edge."""
+    low, high = survey.ends
+    shift = np.clip(0.0, low, high)
+    exponents = np.frexp(np.maximum(high - shift, shift - low))[1]
+    view = reach, shift, np.ldexp(1.0, -np.clip(exponents, -1000, 1000))
+    # Odd, so as not to fall in with the blocks of a compressed or enlarged picture.
+    step = math.ceil((survey.pixels / _WINDOWS) ** (1 / len(reach))) | 1
+    windows = _core.image.sample_windows(pixels, view, step, n_jobs)
+    if len(windows) < _FEWEST_WINDOWS * pixels.bands and step > 1:
+        windows = _core.image.sample_windows(pixels, view, 1, n_jobs)
+    noise = [_typical_variance(*windows[band :: pixels.bands].T) for band in range(pixels.bands)]
+    values = allocate(pixels.values.shape, pixels.precision)
+    _core.image.blend(pixels, view, noise, values, n_jobs)
+    return Pixels(values, pixels.axes, pixels.shape)
+
+
+def _typical_variance(values: Doubles, variances: Doubles) -> float:
+    """The windows' median variance, but for those of a flat background, which may be most."""
+    flat = variances == 0
+    if flat.any():
+        levels, counts = np.unique(values[flat], return_counts=True)
+        variances = variances[~flat | (values != levels[counts.argmax()])]
+    return float(np.median(variances)) if variances.size else 0.0
