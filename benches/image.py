@@ -19,8 +19,7 @@ Array = NDArray[Any]
 
 
 def centers_of(image: Array, classes: int | None, n_jobs: int | None, **options: Any) -> Array:
-    result = segment(image, classes, random_state=0, n_jobs=n_jobs, **options)
-    return result.centers
+    return segment(image, classes, random_state=0, n_jobs=n_jobs, **options).centers
 
 
 def photo(name: str, classes: int, form: str = "uint8") -> Contest:

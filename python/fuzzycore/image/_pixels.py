@@ -40,7 +40,12 @@ class Pixels(NamedTuple):
             )
         inside = _inside(image, mask)
         values = np.asarray(image)
-        axes = tuple(sorted(range(len(shape)), key=lambda axis: -abs(values.strides[axis])))
+        # The stride of an axis of length 1 means nothing, and kernels want the last axis long.
+        strides = [
+            abs(step) if side > 1 else math.inf
+            for step, side in zip(values.strides, shape, strict=False)
+        ]
+        axes = tuple(sorted(range(len(shape)), key=strides.__getitem__, reverse=True))
         # In 8-bit colour every level is in use, so one band at 0 or 255 is no sign of a gap.
         in_all = np.ndim(nodata) > 0 or values.dtype == np.uint8
         return cls(

@@ -121,7 +121,9 @@ impl Image<'_> {
             }
         } else {
             for band in 0..bands {
-                for (slot, pixel) in tile.values_mut(band).iter_mut().zip(pixels.chunks_exact(bands)) {
+                for (slot, pixel) in
+                    tile.values_mut(band).iter_mut().zip(pixels.chunks_exact(bands))
+                {
                     *slot = pixel[band].into();
                 }
             }
