@@ -1,1 +1,51 @@
 """Similarity on mixed tables, rough sets and the swarm."""
+
+from collections.abc import Callable, Sequence
+from typing import TypeAlias
+
+import numpy as np
+from numpy.typing import NDArray
+
+from .._resemblance import Rules
+from .._space import Rows
+from ..optimize import Settings
+from ..rough._relation import Grading
+from . import _Dendrogram, _Doubles, _Jobs
+
+__all__ = [
+    "dendrogram",
+    "expected_miss",
+    "least_degrees",
+    "matrix",
+    "maximize",
+    "nearest",
+    "qualities",
+    "search_linear",
+    "search_quality",
+]
+
+_Neighbors: TypeAlias = tuple[_Doubles, NDArray[np.intp]]
+_Found: TypeAlias = tuple[list[float], list[float]]
+_Reaches: TypeAlias = tuple[float, float] | None
+
+def matrix(x: Rows, y: Rows, rules: Rules, out: _Doubles, n_jobs: _Jobs) -> None: ...
+def nearest(x: Rows, y: Rows, rules: Rules, count: int, n_jobs: _Jobs) -> _Neighbors: ...
+def dendrogram(rows: Rows, rules: Rules, n_jobs: _Jobs) -> _Dendrogram: ...
+def least_degrees(
+    x: Rows, y: Rows, rules: Rules, grading: Grading, count: int, n_jobs: _Jobs
+) -> _Neighbors: ...
+def maximize(
+    fitness: Callable[[_Doubles], _Doubles],
+    bounds: Sequence[tuple[float, float]],
+    settings: Settings,
+) -> _Found: ...
+def search_linear(merits: Sequence[float], settings: Settings) -> _Found: ...
+def qualities(
+    values: _Doubles, rules: Rules, reaches: _Reaches, weights: _Doubles, n_jobs: _Jobs
+) -> list[float]: ...
+def search_quality(
+    values: _Doubles, rules: Rules, reaches: _Reaches, settings: Settings, n_jobs: _Jobs
+) -> _Found: ...
+def expected_miss(
+    values: _Doubles, rules: Rules, edges: Sequence[int], weights: _Doubles, n_jobs: _Jobs
+) -> tuple[float, list[float]]: ...

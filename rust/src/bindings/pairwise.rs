@@ -5,8 +5,8 @@ use pyo3::prelude::*;
 
 use super::arrays::{Any, RowsArgument, for_floats, matrix, output, require};
 use super::door::Door;
-use crate::pairwise::keep;
-use crate::runtime::{Real, Vector};
+use crate::pairwise::keep::{self, Neighbor};
+use crate::runtime::{Real, Result, Run, Vector};
 use crate::table::Rows;
 
 /// Evaluates `$body` with `$distance` naming the type of the distance called `$name`.
@@ -44,11 +44,35 @@ pub fn distance_matrix(
         let door = pairing(out.py(), n_jobs, x, y)?;
         let mut out = output(&out, &[x.len(), y.len()])?;
         let out = out.as_slice_mut()?;
-        door.enter(|run| for_distance!(distance, |D| keep::matrix::<V, D>(run, x, y, units, out)))
+        let in_units = in_units::<V>(units);
+        door.enter(|run| {
+            for_distance!(distance, |D| keep::matrix(run, x, y, &D::default(), in_units, out))
+        })
     })))
 }
 
-type Neighbors<'py> = (Bound<'py, PyArray2<f64>>, Bound<'py, PyArray2<isize>>);
+/// Two factors, because their product may be out of range.
+fn in_units<V: Vector>((first, second): (f64, f64)) -> impl Fn(V) -> V + Sync {
+    #[inline(always)]
+    move |distance| distance * V::of(first) * V::of(second)
+}
+
+pub type Neighbors<'py> = (Bound<'py, PyArray2<f64>>, Bound<'py, PyArray2<isize>>);
+
+/// The distances and rows that `search` finds, `count` for each row of `x`.
+pub fn neighbors<'py, V: Vector>(
+    py: Python<'py>,
+    n_jobs: Option<isize>,
+    (x, y): (&Rows<V>, &Rows<V>),
+    count: usize,
+    search: impl FnOnce(&Run) -> Result<Vec<Neighbor<V::Scalar>>> + Send,
+) -> PyResult<Neighbors<'py>> {
+    require((1..=y.len()).contains(&count), "the count of neighbours must be from 1 to the rows")?;
+    let found = pairing(py, n_jobs, x, y)?.enter(search)?;
+    let (distances, rows) =
+        found.iter().map(|neighbor| (neighbor.distance.wide(), neighbor.row.cast_signed())).unzip();
+    Ok((matrix(py, distances, count)?, matrix(py, rows, count)?))
+}
 
 #[pyfunction]
 pub fn nearest_rows<'py>(
@@ -59,18 +83,9 @@ pub fn nearest_rows<'py>(
     count: usize,
     n_jobs: Option<isize>,
 ) -> PyResult<Neighbors<'py>> {
-    let (distances, rows) = for_floats!(&x.values, |V| x.lend::<V, _>(|x| y.lend(|y| {
-        require(
-            (1..=y.len()).contains(&count),
-            "the count of neighbours must be from 1 to the rows",
-        )?;
-        let found = pairing(py, n_jobs, x, y)?.enter(|run| {
-            for_distance!(distance, |D| keep::nearest::<V, D>(run, x, y, count, None))
-        })?;
-        Ok(found
-            .iter()
-            .map(|neighbor| (neighbor.distance.wide(), neighbor.row.cast_signed()))
-            .unzip())
-    })))?;
-    Ok((matrix(py, distances, count)?, matrix(py, rows, count)?))
+    for_floats!(&x.values, |V| x.lend::<V, _>(|x| y.lend(|y| {
+        neighbors(py, n_jobs, (x, y), count, |run| {
+            for_distance!(distance, |D| keep::nearest(run, x, y, &D::default(), count, None))
+        })
+    })))
 }

@@ -11,10 +11,10 @@ use crate::relation::{self, Chain, Dendrogram, Sense};
 
 type Indices<'py> = Bound<'py, PyArray1<usize>>;
 /// The fields of Python's `Dendrogram`.
-type Arrays<'py> =
+pub type Arrays<'py> =
     (Bound<'py, PyArray1<f64>>, Indices<'py>, Indices<'py>, Indices<'py>, Indices<'py>);
 
-fn arrays(py: Python<'_>, dendrogram: Dendrogram) -> Arrays<'_> {
+pub fn arrays(py: Python<'_>, dendrogram: Dendrogram) -> Arrays<'_> {
     let Dendrogram { strengths, merges, order, joins, forest } = dendrogram;
     let [merges, order, joins, forest] =
         [merges, order, joins, forest].map(|indices| indices.into_pyarray(py));
@@ -52,7 +52,8 @@ pub fn table_dendrogram<'py>(
 ) -> PyResult<Arrays<'py>> {
     let dendrogram = for_floats!(&rows.values, |V| rows.lend::<V, _>(|rows| {
         pairing(py, n_jobs, rows, rows)?.enter(|run| {
-            let links = for_distance!(distance, |D| relation::single_linkage::<V, D>(run, rows))?;
+            let links =
+                for_distance!(distance, |D| relation::single_linkage(run, rows, &D::default()))?;
             Dendrogram::new(run, rows.len(), links, f64::NEG_INFINITY)
         })
     }))?;

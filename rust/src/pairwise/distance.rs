@@ -1,13 +1,48 @@
 //! The distances between rows.
 
-use super::Fold;
-use crate::runtime::Vector;
+use super::{Fold, fold_pairs};
+use crate::runtime::{Result, Vector};
+use crate::table::Tile;
 
 /// A fold whose order is the distance's, so that the root is taken only of what is kept.
-pub trait Distance: Fold {
+pub trait Distance: Fold + Default {
     const ROOTED: bool = false;
 }
 
+/// What is measured between rows: a `Distance`, or something with settings of its own.
+pub trait Measure: Sync {
+    /// As `fold_pairs`.
+    fn between<V: Vector>(
+        &self,
+        lanes: &Tile<V>,
+        points: &Tile<V>,
+        out: &mut Tile<V>,
+    ) -> Result<()>;
+
+    /// The measure of a fold, which has the same order.
+    #[inline(always)]
+    fn finish<V: Vector>(fold: V) -> V {
+        fold
+    }
+}
+
+impl<D: Distance> Measure for D {
+    fn between<V: Vector>(
+        &self,
+        lanes: &Tile<V>,
+        points: &Tile<V>,
+        out: &mut Tile<V>,
+    ) -> Result<()> {
+        fold_pairs::<V, D>(lanes, points, out)
+    }
+
+    #[inline(always)]
+    fn finish<V: Vector>(fold: V) -> V {
+        if D::ROOTED { fold.sqrt() } else { fold }
+    }
+}
+
+#[derive(Default)]
 pub struct Squares<const ROOTED: bool>;
 pub type Euclidean = Squares<true>;
 pub type SquaredEuclidean = Squares<false>;
@@ -24,6 +59,7 @@ impl<const ROOTED: bool> Distance for Squares<ROOTED> {
     const ROOTED: bool = ROOTED;
 }
 
+#[derive(Default)]
 pub struct Manhattan;
 
 impl Fold for Manhattan {
@@ -35,6 +71,7 @@ impl Fold for Manhattan {
 
 impl Distance for Manhattan {}
 
+#[derive(Default)]
 pub struct Chebyshev;
 
 impl Fold for Chebyshev {

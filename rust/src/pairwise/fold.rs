@@ -1,6 +1,7 @@
 //! The register-tiled loop over all pairs of two tiles.
 
 use std::array;
+use std::marker::PhantomData;
 
 use crate::runtime::{Real, Result, Vector};
 use crate::table::Tile;
@@ -19,8 +20,62 @@ impl Fold for Dot {
     }
 }
 
+/// A fold whose step may differ from column to column.
+pub trait ColumnFold: Sync {
+    fn add_column<V: Vector, const GROUP: usize, const POINTS: usize>(
+        &self,
+        column: usize,
+        cells: &mut Cells<V, GROUP, POINTS>,
+    );
+}
+
+/// The totals of the pairs that are held in registers, and their values in one column.
+pub struct Cells<'a, V: Vector, const GROUP: usize, const POINTS: usize> {
+    totals: &'a mut [[V; GROUP]; POINTS],
+    lanes: &'a [V],
+    points: &'a [V::Scalar],
+}
+
+impl<V: Vector, const GROUP: usize, const POINTS: usize> Cells<'_, V, GROUP, POINTS> {
+    /// Replaces each total by `step(total, lane, point)`.
+    #[inline(always)]
+    pub fn update(&mut self, step: impl Fn(V, V, V) -> V) {
+        for (totals, &point) in self.totals.iter_mut().zip(self.points) {
+            for (total, &lane) in totals.iter_mut().zip(self.lanes) {
+                *total = step(*total, lane, V::splat(point));
+            }
+        }
+    }
+}
+
+struct EveryColumn<F>(PhantomData<F>);
+
+impl<F: Fold> ColumnFold for EveryColumn<F> {
+    #[inline(always)]
+    fn add_column<V: Vector, const GROUP: usize, const POINTS: usize>(
+        &self,
+        _: usize,
+        cells: &mut Cells<V, GROUP, POINTS>,
+    ) {
+        cells.update(
+            #[inline(always)]
+            |total, lane, point| F::step(total, lane, point),
+        );
+    }
+}
+
 /// Sets line `k` of `out` to the fold of every row of `lanes` with row `k` of `points`.
 pub fn fold_pairs<V: Vector, F: Fold>(
+    lanes: &Tile<V>,
+    points: &Tile<V>,
+    out: &mut Tile<V>,
+) -> Result<()> {
+    fold_columns(&EveryColumn::<F>(PhantomData), lanes, points, out)
+}
+
+/// As `fold_pairs`, with a step for each column.
+pub fn fold_columns<V: Vector, F: ColumnFold>(
+    fold: &F,
     lanes: &Tile<V>,
     points: &Tile<V>,
     out: &mut Tile<V>,
@@ -31,9 +86,9 @@ pub fn fold_pairs<V: Vector, F: Fold>(
         #[inline(always)]
         || {
             if V::REGISTERS >= 32 {
-                fold_groups::<V, F, 4>(lanes, points, out);
+                fold_groups::<V, F, 4>(fold, lanes, points, out);
             } else {
-                fold_groups::<V, F, 2>(lanes, points, out);
+                fold_groups::<V, F, 2>(fold, lanes, points, out);
             }
         },
     );
@@ -41,7 +96,8 @@ pub fn fold_pairs<V: Vector, F: Fold>(
 }
 
 #[inline(always)]
-fn fold_groups<V: Vector, F: Fold, const GROUP: usize>(
+fn fold_groups<V: Vector, F: ColumnFold, const GROUP: usize>(
+    fold: &F,
     lanes: &Tile<V>,
     points: &Tile<V>,
     out: &mut Tile<V>,
@@ -50,31 +106,28 @@ fn fold_groups<V: Vector, F: Fold, const GROUP: usize>(
         for point in (0..points.rows()).step_by(4) {
             let at = (vector, point);
             match points.rows() - point {
-                1 => fold_block::<V, F, GROUP, 1>(lanes, points, at, out),
-                2 => fold_block::<V, F, GROUP, 2>(lanes, points, at, out),
-                3 => fold_block::<V, F, GROUP, 3>(lanes, points, at, out),
-                _ => fold_block::<V, F, GROUP, 4>(lanes, points, at, out),
+                1 => fold_block::<V, F, GROUP, 1>(fold, lanes, points, at, out),
+                2 => fold_block::<V, F, GROUP, 2>(fold, lanes, points, at, out),
+                3 => fold_block::<V, F, GROUP, 3>(fold, lanes, points, at, out),
+                _ => fold_block::<V, F, GROUP, 4>(fold, lanes, points, at, out),
             }
         }
     }
 }
 
 #[inline(always)]
-fn fold_block<V: Vector, F: Fold, const GROUP: usize, const POINTS: usize>(
+fn fold_block<V: Vector, F: ColumnFold, const GROUP: usize, const POINTS: usize>(
+    fold: &F,
     lanes: &Tile<V>,
     points: &Tile<V>,
     (vector, point): (usize, usize),
     out: &mut Tile<V>,
 ) {
     let mut totals = [[V::default(); GROUP]; POINTS];
-    for (lanes, points) in lanes.each_line().zip(points.each_line()) {
+    for (column, (lanes, points)) in lanes.each_line().zip(points.each_line()).enumerate() {
         let lanes = &lanes[vector..][..GROUP];
         let points: &[V::Scalar] = &bytemuck::cast_slice(points)[point..][..POINTS];
-        for (totals, &point) in totals.iter_mut().zip(points) {
-            for (total, &lane) in totals.iter_mut().zip(lanes) {
-                *total = F::step(*total, lane, V::splat(point));
-            }
-        }
+        fold.add_column(column, &mut Cells { totals: &mut totals, lanes, points });
     }
     for (offset, totals) in totals.iter().enumerate() {
         out.line_mut(point + offset)[vector..][..GROUP].copy_from_slice(totals);

@@ -4,7 +4,7 @@
 //! its few nearest strangers, which mostly show that arc, so few sweeps of the pairs are needed.
 
 use super::dendrogram::{Link, Sets};
-use crate::pairwise::Distance;
+use crate::pairwise::Measure;
 use crate::pairwise::keep::{Neighbor, nearest};
 use crate::runtime::{Real, Result, Run, Vector, filled};
 use crate::table::{Rows, Table};
@@ -12,11 +12,15 @@ use crate::table::{Rows, Table};
 const NEIGHBORS: usize = 6;
 
 /// The tree's links, with minus the distance as their strength.
-pub fn single_linkage<V: Vector, D: Distance>(run: &Run, rows: &Rows<V>) -> Result<Vec<Link>> {
+pub fn single_linkage<V: Vector>(
+    run: &Run,
+    rows: &Rows<V>,
+    measure: &impl Measure,
+) -> Result<Vec<Link>> {
     let n = rows.len();
     let mut sets = Sets::new(n)?;
     let mut class: Vec<usize> = (0..n).collect();
-    let mut lists = nearest::<V, D>(run, rows, rows, NEIGHBORS, Some((&class, &class)))?;
+    let mut lists = nearest(run, rows, rows, measure, NEIGHBORS, Some((&class, &class)))?;
     let mut links = Vec::with_capacity(n);
     while links.len() < n - 1 {
         run.check()?;
@@ -34,7 +38,7 @@ pub fn single_linkage<V: Vector, D: Distance>(run: &Run, rows: &Rows<V>) -> Resu
             // The largest class need not look, since the others find their way to it.
             let largest = class.iter().copied().max_by_key(|&root| sets.size(root));
             blind.retain(|&row| Some(class[row]) != largest);
-            look_again::<V, D>(run, rows, &class, blind, &mut lists)?;
+            look_again(run, rows, measure, &class, blind, &mut lists)?;
         }
     }
     Ok(links)
@@ -58,9 +62,10 @@ fn survey<T: Real>(lists: &[Neighbor<T>], class: &[usize]) -> Result<(Vec<Link>,
 }
 
 /// Renews the lists of the `blind` rows with their nearest rows in other classes.
-fn look_again<V: Vector, D: Distance>(
+fn look_again<V: Vector>(
     run: &Run,
     rows: &Rows<V>,
+    measure: &impl Measure,
     class: &[usize],
     mut blind: Vec<usize>,
     lists: &mut [Neighbor<V::Scalar>],
@@ -79,7 +84,7 @@ fn look_again<V: Vector, D: Distance>(
             ..*rows
         }
     });
-    let found = nearest::<V, D>(run, &x, &y, NEIGHBORS, Some((&x_class, &y_class)))?;
+    let found = nearest(run, &x, &y, measure, NEIGHBORS, Some((&x_class, &y_class)))?;
     for (&row, found) in blind.iter().zip(found.chunks(NEIGHBORS)) {
         for (kept, found) in lists[row * NEIGHBORS..].iter_mut().zip(found) {
             *kept = Neighbor { row: all[found.row], ..*found };

@@ -1,1 +1,7 @@
-//! Similarity on mixed tables.
+//! The distance between rows of a mixed table, and the degrees that rough sets make of it.
+
+mod mixed;
+mod rough;
+
+pub use mixed::{Column, Mixed};
+pub use rough::{Connective, Graded};

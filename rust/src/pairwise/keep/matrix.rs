@@ -1,16 +1,16 @@
 //! Every distance.
 
-use super::{Block, Distance, POINTS, finish};
+use super::{Block, Measure, POINTS};
 use crate::runtime::{Result, Run, Vector, spans};
 use crate::table::{Rows, TILE_ROWS};
 
-/// Writes the distance from each row of `x` to each row of `y`, in C order, times both `units`,
-/// whose product may be out of range.
-pub fn matrix<V: Vector, D: Distance>(
+/// Writes `convert` of the measure from each row of `x` to each row of `y`, in C order.
+pub fn matrix<V: Vector, M: Measure>(
     run: &Run,
     x: &Rows<V>,
     y: &Rows<V>,
-    units: (f64, f64),
+    measure: &M,
+    convert: impl Fn(V) -> V + Sync,
     out: &mut [V::Scalar],
 ) -> Result<()> {
     let size = if x.len() > 16 * TILE_ROWS { x.tile_rows() } else { 2 * POINTS };
@@ -19,13 +19,13 @@ pub fn matrix<V: Vector, D: Distance>(
         x.load(rows, &mut block.points)?;
         for columns in spans(0..y.len(), y.tile_rows()) {
             y.load(columns.clone(), &mut block.lanes)?;
-            block.fold::<D>(run)?;
+            block.measure(run, measure)?;
             V::vectorize(
                 #[inline(always)]
                 || {
                     for (out, line) in out.chunks_mut(y.len()).zip(block.folds.each_line()) {
                         for (out, &fold) in out[columns.clone()].chunks_mut(V::LANES).zip(line) {
-                            (finish::<V, D>(fold) * V::of(units.0) * V::of(units.1)).store(out);
+                            convert(M::finish(fold)).store(out);
                         }
                     }
                 },

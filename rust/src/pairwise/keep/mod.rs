@@ -3,12 +3,13 @@
 pub mod density;
 mod matrix;
 mod nearest;
+mod shortlist;
 pub mod sums;
 
 pub use matrix::matrix;
 pub use nearest::{Neighbor, nearest};
 
-use super::{Distance, fold_pairs};
+use super::{Distance, Measure};
 use crate::runtime::{Result, Run, Vector};
 use crate::table::{Loaded, Tile};
 
@@ -25,12 +26,16 @@ struct Block<V> {
 
 impl<V: Vector> Block<V> {
     fn fold<D: Distance>(&mut self, run: &Run) -> Result<()> {
+        self.measure(run, &D::default())
+    }
+
+    fn measure(&mut self, run: &Run, measure: &impl Measure) -> Result<()> {
         run.check()?;
-        fold_pairs::<V, D>(&self.lanes.points, &self.points.points, &mut self.folds)
+        measure.between(&self.lanes.points, &self.points.points, &mut self.folds)
     }
 }
 
 #[inline(always)]
 fn finish<V: Vector, D: Distance>(fold: V) -> V {
-    if D::ROOTED { fold.sqrt() } else { fold }
+    D::finish(fold)
 }

@@ -4,7 +4,8 @@ use std::ops::Range;
 
 use num_traits::Float;
 
-use super::{Block, Distance, POINTS};
+use super::shortlist::{Long, Short, Shortlist};
+use super::{Block, Measure, POINTS};
 use crate::runtime::{Real, Result, Run, Vector, filled, scattered, spans};
 use crate::table::{Rows, TILE_ROWS};
 
@@ -19,10 +20,26 @@ pub struct Neighbor<T> {
 ///
 /// With `groups`, one label a row of `x` and of `y`, rows of one group are not neighbours, and a
 /// tie may go to any row. Keep each group together: then its own pairs are skipped by the block.
-pub fn nearest<V: Vector, D: Distance>(
+pub fn nearest<V: Vector, M: Measure>(
     run: &Run,
     x: &Rows<V>,
     y: &Rows<V>,
+    measure: &M,
+    count: usize,
+    groups: Option<(&[usize], &[usize])>,
+) -> Result<Vec<Neighbor<V::Scalar>>> {
+    if count <= 40 {
+        search::<V, M, Short<V>>(run, x, y, measure, count, groups)
+    } else {
+        search::<V, M, Long<V>>(run, x, y, measure, count, groups)
+    }
+}
+
+fn search<V: Vector, M: Measure, L: Shortlist<V>>(
+    run: &Run,
+    x: &Rows<V>,
+    y: &Rows<V>,
+    measure: &M,
     count: usize,
     groups: Option<(&[usize], &[usize])>,
 ) -> Result<Vec<Neighbor<V::Scalar>>> {
@@ -41,14 +58,14 @@ pub fn nearest<V: Vector, D: Distance>(
         let one_group = (0..rows.len()).all(|lane| own(lane) == own(0));
         let mut lists = (0..rows.len())
             .step_by(V::LANES)
-            .map(|first| Lists::new(count, V::from_fn(|lane| Real::tag(own(first + lane)))))
+            .map(|first| Ok((L::new(count)?, V::from_fn(|lane| Real::tag(own(first + lane))))))
             .collect::<Result<Vec<_>>>()?;
         for points in &blocks {
             if one_group && points.clone().all(|row| other(row) == own(0)) {
                 continue;
             }
             y.load(points.clone(), &mut block.points)?;
-            block.fold::<D>(run)?;
+            block.measure(run, measure)?;
             V::vectorize(
                 #[inline(always)]
                 || {
@@ -58,7 +75,7 @@ pub fn nearest<V: Vector, D: Distance>(
                             &block.folds.line((batch.start + offset).min(batch.end - 1))
                                 [..lists.len()]
                         });
-                        for (vector, lists) in lists.iter_mut().enumerate() {
+                        for (vector, (lists, groups)) in lists.iter_mut().enumerate() {
                             let mut least = lines[0][vector];
                             for line in &lines[1..] {
                                 least = least.min(line[vector]);
@@ -70,7 +87,11 @@ pub fn nearest<V: Vector, D: Distance>(
                                 batch.clone().map(|point| points.start + point).zip(lines)
                             {
                                 if V::any(line[vector].less(lists.bound())) {
-                                    lists.admit(line[vector], row, other(row));
+                                    let own = groups.equals(V::splat(Real::tag(other(row))));
+                                    lists.admit(
+                                        V::select(own, V::of(f64::INFINITY), line[vector]),
+                                        row,
+                                    );
                                 }
                             }
                         }
@@ -79,48 +100,18 @@ pub fn nearest<V: Vector, D: Distance>(
             );
         }
         for (index, found) in found.chunks_mut(count).enumerate() {
-            for (found, (folds, rows)) in found.iter_mut().zip(&lists[index / V::LANES].places) {
-                let (fold, row) = (folds.lanes()[index % V::LANES], rows.lanes()[index % V::LANES]);
-                *found = Neighbor {
-                    distance: if D::ROOTED { fold.sqrt() } else { fold },
-                    row: row.untag(),
-                };
-            }
+            run.check()?;
+            lists[index / V::LANES].0.write(index % V::LANES, found);
+            V::vectorize(
+                #[inline(always)]
+                || {
+                    for found in found {
+                        found.distance = M::finish(V::splat(found.distance)).lanes()[0];
+                    }
+                },
+            );
         }
         Ok(())
     })?;
     Ok(found)
-}
-
-/// One sorted list of neighbours a lane.
-struct Lists<V> {
-    /// Folds and tagged rows, nearest first.
-    places: Vec<(V, V)>,
-    groups: V,
-}
-
-impl<V: Vector> Lists<V> {
-    fn new(count: usize, groups: V) -> Result<Self> {
-        let empty = (V::from_fn(|_| V::Scalar::infinity()), V::from_fn(|_| Real::tag(0)));
-        Ok(Self { places: filled(count, empty)?, groups })
-    }
-
-    #[inline(always)]
-    fn bound(&self) -> V {
-        self.places[self.places.len() - 1].0
-    }
-
-    /// Inserts `row` in every lane where it belongs, without a branch.
-    #[inline(always)]
-    fn admit(&mut self, folds: V, row: usize, group: usize) {
-        let own = self.groups.equals(V::splat(Real::tag(group)));
-        let (folds, row) = (V::select(own, V::of(f64::INFINITY), folds), V::splat(Real::tag(row)));
-        let (mut moving_fold, mut moving_row) = (folds, row);
-        for place in &mut self.places {
-            let (held_fold, held_row) = *place;
-            let displaced = folds.less(held_fold);
-            *place = (held_fold.min(moving_fold), V::select(displaced, moving_row, held_row));
-            (moving_fold, moving_row) = (held_fold.max(folds), V::select(displaced, held_row, row));
-        }
-    }
 }

@@ -1,0 +1,105 @@
+//! The pairwise kernel under the distance of mixed tables.
+
+use pyo3::exceptions::PyValueError;
+use pyo3::prelude::*;
+
+use super::Rules;
+use crate::bindings::arrays::{Any, RowsArgument, output};
+use crate::bindings::pairwise::{Neighbors, neighbors, pairing};
+use crate::bindings::tree::{Arrays, arrays};
+use crate::pairwise::keep;
+use crate::relation::{Dendrogram, single_linkage};
+use crate::runtime::Vector;
+use crate::runtime::simd::with_vector;
+use crate::similarity::{Connective, Graded, Mixed};
+
+/// Weights sum to one only up to rounding, so a distance may just exceed it.
+#[inline(always)]
+fn similarity<V: Vector>(distance: V) -> V {
+    (V::of(1.0) - distance).max(V::default())
+}
+
+#[pyfunction]
+pub fn matrix(
+    x: RowsArgument,
+    y: RowsArgument,
+    rules: Rules,
+    out: Any,
+    n_jobs: Option<isize>,
+) -> PyResult<()> {
+    with_vector!(F64, |V| x.lend::<V, _>(|x| y.lend(|y| {
+        let (door, columns) = (pairing(out.py(), n_jobs, x, y)?, rules.columns(x.dimensions())?);
+        let mut out = output(&out, &[x.len(), y.len()])?;
+        let out = out.as_slice_mut()?;
+        door.enter(|run| keep::matrix(run, x, y, &Mixed(&columns), similarity, out))
+    })))
+}
+
+#[pyfunction]
+pub fn nearest<'py>(
+    py: Python<'py>,
+    x: RowsArgument,
+    y: RowsArgument,
+    rules: Rules,
+    count: usize,
+    n_jobs: Option<isize>,
+) -> PyResult<Neighbors<'py>> {
+    with_vector!(F64, |V| x.lend::<V, _>(|x| y.lend(|y| {
+        let measure = Mixed(&rules.columns(x.dimensions())?);
+        neighbors(py, n_jobs, (x, y), count, |run| keep::nearest(run, x, y, &measure, count, None))
+    })))
+}
+
+/// The strengths are minus the distances.
+#[pyfunction]
+pub fn dendrogram<'py>(
+    py: Python<'py>,
+    rows: RowsArgument,
+    rules: Rules,
+    n_jobs: Option<isize>,
+) -> PyResult<Arrays<'py>> {
+    let dendrogram = with_vector!(F64, |V| rows.lend::<V, _>(|rows| {
+        let measure = Mixed(&rules.columns(rows.dimensions())?);
+        pairing(py, n_jobs, rows, rows)?.enter(|run| {
+            let links = single_linkage(run, rows, &measure)?;
+            Dendrogram::new(run, rows.len(), links, f64::NEG_INFINITY)
+        })
+    }))?;
+    Ok(arrays(py, dendrogram))
+}
+
+/// Python's `Grading`.
+#[derive(FromPyObject)]
+pub struct Grading<'py> {
+    connective: String,
+    reach: Option<f64>,
+    target: Option<Rules<'py>>,
+}
+
+/// The `count` least degrees of each row of `x`. `Graded` says what the tables hold.
+#[pyfunction]
+pub fn least_degrees<'py>(
+    py: Python<'py>,
+    x: RowsArgument,
+    y: RowsArgument,
+    rules: Rules,
+    grading: Grading,
+    count: usize,
+    n_jobs: Option<isize>,
+) -> PyResult<Neighbors<'py>> {
+    let connective = match grading.connective.as_str() {
+        "lukasiewicz_implicator" => Connective::LukasiewiczImplicator,
+        "kleene_dienes" => Connective::KleeneDienes,
+        "reichenbach" => Connective::Reichenbach,
+        "lukasiewicz" => Connective::Lukasiewicz,
+        "minimum" => Connective::Minimum,
+        "product" => Connective::Product,
+        _ => return Err(PyValueError::new_err("no kernel has that name")),
+    };
+    let target = grading.target.map(|rules| rules.columns(1)).transpose()?.map(|one| one[0]);
+    with_vector!(F64, |V| x.lend::<V, _>(|x| y.lend(|y| {
+        let columns = &rules.columns(x.dimensions().wrapping_sub(2))?;
+        let measure = Graded { columns, connective, reach: grading.reach, target };
+        neighbors(py, n_jobs, (x, y), count, |run| keep::nearest(run, x, y, &measure, count, None))
+    })))
+}

@@ -1,0 +1,99 @@
+//! One less the similarity: a weighted sum of the columns' distances.
+
+use crate::pairwise::{Cells, ColumnFold, Measure, fold_columns};
+use crate::runtime::{Result, Vector};
+use crate::table::Tile;
+
+/// A missing value is far above this, and any other value far below it in size.
+const MISSING_ABOVE: f64 = 1e220;
+
+/// The cheapest rule that is right for a column. Where two are right they give the same bits.
+#[derive(Clone, Copy)]
+enum Rule {
+    Plain,
+    Capped,
+    Holed,
+}
+
+/// A column adds `factor` times its gap to the distance. Subtracting before scaling leaves equal
+/// differences equal, and so ties tied.
+#[derive(Clone, Copy)]
+pub struct Column {
+    pub factor: f64,
+    cap: f64,
+    hole: f64,
+    rule: Rule,
+}
+
+impl Column {
+    /// Gaps stop at `cap`, which is infinite if none exceeds it; a cap of 1 on whole codes makes
+    /// the column nominal. `hole` is the gap to a missing value, or NaN if none is missing.
+    pub fn new(factor: f64, cap: f64, hole: f64) -> Self {
+        let rule = match (hole.is_nan(), cap.is_finite()) {
+            (false, _) => Rule::Holed,
+            (true, true) => Rule::Capped,
+            (true, false) => Rule::Plain,
+        };
+        Self { factor, cap, hole, rule }
+    }
+
+    #[inline(always)]
+    pub fn gap<V: Vector>(&self, lane: V, point: V) -> V {
+        match self.rule {
+            Rule::Plain => (lane - point).abs(),
+            Rule::Capped => (lane - point).abs().min(V::of(self.cap)),
+            Rule::Holed => {
+                // Mirroring a missing point puts it far from a missing lane too.
+                let limit = V::of(MISSING_ABOVE);
+                let gap = (lane - V::select(point.less(limit), point, V::default() - point)).abs();
+                V::select(gap.less(limit), gap.min(V::of(self.cap)), V::of(self.hole))
+            }
+        }
+    }
+
+    /// Calls `body` with this column, compiled once for each rule so that its loops do not branch.
+    #[inline(always)]
+    pub fn specialize<R>(&self, body: impl FnOnce(Self) -> R) -> R {
+        match self.rule {
+            Rule::Plain => body(Self { rule: Rule::Plain, ..*self }),
+            Rule::Capped => body(Self { rule: Rule::Capped, ..*self }),
+            Rule::Holed => body(Self { rule: Rule::Holed, ..*self }),
+        }
+    }
+}
+
+/// The rules of a table's first columns. Any others do not count.
+pub struct Mixed<'a>(pub &'a [Column]);
+
+impl ColumnFold for Mixed<'_> {
+    #[inline(always)]
+    fn add_column<V: Vector, const GROUP: usize, const POINTS: usize>(
+        &self,
+        column: usize,
+        cells: &mut Cells<V, GROUP, POINTS>,
+    ) {
+        let Some(column) = self.0.get(column) else { return };
+        column.specialize(
+            #[inline(always)]
+            |column| {
+                cells.update(
+                    #[inline(always)]
+                    |total, lane, point| {
+                        column.gap(lane, point).mul_add(V::of(column.factor), total)
+                    },
+                );
+            },
+        );
+    }
+}
+
+impl Measure for Mixed<'_> {
+    fn between<V: Vector>(
+        &self,
+        lanes: &Tile<V>,
+        points: &Tile<V>,
+        out: &mut Tile<V>,
+    ) -> Result<()> {
+        fold_columns(self, lanes, points, out)
+    }
+}
