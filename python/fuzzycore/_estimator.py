@@ -54,10 +54,21 @@ class MixedTableEstimator(BaseEstimator):
     nominal: Any
     _encoder: Encoder
 
-    def _learn_table(self, X: Any) -> Floats:
+    @contextmanager
+    def _fitting(self) -> Iterator[None]:
+        """Around the body of `fit`: a failure or an interrupt leaves the earlier model whole."""
+        before = dict(vars(self))
+        try:
+            yield
+        except BaseException:
+            self.__dict__ = before
+            raise
+
+    def _learn_table(self, X: Any, default_nominal: Any = None) -> Floats:
         """X encoded, for `fit`. Sets `_encoder`, `n_features_in_` and `feature_names_in_`."""
-        table = read_table(X)
-        encoder, values = Encoder.learn(table, self.nominal)
+        encoder, values = Encoder.learn(
+            X, default_nominal if self.nominal is None else self.nominal
+        )
         match_columns(self, X if hasattr(type(X), "columns") else values, reset=True)
         self._encoder = encoder
         return values

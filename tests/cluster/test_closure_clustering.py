@@ -12,9 +12,11 @@ from sklearn.datasets import make_blobs, make_moons
 from sklearn.metrics import adjusted_rand_score
 
 from fuzzycore import ClosureClustering
+from fuzzycore.similarity import pairwise_similarity
 
 from ..kernel_inputs import dtypes, generators, orders, sizes
-from ..reference import pairwise, relations
+from ..reference import pairwise, relations, similarity
+from ..similarity.tables import TABLE, WEIGHTS, random_table, random_weights, tables
 
 
 @given(
@@ -118,3 +120,27 @@ def test_precomputed_distances_are_pointed_out():
     points = np.array([[0], [0.1], [0.2], [0.8], [0.9]])
     with pytest.warns(UserWarning, match="takes similarities"):
         ClosureClustering(metric="precomputed").fit(cdist(points, points))
+
+
+@given(tables(), generators, st.sampled_from([0, 0.75, 0.9, 1]))
+def test_a_level_of_similarity_gives_the_oracles_classes(X, random, level):
+    weights = random_weights(random, X)
+    near = np.array(similarity.matrix(X, weights=weights)) >= level - 1e-9
+    model = ClosureClustering(level=level, metric="similarity", feature_weights=weights).fit(X)
+    assert model.labels_.tolist() == relations.classes(near.tolist())
+
+
+def test_similarity_of_a_frame_merges_as_its_matrix_does():
+    rows = random_table(np.random.default_rng(0), 700, ["real", "nominal", "whole"] * 2, 0.2)
+    frame = pd.DataFrame(rows, columns=list("abcdef"))
+    model = ClosureClustering(4, metric="similarity", nominal=["c"]).fit(frame)
+    given = ClosureClustering(4, metric="precomputed").fit(pairwise_similarity(frame, nominal="c"))
+    assert_allclose(cophenet(model.linkage()), cophenet(given.linkage()), atol=1e-12)
+    assert (model.n_clusters_, list(model.feature_names_in_)) == (4, list("abcdef"))
+
+
+def test_settings_of_the_similarity_are_checked():
+    with pytest.raises(ValueError, match=r"level .* \[0, 1\]"):
+        ClosureClustering(level=2, metric="similarity").fit(TABLE)
+    with pytest.raises(ValueError, match="need metric='similarity'"):
+        ClosureClustering(feature_weights=WEIGHTS).fit(np.eye(3))

@@ -75,7 +75,7 @@ class Encoder:
     def encode(self, X: Any, name: str = "X") -> Floats:
         """Another table with the same columns."""
         table = read_table(X, name)
-        self._check_columns(table)
+        self.check_columns(table)
         coded = {}
         for f, known in self._codes.items():
             labels, codes = _categories(table, f)
@@ -96,7 +96,7 @@ class Encoder:
             if labels is not None
         }
 
-    def _check_columns(self, table: Table) -> None:
+    def check_columns(self, table: Table) -> None:
         if table.shape[1] != len(self.categories):
             raise ValueError(
                 f"{table.name} has {table.shape[1]} columns, where {len(self.categories)} "

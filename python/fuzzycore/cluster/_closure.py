@@ -19,12 +19,14 @@ from .._checks import (
     is_sparse,
 )
 from .._estimator import as_table, check_enough_rows, match_columns
+from .._mixed import Encoder
 from .._pairwise import DISTANCES, Pairs
+from .._resemblance import Resemblance, Scales, as_feature_weights, as_reach, check_pairs
 from .._space import Doubles, Rows
 from ..relations._dendrogram import Dendrogram
 from ..relations._tree import build_tree
 
-_MOST_ROWS = 2_000_000
+_WAY_OUT = "Pass a sparse relation of near rows, with metric='precomputed'."
 
 
 class ClosureClustering(ClusterMixin, BaseEstimator):
@@ -37,12 +39,17 @@ class ClosureClustering(ClusterMixin, BaseEstimator):
     ----------
     n_clusters : int, default=2
     level : float or None, default=None
-        Overrides `n_clusters`. Rows at most this far apart are joined or, with "precomputed",
-        rows related by at least this degree.
+        Overrides `n_clusters`. Rows at most this far apart are joined or, with "similarity" and
+        "precomputed", rows related by at least this degree.
     metric : str, default="euclidean"
-        "euclidean", "sqeuclidean", "manhattan" or "cityblock", "chebyshev", "cosine" or
-        "correlation", for up to two million rows. With "precomputed", X is a symmetric relation,
-        dense or sparse, of degrees of similarity in [0, 1]: not of distances.
+        "euclidean", "sqeuclidean", "manhattan" or "cityblock", "chebyshev", "cosine",
+        "correlation" or "similarity", for up to two million rows. "similarity" is that of
+        `pairwise_similarity`, and takes categories and missing values. With "precomputed", X is a
+        symmetric relation, dense or sparse, of degrees of similarity in [0, 1]: not of distances.
+    feature_weights : array of shape (n_features,), mapping by column name, or None, default=None
+        For "similarity". None is uniform.
+    nominal : column names or indices, default=None
+        For "similarity": columns of numbers to treat as categories.
     n_jobs : int or None, default=None
         Threads. None uses every core, up to OMP_NUM_THREADS.
 
@@ -64,16 +71,24 @@ class ClosureClustering(ClusterMixin, BaseEstimator):
         *,
         level: float | None = None,
         metric: str = "euclidean",
+        feature_weights: Any = None,
+        nominal: Any = None,
         n_jobs: int | None = None,
     ) -> None:
         self.n_clusters = n_clusters
         self.level = level
         self.metric = metric
+        self.feature_weights = feature_weights
+        self.nominal = nominal
         self.n_jobs = n_jobs
 
     def fit(self, X: Any, y: None = None) -> Self:
         """Find the clusters of `X`. `y` is ignored."""
-        metric = check_choice(self.metric, "metric", (*DISTANCES, "precomputed"))
+        metric = check_choice(self.metric, "metric", (*DISTANCES, "similarity", "precomputed"))
+        if metric != "similarity" and not (self.feature_weights is None and self.nominal is None):
+            raise ValueError(
+                f"feature_weights and nominal need metric='similarity', not {metric!r}."
+            )
         n_jobs = check_n_jobs(self.n_jobs)
         level = None if self.level is None else check_number(self.level, "level")
         if level is not None and level < 0:
@@ -86,6 +101,13 @@ class ClosureClustering(ClusterMixin, BaseEstimator):
             check_enough_rows(clusters, tree.n_nodes)
             dendrogram, linkage = tree._dendrogram, tree.linkage()
             cut = None if level is None else tree.cut(level)
+        elif metric == "similarity":
+            reach = None if level is None else as_reach(level, "level")
+            encoder, values = Encoder.learn(X, self.nominal)
+            check_enough_rows(clusters, len(values))
+            dendrogram, distances = _link_mixed_rows(encoder, values, self.feature_weights, n_jobs)
+            linkage = dendrogram.linkage(distances)
+            cut = None if reach is None else dendrogram.labels(int((distances <= reach).sum()))
         else:
             values = as_table(X)
             check_enough_rows(clusters, len(values))
@@ -103,7 +125,7 @@ class ClosureClustering(ClusterMixin, BaseEstimator):
         return self
 
     def linkage(self) -> Doubles:
-        """Every merge, as scipy's linkage matrix. Precomputed degrees become 1 - degree."""
+        """Every merge, as scipy's linkage matrix. Degrees of similarity become 1 - degree."""
         check_is_fitted(self)
         return self._linkage.copy()
 
@@ -111,6 +133,7 @@ class ClosureClustering(ClusterMixin, BaseEstimator):
         tags = super().__sklearn_tags__()
         precomputed = self.metric == "precomputed"
         tags.input_tags.pairwise = tags.input_tags.sparse = precomputed
+        tags.input_tags.allow_nan = self.metric == "similarity"
         return tags
 
 
@@ -134,16 +157,25 @@ def _warn_of_distances(X: Any) -> None:
 
 def _link_rows(values: Floats, metric: str, n_jobs: int | None) -> tuple[Dendrogram, Doubles]:
     """The dendrogram of single linkage, and the distance of each merge."""
-    if len(values) > _MOST_ROWS:
-        raise ValueError(
-            f"X has {len(values):,} rows, and comparing every pair is limited to "
-            f"{_MOST_ROWS:,}. Pass a sparse relation of near rows, with metric='precomputed'."
-        )
+    check_pairs(len(values), _WAY_OUT)
     # In float32, rounding would reorder merges that are nearly tied.
     rows = Rows.of(values.astype(np.float64, copy=False))
     pairs = Pairs.of(rows, rows, metric, n_jobs)
     dendrogram = Dendrogram(*_core.table_dendrogram(pairs.x, pairs.distance, n_jobs))
     return dendrogram, pairs.in_units(-dendrogram.strengths)
+
+
+def _link_mixed_rows(
+    encoder: Encoder, values: Floats, weights: Any, n_jobs: int | None
+) -> tuple[Dendrogram, Doubles]:
+    """As `_link_rows`, with 1 less the similarity as the distance."""
+    check_pairs(len(values), _WAY_OUT)
+    scales = Scales.of(values, encoder.nominal, final=True)
+    resemblance = Resemblance.of(scales, as_feature_weights(weights, encoder, "feature_weights"))
+    placed = resemblance.place(values)
+    rows, rules = Rows.of(placed.values), resemblance.rules(placed)
+    dendrogram = Dendrogram(*_core.similarity.dendrogram(rows, rules, n_jobs))
+    return dendrogram, np.minimum(-dendrogram.strengths, 1)
 
 
 def _count_within(distances: Doubles, level: float, dtype: Any) -> int:

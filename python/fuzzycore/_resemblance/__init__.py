@@ -1,0 +1,21 @@
+"""The similarity of mixed tables, as rough sets, estimators and clustering share it."""
+
+from ._arguments import TARGETS, Target, as_feature_weights, as_ranges, as_reach, check_pairs
+from ._measure import Placed, Resemblance, Rules, batches, ordered_mean
+from ._scales import Scales, sum_gaps
+
+__all__ = [
+    "TARGETS",
+    "Placed",
+    "Resemblance",
+    "Rules",
+    "Scales",
+    "Target",
+    "as_feature_weights",
+    "as_ranges",
+    "as_reach",
+    "batches",
+    "check_pairs",
+    "ordered_mean",
+    "sum_gaps",
+]

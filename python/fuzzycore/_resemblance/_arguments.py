@@ -1,0 +1,116 @@
+"""Weights, ranges, thresholds and targets, from what users pass."""
+
+import sys
+from typing import Any, NamedTuple, Self
+
+import numpy as np
+from numpy.typing import NDArray
+
+from .._checks import as_floats, check_choice, check_number, check_range
+from .._mixed import Column, Encoder, is_nominal, target_classes, target_numbers
+from .._space import Doubles
+from ._measure import Resemblance
+from ._scales import FEW_VALUES, Scales
+
+TARGETS = "auto", "class", "numeric"
+_TOLERANCE = 1e-9
+_MOST_ROWS = 2_000_000
+
+
+class Target(NamedTuple):
+    """The target as a table of one column: the codes of classes, or numbers."""
+
+    values: Doubles
+    scales: Scales
+
+    @classmethod
+    def of(cls, values: Any, *, classes: bool) -> Self:
+        column = np.asarray(values, np.float64)[:, None]
+        return cls(column, Scales.of(column, np.array([classes])))
+
+    @classmethod
+    def read(cls, column: Column, kind: str) -> Self:
+        """Under "auto", floats are numbers, and so are integers of many distinct values."""
+        kind = check_choice(kind, "target", TARGETS)
+        if kind == "class" or (kind == "auto" and is_nominal(column)):
+            return cls.of(target_classes(column)[1], classes=True)
+        if kind == "auto" and not (isinstance(column, np.ndarray) and column.dtype.kind == "f"):
+            labels, codes = target_classes(column)
+            if labels.dtype.kind in "iu" and len(labels) <= FEW_VALUES:
+                return cls.of(codes, classes=True)
+        return cls.of(target_numbers(column), classes=False)
+
+    @property
+    def has_classes(self) -> bool:
+        return bool(self.scales.nominal[0])
+
+    def members(self) -> list[NDArray[np.intp]]:
+        """The rows of each class, in order."""
+        codes = self.values[:, 0].astype(np.intp)
+        return np.split(np.argsort(codes, kind="stable"), np.bincount(codes).cumsum()[:-1])
+
+    @property
+    def resemblance(self) -> Resemblance:
+        return Resemblance.of(self.scales, np.ones(1))
+
+
+def as_feature_weights(weights: Any, encoder: Encoder, name: str = "weights") -> Doubles:
+    """One weight a column, summing to 1. None is uniform; a column not named has no weight."""
+    if weights is None:
+        return np.full(len(encoder.categories), 1 / len(encoder.categories))
+    values = _by_column(weights, encoder, name, 0)
+    check_range(values, name, sys.float_info.max, "weights must be finite and not negative")
+    if not values.any():
+        raise ValueError(f"{name} is all zero; at least one weight must be positive.")
+    values = values / values.max()
+    return values / values.sum()
+
+
+def as_ranges(ranges: Any, encoder: Encoder, scales: Scales) -> Doubles | None:
+    """One range a column, NaN where the observed one stands."""
+    if ranges is None:
+        return None
+    values = _by_column(ranges, encoder, "ranges", np.nan)
+    wrong = (values < 0) | np.isinf(values) | ((values == 0) & scales.varying & ~scales.nominal)
+    if wrong.any():
+        raise ValueError(
+            f"ranges[{wrong.argmax()}] is {values[wrong.argmax()]}; a range must be positive and "
+            "finite. Use NaN for a column's observed range."
+        )
+    return values
+
+
+def _by_column(values: Any, encoder: Encoder, name: str, otherwise: float) -> Doubles:
+    """A sequence in the columns' order, or a mapping or pandas series by their names."""
+    names = encoder.column_names
+    if isinstance(values, str):
+        raise TypeError(f"{name} must hold one number a column, got {values!r:.80}.")
+    keys = list(values.keys()) if hasattr(values, "keys") else []
+    if isinstance(values, dict) or (encoder.names and any(isinstance(key, str) for key in keys)):
+        known = set(names)
+        if unknown := [key for key in keys if key not in known]:
+            raise ValueError(
+                f"{name} names {unknown[0]!r}, which X lacks; its columns are {list(names)!r:.200}."
+            )
+        values = [values.get(column, otherwise) for column in names]
+    floats = as_floats(values, name).astype(np.float64)
+    if floats.shape != (len(names),):
+        raise ValueError(
+            f"{name} must hold one number a column, shape {(len(names),)}; "
+            f"got shape {floats.shape}."
+        )
+    return floats
+
+
+def as_reach(threshold: Any, name: str) -> float:
+    """The greatest distance at which the similarity meets `threshold`, allowing for rounding."""
+    if not 0 <= (degree := check_number(threshold, name)) <= 1:
+        raise ValueError(f"{name} is a degree of similarity and must lie in [0, 1], got {degree}.")
+    return 1 - degree + _TOLERANCE
+
+
+def check_pairs(rows: int, way_out: str = "Take a sample of the rows.") -> None:
+    if rows > _MOST_ROWS:
+        raise ValueError(
+            f"X has {rows:,} rows, and comparing every pair is limited to {_MOST_ROWS:,}. {way_out}"
+        )

@@ -1,0 +1,112 @@
+"""The similarity under given statistics and weights, and the kernels that compute it."""
+
+from collections.abc import Iterator
+from functools import reduce
+from typing import NamedTuple, Self
+
+import numpy as np
+from numpy.typing import NDArray
+
+from .. import _core
+from .._checks import Floats, allocate
+from .._space import Doubles, Rows
+from ._scales import Mask, Scales
+
+# Kernels take a value this far beyond all others as missing: a NaN would not survive loading.
+_FARTHEST = 1e200
+_MISSING = 1e240
+_BATCH_ENTRIES = 2**22
+
+
+class Rules(NamedTuple):
+    """How kernels compare each column. `Column::new` in rust/src/similarity explains the fields."""
+
+    factors: Doubles
+    caps: Doubles
+    holes: Doubles
+
+
+class Placed(NamedTuple):
+    """The columns that count, in their units, with their extremes and whether they have holes."""
+
+    values: Doubles
+    low: Doubles
+    high: Doubles
+    holed: Mask
+
+    def part(self, rows: slice | NDArray[np.intp]) -> "Placed":
+        return self._replace(values=self.values[rows])
+
+
+class Resemblance(NamedTuple):
+    """The columns that count, and their units, weights, spans and mean distances."""
+
+    columns: NDArray[np.intp]
+    unit: Doubles
+    weights: Doubles
+    span: Doubles
+    mean_distance: Doubles
+
+    @classmethod
+    def of(cls, scales: Scales, weights: Doubles, ranges: Doubles | None = None) -> Self:
+        """`ranges` replace the observed ones, except where they are NaN."""
+        weights = weights * scales.varying
+        # Kernels need a column, even if it has no weight.
+        columns = np.flatnonzero(weights) if weights.any() else np.zeros(1, np.intp)
+        span = scales.span
+        if ranges is not None:
+            with np.errstate(over="ignore"):
+                given = np.clip(ranges * scales.unit, 1 / _FARTHEST, _FARTHEST)
+            span = np.where(np.isnan(given) | scales.nominal, span, given)
+        parts = scales.unit, weights, span, scales.mean_distance
+        return cls(columns, *(part[columns] for part in parts))
+
+    def place(self, values: Floats) -> Placed:
+        """A copy of encoded rows, as kernels take them."""
+        placed = np.asfortranarray(values[:, self.columns], np.float64)
+        with np.errstate(over="ignore"):
+            placed *= self.unit
+        low, high = np.fmin.reduce(placed), np.fmax.reduce(placed)
+        if (np.maximum(-low, high) > _FARTHEST).any():
+            low, high, placed = (part.clip(-_FARTHEST, _FARTHEST) for part in (low, high, placed))
+        holes = np.isnan(placed)
+        if (holed := np.logical_or.reduce(holes)).any():
+            np.copyto(placed, _MISSING, where=holes)
+        return Placed(placed, low, high, holed)
+
+    def rules(self, *tables: Placed) -> Rules:
+        """The cheapest rules that are right for every pair of rows of `tables`."""
+        _, lows, highs, holed = zip(*tables, strict=True)
+        capped = reduce(np.fmax, highs) - reduce(np.fmin, lows) > self.span
+        return Rules(
+            self.weights / self.span,
+            np.where(capped, self.span, np.inf),
+            np.where(reduce(np.logical_or, holed), self.mean_distance * self.span, np.nan),
+        )
+
+    def matrix(self, x: Placed, y: Placed, n_jobs: int | None) -> Doubles:
+        """The similarity of each row of `x` to each row of `y`, as rows of two tables."""
+        out = allocate((len(x.values), len(y.values)), np.float64)
+        _core.similarity.matrix(Rows.of(x.values), Rows.of(y.values), self.rules(x, y), out, n_jobs)
+        return out
+
+    def nearest(
+        self, x: Placed, y: Placed, count: int, n_jobs: int | None
+    ) -> tuple[Doubles, NDArray[np.intp]]:
+        """One less the similarity of the most similar rows of `y`, and their indices."""
+        distances, rows = _core.similarity.nearest(
+            Rows.of(x.values), Rows.of(y.values), self.rules(x, y), count, n_jobs
+        )
+        return np.minimum(distances, 1, out=distances), rows
+
+
+def batches(rows: int, entries_a_row: int) -> Iterator[slice]:
+    """Runs of rows whose intermediate results take a bounded amount of memory."""
+    step = max(1, _BATCH_ENTRIES // entries_a_row)
+    return (slice(start, min(start + step, rows)) for start in range(0, rows, step))
+
+
+def ordered_mean(ranked: Doubles) -> Doubles:
+    """The mean of each row with weights k, k - 1, ... 1: an OWA of values already in order."""
+    weights = np.arange(ranked.shape[1], 0, -1.0)
+    return (ranked * weights).sum(axis=1) / weights.sum()

@@ -1,0 +1,170 @@
+"""The relation between a table's rows, read a part at a time, and its extremes under operators."""
+
+from collections.abc import Iterator
+from typing import Any, NamedTuple, TypedDict
+
+import numpy as np
+from numpy.typing import NDArray
+
+from .. import _core, operators
+from .._checks import Floats, as_degrees, check_integer, check_n_jobs
+from .._mixed import Encoder
+from .._resemblance import (
+    Resemblance,
+    Rules,
+    Scales,
+    Target,
+    as_feature_weights,
+    as_reach,
+    batches,
+    check_pairs,
+    ordered_mean,
+)
+from .._space import Doubles, Rows
+from ..operators import Implicator, Operator, TConorm, as_implicator, as_operator
+from ..operators._names import OperatorLike
+
+# What the kernel inlines. Any other operator is applied to blocks of the relation.
+_INLINED = (
+    operators.lukasiewicz_implicator,
+    operators.kleene_dienes,
+    operators.reichenbach,
+    operators.lukasiewicz,
+    operators.minimum,
+    operators.product,
+)
+
+
+class Options(TypedDict, total=False):
+    weights: Any
+    nominal: Any
+    threshold: float | None
+    t_norm: OperatorLike
+    implicator: Implicator | str
+    owa: int | None
+    precomputed: bool
+    n_jobs: int | None
+
+
+class Grading(NamedTuple):
+    """`Graded` in rust/src/similarity explains the fields."""
+
+    connective: str
+    reach: float | None
+    target: Rules | None
+
+
+class Relation:
+    """The similarity of X's rows, or X itself, with the operators that approximate under it."""
+
+    def __init__(
+        self,
+        X: Any,
+        *,
+        weights: Any = None,
+        nominal: Any = None,
+        threshold: float | None = None,
+        t_norm: OperatorLike = "lukasiewicz",
+        implicator: Implicator | str = "lukasiewicz",
+        owa: int | None = None,
+        precomputed: bool = False,
+        n_jobs: int | None = None,
+    ) -> None:
+        self.t_norm, self.implicator = as_operator(t_norm, "t_norm"), as_implicator(implicator)
+        if isinstance(self.t_norm, TConorm):
+            raise ValueError(f"t_norm must be a t-norm, and {self.t_norm!r} is a conorm.")
+        self.reach = None if threshold is None else as_reach(threshold, "threshold")
+        self.n_jobs = check_n_jobs(n_jobs)
+        self.given: Floats | None = None
+        if precomputed:
+            if weights is not None or nominal is not None:
+                raise ValueError(
+                    "weights and nominal describe a table, not a precomputed relation."
+                )
+            self.given = values = _as_square(X)
+        else:
+            encoder, values = Encoder.learn(X, nominal)
+            check_pairs(len(values))
+            scales = Scales.of(values, encoder.nominal, final=True)
+            self.resemblance = Resemblance.of(scales, as_feature_weights(weights, encoder))
+            self.placed = self.resemblance.place(values)
+        self.n_rows = len(values)
+        self.count = 1 if owa is None else min(check_integer(owa, "owa", 1), self.n_rows)
+
+    def as_concept(self, concept: Any) -> Doubles:
+        degrees = as_degrees(concept, "concept").astype(np.float64, copy=False)
+        if degrees.shape != (self.n_rows,):
+            raise ValueError(
+                f"concept must hold one boolean or degree a row, shape {(self.n_rows,)}; "
+                f"got shape {degrees.shape}."
+            )
+        return degrees
+
+    def lower(self, concept: Doubles | Target) -> Doubles:
+        """With a target, each row's concept is the similarity of the other targets to its own."""
+        return self._least(self.implicator, concept)
+
+    def upper(self, concept: Doubles) -> Doubles:
+        return np.abs(self._least(self.t_norm, concept))
+
+    def blocks(self) -> Iterator[tuple[slice, Doubles]]:
+        """Every row of the relation, a few at a time."""
+        block: NDArray[Any]
+        for rows in batches(self.n_rows, self.n_rows):
+            if self.given is None:
+                block = self.resemblance.matrix(self.placed.part(rows), self.placed, self.n_jobs)
+                np.fill_diagonal(block[:, rows], 1)
+            else:
+                block = self.given[rows]
+            if self.reach is not None:
+                # In the relation's own floats: 0.7 in float32 meets a threshold of 0.7.
+                block = block >= 1 - self.reach
+            yield rows, block.astype(np.float64, copy=False)
+
+    def _least(self, connective: Implicator | Operator, concept: Doubles | Target) -> Doubles:
+        """Each row's least degree, or the OWA of the least few. A t-norm's degrees are negated."""
+        inlined = self.given is None and connective in _INLINED
+        parts = (self._from_kernel if inlined else self._from_blocks)(connective, concept)
+        return np.concatenate([ordered_mean(part) for part in parts])
+
+    def _from_kernel(
+        self, connective: Implicator | Operator, concept: Doubles | Target
+    ) -> Iterator[Doubles]:
+        target_rules = None
+        if isinstance(concept, Target):
+            placed = concept.resemblance.place(concept.values)
+            target_rules = concept.resemblance.rules(placed)
+            concept = placed.values
+        table = np.column_stack([self.placed.values, np.arange(self.n_rows), concept])
+        rules = self.resemblance.rules(self.placed)
+        grading = Grading(repr(connective), self.reach, target_rules)
+        for rows in batches(self.n_rows, self.count):
+            yield _core.similarity.least_degrees(
+                Rows.of(table[rows]), Rows.of(table), rules, grading, self.count, self.n_jobs
+            )[0]
+
+    def _from_blocks(
+        self, connective: Implicator | Operator, concept: Doubles | Target
+    ) -> Iterator[Doubles]:
+        if isinstance(concept, Target):
+            placed = concept.resemblance.place(concept.values)
+        for rows, block in self.blocks():
+            if isinstance(concept, Target):
+                others = concept.resemblance.matrix(placed.part(rows), placed, self.n_jobs)
+            else:
+                others = concept
+            degrees = connective(block, others)
+            degrees = degrees if isinstance(connective, Implicator) else -degrees
+            if self.count == 1:
+                yield degrees.min(axis=1, keepdims=True)
+            else:
+                yield np.sort(np.partition(degrees, self.count - 1)[:, : self.count])
+
+
+def _as_square(X: Any) -> Floats:
+    degrees = as_degrees(X, "X")
+    if degrees.ndim != 2 or degrees.shape[0] != degrees.shape[1] or not degrees.size:
+        raise ValueError(
+            f"With precomputed=True, X must be a square relation; got shape {degrees.shape}."
+        )
+    return degrees

@@ -1,0 +1,80 @@
+"""A mixed table as numbers that any estimator can take."""
+
+from typing import NamedTuple, Self
+
+import numpy as np
+from numpy.typing import NDArray
+
+from .._checks import Floats, allocate
+from .._mixed import Encoder
+from .._resemblance import Scales
+from .._space import Doubles
+
+_MOST_CATEGORIES = 10_000
+# Far beyond any range, and yet its square is finite.
+_FARTHEST = 1e100
+
+
+class Inputs(NamedTuple):
+    """Numbers as shares of their range, categories as indicators of height 1/2, holes as means.
+
+    A constant or identifier column becomes one column of zeros.
+    """
+
+    encoder: Encoder
+    scales: Scales
+    # The training mean of the columns that each feature becomes.
+    means: tuple[Doubles, ...]
+
+    @classmethod
+    def of(cls, encoder: Encoder, scales: Scales, values: Floats) -> Self:
+        means = []
+        for f, informative in enumerate(scales.informative):
+            seen = values[:, f][~np.isnan(values[:, f])]
+            if not informative:
+                means.append(np.zeros(1))
+            elif scales.nominal[f]:
+                means.append(np.bincount(seen.astype(np.intp)) / (2 * len(seen)))
+            else:
+                means.append(_shares(seen, scales, f).mean(keepdims=True))
+        return cls(encoder, scales, tuple(means))
+
+    @property
+    def widths(self) -> NDArray[np.intp]:
+        return np.array([len(mean) for mean in self.means])
+
+    def names(self, features: list[str], support: NDArray[np.bool_]) -> list[str]:
+        names = []
+        for f in np.flatnonzero(support).tolist():
+            labels = self.encoder.categories[f] if len(self.means[f]) > 1 else None
+            names += [f"{features[f]}_{label}" for label in labels] if labels else [features[f]]
+        return names
+
+    def encode(self, values: Floats, support: NDArray[np.bool_]) -> Doubles:
+        widths = self.widths * support
+        if widths.max() > _MOST_CATEGORIES:
+            raise ValueError(
+                f"Column {self.encoder.column_names[widths.argmax()]!r} has {widths.max():,} "
+                f"categories, and giving each a column is limited to {_MOST_CATEGORIES:,}. "
+                "Drop it, or merge its rare categories."
+            )
+        out = allocate((int(widths.sum()), len(values)), np.float64).T
+        parts, informative = np.split(out, widths.cumsum()[:-1], axis=1), self.scales.informative
+        for f in np.flatnonzero(support).tolist():
+            part, column = parts[f], values[:, f]
+            if not informative[f]:
+                part[:] = 0
+            elif self.scales.nominal[f]:
+                known = np.flatnonzero(column < widths[f])
+                part[:] = 0
+                part[known, column[known].astype(np.intp)] = 0.5
+            else:
+                part[:, 0] = _shares(column, self.scales, f)
+            part[np.isnan(column)] = self.means[f]
+        return out
+
+
+def _shares(column: Floats, scales: Scales, f: int) -> Doubles:
+    with np.errstate(over="ignore"):
+        shares = (column * scales.unit[f] - scales.low[f]) / scales.span[f]
+    return shares.clip(-_FARTHEST, _FARTHEST, out=shares)

@@ -1,0 +1,112 @@
+"""The searches for weights: gradient steps on the neighborhood objective, and the swarm."""
+
+import math
+from typing import NamedTuple, Self
+
+import numpy as np
+from numpy.typing import NDArray
+
+from .. import _core
+from .._checks import Floats
+from .._resemblance import Resemblance, Rules, Scales, Target
+from .._space import Doubles
+from ..optimize import Settings
+from ._quality import class_merits, with_target
+
+_SHARPNESS = 5
+# Without a floor, a nearly constant column would take most of the weight.
+_LEAST_MEAN_DISTANCE = 0.01
+_PENALTY = 0.04
+_STEPS = 30
+_BLOCK_ROWS = 512
+_NEIGHBORHOOD_ROWS = 2048
+_SWARM_ROWS = 1024
+
+
+class Problem(NamedTuple):
+    """A table with at least one informative column, and its target."""
+
+    values: Floats
+    scales: Scales
+    target: Target
+    n_jobs: int | None
+
+    def sample(self, rows: slice | NDArray[np.intp]) -> tuple[Doubles, Rules]:
+        """The informative columns of `rows`, each of weight 1, and the target."""
+        resemblance = Resemblance.of(self.scales, self.scales.informative.astype(np.float64))
+        return with_target(resemblance, self.values, self.target, rows)
+
+    def draw(self, above: int, most: int, seed: int) -> slice | NDArray[np.intp]:
+        """All rows in order if they are at most `above`, else at most `most` in a random order."""
+        n = len(self.values)
+        if n <= above:
+            return slice(None)
+        return np.random.default_rng(seed).choice(n, min(n, most), replace=False)
+
+
+def starting_weights(scales: Scales) -> Doubles:
+    """Weights under which each informative column adds the same to the mean distance."""
+    means = scales.mean_distance[scales.informative]
+    return _SHARPNESS / (len(means) * np.maximum(means, _LEAST_MEAN_DISTANCE))
+
+
+class Neighborhood(NamedTuple):
+    """The default objective, as a function of the logarithms of weights over their start."""
+
+    table: Doubles
+    rules: Rules
+    edges: list[int]
+    start: Doubles
+    chance_miss: float
+    n_jobs: int | None
+
+    @classmethod
+    def of(cls, problem: Problem, seed: int) -> Self:
+        table, rules = problem.sample(problem.draw(_BLOCK_ROWS, _NEIGHBORHOOD_ROWS, seed))
+        blocks = math.ceil(len(table) / _BLOCK_ROWS)
+        edges = [len(table) * block // blocks for block in range(blocks + 1)]
+        chance_miss = float(problem.target.scales.mean_distance[0])
+        return cls(
+            table, rules, edges, starting_weights(problem.scales), chance_miss, problem.n_jobs
+        )
+
+    def evaluate(self, logs: Doubles) -> tuple[float, Doubles]:
+        """The objective and its gradient."""
+        factors = np.exp(logs)
+        weights = self.start * factors
+        miss, slopes = _core.similarity.expected_miss(
+            self.table, self.rules, self.edges, weights, self.n_jobs
+        )
+        penalty = _PENALTY * float((factors * logs - factors + 1).sum()) / len(logs)
+        gradient = -weights * slopes / self.chance_miss - _PENALTY * factors * logs / len(logs)
+        return 1 - miss / self.chance_miss - penalty, gradient
+
+    def climb(self) -> tuple[Doubles, list[float]]:
+        """The weights after steps of iRprop- (Igel and Hüsken, 2000), and the history."""
+        logs, previous = np.zeros((2, len(self.start)))
+        steps, history = np.full(len(logs), 0.2), []
+        for _ in range(_STEPS):
+            value, gradient = self.evaluate(logs)
+            history.append(value)
+            signs = np.sign(gradient) * (np.abs(gradient) >= 1e-12)
+            kept, turned = signs * previous > 0, signs * previous < 0
+            steps = np.where(kept, np.minimum(1.2 * steps, 1), steps)
+            steps = np.where(turned, np.maximum(0.5 * steps, 1e-6), steps)
+            previous = np.where(turned, 0, signs)
+            logs += previous * steps
+        return self.start * np.exp(logs), [*history, self.evaluate(logs)[0]]
+
+
+def swarm(
+    problem: Problem, reaches: tuple[float, float] | None, settings: Settings
+) -> tuple[Doubles, list[float]]:
+    """The swarm's weights and history for the crisp quality or, without `reaches`, the fuzzy."""
+    if reaches is None and problem.target.has_classes:
+        merits = class_merits(problem.values, problem.scales, problem.target)
+        found = _core.similarity.search_linear(
+            merits[problem.scales.informative].tolist(), settings
+        )
+    else:
+        table, rules = problem.sample(problem.draw(_SWARM_ROWS, _SWARM_ROWS, settings.seed))
+        found = _core.similarity.search_quality(table, rules, reaches, settings, problem.n_jobs)
+    return np.array(found[0]), found[1]

@@ -1,0 +1,41 @@
+"""Rough sets under a relation R, given as a list of lists."""
+
+from .similarity import ordered_mean
+
+T_NORMS = {
+    "lukasiewicz": lambda a, b: max(0, a + b - 1),
+    "minimum": min,
+    "product": lambda a, b: a * b,
+    "einstein": lambda a, b: a * b / (2 - (a + b - a * b)),
+}
+IMPLICATORS = {
+    "lukasiewicz": lambda a, b: min(1, 1 - a + b),
+    "kleene_dienes": lambda a, b: max(1 - a, b),
+    "reichenbach": lambda a, b: 1 - a + a * b,
+    "godel": lambda a, b: 1 if a <= b else b,
+}
+
+
+def cut(R, threshold):
+    if threshold is None:
+        return R
+    return [[float(degree >= threshold - 1e-9) for degree in row] for row in R]
+
+
+def positive(R, S, implicator, k):
+    return [
+        ordered_mean(sorted(map(IMPLICATORS[implicator], row, alike)), k)
+        for row, alike in zip(R, S, strict=True)
+    ]
+
+
+def lower(R, concept, implicator, k):
+    return positive(R, [concept] * len(R), implicator, k)
+
+
+def upper(R, concept, t_norm, k):
+    return [ordered_mean(sorted(map(T_NORMS[t_norm], row, concept), reverse=True), k) for row in R]
+
+
+def membership(R, concept):
+    return [sum(map(min, row, concept)) / sum(row) for row in R]
