@@ -1,1 +1,15 @@
-//! Graph-schemes.
+//! Graph-schemes: reduced, ordered decision diagrams with one degree a class in each leaf.
+
+pub mod build;
+mod diagram;
+mod intern;
+mod layout;
+pub mod query;
+pub mod rewrite;
+mod sets;
+pub mod support;
+pub mod trees;
+
+pub use diagram::{Diagram, LEAF, TOO_MANY_NODES};
+pub use layout::{Layout, Level};
+pub use sets::{Entry, Sets};

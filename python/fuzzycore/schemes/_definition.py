@@ -1,0 +1,187 @@
+"""Everything about a scheme but what it has learned, checked."""
+
+from collections import Counter
+from collections.abc import Iterable, Mapping
+from dataclasses import dataclass
+from functools import cached_property
+from typing import Any, Literal, Self
+
+import numpy as np
+
+from .._checks import as_floats, check_choice, check_integer, check_range
+from ._features import Feature
+
+Class = str | int
+# A feature's index, and its bit from the most significant, or None to test it whole.
+Level = tuple[int, int | None]
+Fill = bool | Literal["pro"]
+
+# Nodes and points are numbered in 32 bits, and reordering needs room for four times the nodes.
+_HIGHEST_LIMIT = 1_000_000_000
+
+
+@dataclass(frozen=True)
+class Definition:
+    features: tuple[Feature, ...]
+    classes: tuple[Class, ...]
+    threshold: tuple[float, ...]
+    fill: Fill
+    decay: tuple[float, ...]
+    plan: tuple[Level, ...]
+    order: tuple[Level, ...]
+    max_points: int
+    max_nodes: int
+
+    @classmethod
+    def read(
+        cls,
+        features: Any,
+        classes: Any,
+        *,
+        threshold: Any,
+        fill: Any,
+        decay: Any,
+        plan: Any,
+        max_points: Any,
+        max_nodes: Any,
+    ) -> Self:
+        features = _read_features(features)
+        if not (isinstance(fill, bool | np.bool_) or (isinstance(fill, str) and fill == "pro")):
+            raise ValueError(f"fill must be True, False or 'pro'; got {fill!r:.80}.")
+        levels = read_plan(plan, features)
+        return cls(
+            features,
+            _read_classes(classes),
+            _degree_a_feature(threshold, "threshold", len(features)),
+            "pro" if isinstance(fill, str) else bool(fill),
+            read_decay(decay, len(features)),
+            levels,
+            levels,
+            check_limit(max_points, "max_points"),
+            check_limit(max_nodes, "max_nodes"),
+        )
+
+    @cached_property
+    def sizes(self) -> list[int]:
+        return [feature.size for feature in self.features]
+
+    def for_kernel(self, levels: Iterable[Level]) -> list[tuple[int, int | None, bool]]:
+        """Kernels count bits from the lowest."""
+        return [
+            (f, None if bit is None else self.features[f].bits - 1 - bit, self.features[f].ordered)
+            for f, bit in levels
+        ]
+
+    def width(self, level: Level) -> int:
+        """How many children a node has at `level`."""
+        return self.sizes[level[0]] if level[1] is None else 2
+
+    def level_name(self, level: Level) -> str:
+        name = self.features[level[0]].name
+        return name if level[1] is None else f"{name} bit {level[1]}"
+
+
+def check_limit(value: Any, name: str) -> int:
+    return check_integer(value, name, 1, _HIGHEST_LIMIT)
+
+
+def as_list(items: Any, name: str) -> list[Any]:
+    if isinstance(items, str | bytes | Mapping | set) or not isinstance(items, Iterable):
+        raise TypeError(f"{name} must be a list, got {items!r:.80}.")
+    return list(items)
+
+
+def is_integer(value: Any) -> bool:
+    return isinstance(value, int | np.integer) and not isinstance(value, bool)
+
+
+def _read_features(features: Any) -> tuple[Feature, ...]:
+    listed = as_list(features, "features")
+    for index, feature in enumerate(listed):
+        if not isinstance(feature, Feature):
+            raise TypeError(f"features[{index}] must be a Feature, got {feature!r:.80}.")
+    _check_distinct([feature.name for feature in listed], "features")
+    return tuple(listed)
+
+
+def _read_classes(classes: Any) -> tuple[Class, ...]:
+    listed = as_list(classes, "classes")
+    for index, label in enumerate(listed):
+        if not (isinstance(label, str) or is_integer(label)):
+            raise ValueError(f"classes[{index}] must be a string or an integer, got {label!r:.80}.")
+    _check_distinct(listed, "classes")
+    return tuple(str(label) if isinstance(label, str) else int(label) for label in listed)
+
+
+def _check_distinct(names: list[Any], what: str) -> None:
+    if not names:
+        raise ValueError(f"{what} is empty; a scheme needs at least one.")
+    name, count = Counter(names).most_common(1)[0]
+    if count > 1:
+        raise ValueError(f"{what} must be distinct, but {name!r:.80} comes {count} times.")
+
+
+def _degree_a_feature(value: Any, name: str, features: int) -> tuple[float, ...]:
+    degrees = as_floats(value, name)
+    if degrees.shape not in ((), (features,)):
+        raise ValueError(
+            f"{name} must be one number, or one for each of the {features} features; "
+            f"got shape {degrees.shape}."
+        )
+    check_range(degrees, name, rule="it must lie in [0, 1]")
+    return tuple(np.broadcast_to(degrees + 0.0, features).tolist())
+
+
+def read_decay(decay: Any, features: int) -> tuple[float, ...]:
+    factors = _degree_a_feature(decay, "decay", features)
+    if 0 in factors:
+        raise ValueError("decay must lie in (0, 1], got 0. Use 1 for no decay.")
+    return factors
+
+
+def read_plan(plan: Any, features: tuple[Feature, ...]) -> tuple[Level, ...]:
+    if isinstance(plan, str):
+        if check_choice(plan, "plan", ("whole", "interleaved")) == "whole":
+            return tuple((f, None) for f in range(len(features)))
+        bits = [(f, bit) for f, feature in enumerate(features) for bit in range(feature.bits)]
+        return tuple(sorted(bits, key=lambda level: level[1]))
+    levels = _read_levels(plan, "plan")
+    tests: list[list[int | None]] = [[] for _ in features]
+    for f, bit in levels:
+        if not 0 <= f < len(features):
+            raise ValueError(f"plan tests feature {f}, but there are {len(features)} features.")
+        tests[f].append(bit)
+    for f, (feature, own) in enumerate(zip(features, tests, strict=True)):
+        if own not in ([None], list(range(feature.bits))):
+            raise ValueError(
+                f"plan must test feature {f} ({feature.name!r:.80}) once whole, as ({f}, None), "
+                f"or by its bits 0 to {feature.bits - 1} in order; it tests {own!r:.80}."
+            )
+    return levels
+
+
+def read_order(order: Any, definition: Definition) -> tuple[Level, ...]:
+    """Any permutation of the plan's levels."""
+    if isinstance(order, str):
+        levels = read_plan(order, definition.features)
+    else:
+        levels = _read_levels(order, "order")
+    if Counter(levels) != Counter(definition.plan):
+        raise ValueError(
+            f"order must list each level of the plan once: {list(definition.plan)!r:.200}; "
+            f"got {list(levels)!r:.200}. To test other levels, pass relearn=True."
+        )
+    return levels
+
+
+def _read_levels(levels: Any, name: str) -> tuple[Level, ...]:
+    read: list[Level] = []
+    for index, level in enumerate(as_list(levels, name)):
+        match level.tolist() if isinstance(level, np.ndarray) else level:
+            case (f, bit) if is_integer(f) and (bit is None or is_integer(bit)):
+                read.append((int(f), None if bit is None else int(bit)))
+            case _:
+                raise ValueError(
+                    f"{name}[{index}] must be (feature, bit) or (feature, None); got {level!r:.80}."
+                )
+    return tuple(read)

@@ -1,0 +1,244 @@
+"""A scheme's features, and what their values stand for."""
+
+import math
+from collections.abc import Iterable, Mapping, Sequence
+from dataclasses import KW_ONLY, dataclass
+from typing import Any, NamedTuple, Self
+
+import numpy as np
+from numpy.typing import ArrayLike
+
+from .._checks import as_floats, check_integer
+from .._space import Doubles
+from .._text import printable
+from ..sets import triangular
+
+MOST_VALUES = 65_536
+
+Category = str | int | float | bool
+
+
+class Interval(NamedTuple):
+    """The numbers above `low`, up to and including `high`."""
+
+    low: float
+    high: float
+
+
+@dataclass(frozen=True)
+class Feature:
+    """A feature that takes the values 0 to ``size - 1``.
+
+    Parameters
+    ----------
+    name : str
+    size : int
+        At most 65,536.
+    ordered : bool, default=True
+        Whether neighbouring values are alike. If not, the feature is nominal.
+    edges, categories : tuple, optional
+        What the values stand for. `from_edges` and `from_categories` set them.
+
+    Examples
+    --------
+    >>> fever = Feature.from_edges("fever", [35, 37, 38, 39, 42])
+    >>> fever.encode(37.5), fever.encode((37.5, 38.5, 39.5))
+    (array([0., 1., 0., 0.]), array([0. , 0.5, 1. , 0.5]))
+    """
+
+    name: str
+    size: int
+    ordered: bool = True
+    _: KW_ONLY
+    edges: tuple[float, ...] | None = None
+    categories: tuple[tuple[Category, ...], ...] | None = None
+
+    def __post_init__(self) -> None:
+        if not isinstance(self.name, str):
+            raise TypeError(f"A feature's name must be a string, got {self.name!r:.80}.")
+        title = f"feature {self.name!r:.80}"
+        if not isinstance(self.ordered, bool | np.bool_):
+            raise TypeError(f"ordered must be True or False for {title}, got {self.ordered!r:.80}.")
+        size = check_integer(self.size, f"The size of {title}", 1)
+        if size > MOST_VALUES:
+            raise ValueError(
+                f"The {title} has {size:,} values; the limit is {MOST_VALUES:,}. Use wider bins."
+            )
+        checked: dict[str, Any] = {"name": str(self.name), "size": size}
+        checked["ordered"] = bool(self.ordered)
+        if self.edges is not None and self.categories is not None:
+            raise ValueError(f"The {title} cannot have both edges and categories.")
+        if self.edges is not None:
+            checked["edges"] = _read_edges(self.edges, title)
+            _check_count(len(checked["edges"]), size + 1, title, "edges")
+        if self.categories is not None:
+            checked["categories"] = _read_categories(self.categories, title)
+            _check_count(len(checked["categories"]), size, title, "groups of categories")
+        vars(self).update(checked)
+
+    @classmethod
+    def from_edges(cls, name: str, edges: ArrayLike) -> Self:
+        """A quantity in bins: value v holds the numbers in ``(edges[v], edges[v + 1]]``.
+
+        So n + 1 ascending edges make n bins, as in `pandas.cut`. The outer bins also take
+        whatever lies beyond them. Equal edges make an empty bin.
+        """
+        checked = _read_edges(edges, f"feature {name!r:.80}")
+        return cls(name, len(checked) - 1, edges=checked)
+
+    @classmethod
+    def from_categories(cls, name: str, categories: Iterable[Any], ordered: bool = False) -> Self:
+        """A feature whose value v stands for ``categories[v]``: one category or a list of them.
+
+        Examples
+        --------
+        >>> Feature.from_categories("colour", ["red", "green", "blue"]).encode("green")
+        array([0., 1., 0.])
+        """
+        groups = _read_categories(categories, f"feature {name!r:.80}")
+        return cls(name, len(groups), ordered, categories=groups)
+
+    @property
+    def bits(self) -> int:
+        """How many levels test the feature when it is binarised."""
+        return max(1, (self.size - 1).bit_length())
+
+    def encode(self, value: Any) -> Doubles:
+        """The fuzzy set of a measurement: its greatest degree in each bin.
+
+        Parameters
+        ----------
+        value : number, (low, high) or (left, peak, right)
+            A number, a closed interval or a triangle. A feature with categories takes one, a
+            list of them, or a mapping to degrees. None and NaN make every value possible.
+
+        Returns
+        -------
+        array of shape (size,)
+        """
+        if value is None or (isinstance(value, float | np.floating) and math.isnan(value)):
+            return np.ones(self.size)
+        if self.categories is not None:
+            return self._encode_categories(value, self.categories)
+        corners = as_floats(value, "value").astype(np.float64)
+        if corners.shape not in ((), (2,), (3,)):
+            raise ValueError(
+                f"value must be a number, (low, high) or (left, peak, right); got {value!r:.80}."
+            )
+        left, right = corners.flat[0], corners.flat[-1]
+        ascending = (np.diff(corners.ravel()) >= 0).all()
+        if not (ascending and left < math.inf and right > -math.inf):
+            raise ValueError(f"value must be finite and in ascending order, got {value!r:.80}.")
+        lows, highs = self._bounds()
+        touched = (lows < highs) & (lows < right) & (left <= highs)
+        degrees = touched.astype(np.float64)
+        if corners.size == 3:
+            nearest = np.clip(corners[1], lows[touched], highs[touched])
+            degrees[touched] = triangular(nearest, *corners)
+        return degrees
+
+    def _encode_categories(self, value: Any, groups: Sequence[Sequence[Category]]) -> Doubles:
+        places = {category: place for place, group in enumerate(groups) for category in group}
+        given = value if isinstance(value, Mapping) else dict.fromkeys(_as_group(value), 1.0)
+        degrees = np.zeros(self.size)
+        for category, degree in given.items():
+            if category not in places or not 0 <= degree <= 1:
+                raise ValueError(
+                    f"Feature {self.name!r} takes {list(places)!r:.200}, with degrees in [0, 1]; "
+                    f"got {category!r:.80} with {degree}."
+                )
+            degrees[places[category]] = max(degree, degrees[places[category]])
+        return degrees
+
+    def _bounds(self) -> tuple[Doubles, Doubles]:
+        if self.edges is None:
+            raise ValueError(
+                f"Feature {self.name!r} has no edges or categories to encode by. "
+                "Make it with Feature.from_edges, or give its value as an integer."
+            )
+        edges = np.array([-math.inf, *self.edges[1:-1], math.inf])
+        return edges[:-1], edges[1:]
+
+    def meaning(self, values: Sequence[int]) -> tuple[Any, ...]:
+        """What ascending `values` stand for: `Interval`s, categories, or else themselves."""
+        if self.categories is not None:
+            return tuple(category for value in values for category in self.categories[value])
+        if self.edges is None:
+            return tuple(values)
+        intervals: list[Interval] = []
+        for value in values:
+            low = self.edges[value] if value else -math.inf
+            high = self.edges[value + 1] if value + 1 < self.size else math.inf
+            if intervals and intervals[-1].high == low:
+                low = intervals.pop().low
+            if low < high:
+                intervals.append(Interval(low, high))
+        return tuple(intervals)
+
+    def describe(self, values: Sequence[int]) -> str:
+        """That the feature takes one of ascending `values`, in its own units."""
+        name, parts = printable(self.name), self.meaning(values)
+        if self.edges is not None and parts:
+            text = " or ".join(_describe_interval(name, *part) for part in parts)
+            return text if len(parts) == 1 else f"({text})"
+        listed = ", ".join(map(printable, parts)) if self.categories else list_numbers(parts)
+        return f"{name} = {listed}" if len(parts) == 1 else f"{name} in {{{listed}}}"
+
+
+def list_numbers(numbers: Sequence[int]) -> str:
+    """Ascending whole numbers, with runs shortened: 0, 2..5."""
+    runs: list[list[int]] = []
+    for number in numbers:
+        if runs and runs[-1][-1] == number - 1:
+            runs[-1].append(number)
+        else:
+            runs.append([number])
+    return ", ".join(
+        f"{run[0]}..{run[-1]}" if len(run) > 2 else ", ".join(map(str, run)) for run in runs
+    )
+
+
+def _describe_interval(name: str, low: float, high: float) -> str:
+    # Fifteen digits hide the rounding of a midpoint, and still tell real cuts apart.
+    if low == -math.inf:
+        return f"{name} <= {high:.15g}"
+    return f"{name} > {low:.15g}" if high == math.inf else f"{low:.15g} < {name} <= {high:.15g}"
+
+
+def _check_count(count: int, wanted: int, title: str, what: str) -> None:
+    if count != wanted:
+        raise ValueError(f"The size of {title} needs {wanted} {what}, got {count}.")
+
+
+def _read_edges(edges: Any, title: str) -> tuple[float, ...]:
+    values = as_floats(edges, f"The edges of {title}").astype(np.float64)
+    if values.ndim != 1 or len(values) < 2 or not (values[:-1] <= values[1:]).all():
+        raise ValueError(
+            f"The edges of {title} must be two or more ascending numbers, got {edges!r:.80}."
+        )
+    return tuple((values + 0.0).tolist())
+
+
+def _as_group(value: Any) -> list[Any]:
+    return list(value) if isinstance(value, list | tuple | set | frozenset) else [value]
+
+
+def _read_categories(categories: Any, title: str) -> tuple[tuple[Category, ...], ...]:
+    if isinstance(categories, str | Mapping) or not isinstance(categories, Iterable):
+        raise TypeError(f"The categories of {title} must be a list, got {categories!r:.80}.")
+    groups = tuple(
+        tuple(item.item() if isinstance(item, np.generic) else item for item in _as_group(group))
+        for group in categories
+    )
+    flat = [category for group in groups for category in group]
+    if not all(map(is_category, flat)) or len(set(flat)) < len(flat):
+        raise ValueError(
+            f"The categories of {title} must be distinct strings or finite numbers, "
+            f"got {flat!r:.200}."
+        )
+    return groups
+
+
+def is_category(value: Any) -> bool:
+    """Whether JSON can hold `value` as a category."""
+    return isinstance(value, str | int) or (isinstance(value, float) and math.isfinite(value))

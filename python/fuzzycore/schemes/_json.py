@@ -1,0 +1,210 @@
+"""The stored form of a scheme. docs/graph-scheme-format.md defines it.
+
+Every later release must read version 1, so a change to what is written needs a new version.
+"""
+
+import json
+import math
+from dataclasses import replace
+from itertools import chain
+from typing import Any
+
+import numpy as np
+from numpy.typing import NDArray
+
+from .._checks import check_integer
+from .._core import schemes as kernel
+from ._definition import Definition, read_order
+from ._examples import Support, crisp_batch
+from ._features import Feature
+from ._nodes import LEAF, Nodes
+
+FORMAT, VERSION = "fuzzycore.graph-scheme", 1
+_SETTINGS = {"threshold", "fill", "decay", "plan", "max_points", "max_nodes"}
+_KEYS = {
+    *_SETTINGS,
+    "format",
+    "version",
+    "features",
+    "classes",
+    "order",
+    "support",
+    "nodes",
+    "roots",
+}
+# JSON has no such numbers.
+_INFINITIES = {"-Infinity": -math.inf, "Infinity": math.inf}
+_SPELLINGS = {value: text for text, value in _INFINITIES.items()}
+
+
+def write(nodes: Nodes, support: Support) -> str:
+    definition = nodes.definition
+    pro, contra = (side.tolist() for side in np.hsplit(support.evidence, 2))
+    content = {
+        "format": FORMAT,
+        "version": VERSION,
+        "features": [_write_feature(feature) for feature in definition.features],
+        "classes": definition.classes,
+        "threshold": definition.threshold,
+        "fill": definition.fill,
+        "decay": definition.decay if len(set(definition.decay)) > 1 else definition.decay[0],
+        "plan": definition.plan,
+        "order": definition.order,
+        "max_points": definition.max_points,
+        "max_nodes": definition.max_nodes,
+        "support": [
+            {"point": row[0], "pro": row[1], "contra": row[2]}
+            for row in zip(support.points.tolist(), pro, contra, strict=True)
+        ],
+        "nodes": [
+            {"leaf": nodes.leaf(node)}
+            if level == LEAF
+            else {"level": level, "next": nodes.children(node)}
+            for node, level in enumerate(nodes.levels.tolist())
+        ],
+        "roots": {"pro": nodes.roots[0], "contra": nodes.roots[1]},
+    }
+    return json.dumps(content, allow_nan=False)
+
+
+def _write_feature(feature: Feature) -> dict[str, Any]:
+    content: dict[str, Any] = {"name": feature.name, "size": feature.size}
+    content["ordered"] = feature.ordered
+    if feature.edges is not None:
+        content["edges"] = [_SPELLINGS.get(edge, edge) for edge in feature.edges]
+    if feature.categories is not None:
+        content["categories"] = feature.categories
+    return content
+
+
+def read(text: Any, max_length: Any) -> tuple[Definition, Support, kernel.Diagram]:
+    if not isinstance(text, str | bytes | bytearray):
+        raise TypeError(f"text must be the JSON itself, got {text!r:.80}. Read the file first.")
+    if len(text) > check_integer(max_length, "max_length", 0):
+        raise ValueError(
+            f"The JSON has {len(text):,} characters, over max_length={max_length}. "
+            "Raise it if you trust the file."
+        )
+    try:
+        content = json.loads(text, parse_constant=_refuse_constant)
+    except (ValueError, RecursionError) as error:
+        raise ValueError(f"The text is not the JSON of a graph-scheme: {error}") from None
+    if not isinstance(content, dict) or content.get("format") != FORMAT:
+        raise ValueError(f'The JSON is no graph-scheme: it lacks "format": "{FORMAT}".')
+    if type(version := content.get("version")) is not int or version != VERSION:
+        raise ValueError(
+            f"The graph-scheme has version {version!r:.80}, and this release reads version "
+            f"{VERSION}. If a later release wrote it, upgrade fuzzycore."
+        )
+    try:
+        return _read_version_1(content)
+    except (ValueError, TypeError, OverflowError, RecursionError) as error:
+        raise ValueError(f"The graph-scheme is damaged: {error}") from None
+
+
+def _refuse_constant(name: str) -> None:
+    raise ValueError(f"{name} is not a JSON number")
+
+
+def _read_version_1(content: dict[str, Any]) -> tuple[Definition, Support, kernel.Diagram]:
+    _object(content, "the top level", _KEYS)
+    for key in ("threshold", "decay"):
+        _check_types(content[key] if type(content[key]) is list else [content[key]], key, float)
+    _array(content["plan"], "plan")
+    features = [_read_feature(item) for item in _array(content["features"], "features")]
+    settings = {key: content[key] for key in _SETTINGS}
+    definition = Definition.read(features, content["classes"], **settings)
+    order = read_order(_array(content["order"], "order"), definition)
+    definition = replace(definition, order=order)
+    support = _read_support(_array(content["support"], "support"), definition)
+    diagram = _read_nodes(_array(content["nodes"], "nodes"), content["roots"], definition)
+    if (row := diagram.first_mismatch(support)) is not None:
+        raise ValueError(f"the nodes and the support differ at {support.points[row].tolist()}.")
+    return definition, support, diagram
+
+
+def _object(item: Any, name: str, keys: set[str], optional: tuple[str, ...] = ()) -> None:
+    if type(item) is not dict:
+        raise ValueError(f"{name} must be an object, got {item!r:.80}.")
+    if item.keys() != keys:
+        if absent := keys - item.keys():
+            raise ValueError(f"{name} lacks {sorted(absent)}.")
+        if unknown := item.keys() - keys - set(optional):
+            raise ValueError(f"{name} has the unknown keys {sorted(unknown)!r:.200}.")
+
+
+def _array(item: Any, name: str) -> list[Any]:
+    if type(item) is not list:
+        raise ValueError(f"{name} must be an array, got {item!r:.80}.")
+    return item
+
+
+def _check_types(values: list[Any], name: str, kind: type) -> None:
+    if not set(map(type, values)) <= {int, kind}:
+        raise ValueError(f"{name} must hold {'whole ' * (kind is int)}numbers.")
+
+
+def _numbers(rows: list[Any], widths: Any, name: str, kind: type, top: Any) -> NDArray[Any]:
+    """The entries of `rows`, end to end, after checking that each lies in [0, top]."""
+    lengths = np.array([len(row) if type(row) is list else -1 for row in rows], np.int64)
+    if (wrong := lengths != widths).any():
+        raise ValueError(f"{name} has the wrong length: {rows[wrong.argmax()]!r:.80}.")
+    flat = list(chain.from_iterable(rows))
+    _check_types(flat, name, kind)
+    values: NDArray[Any] = np.array(flat, np.float64).reshape(-1, np.size(top))
+    if (outside := (values < 0) | (values > top)).any():
+        raise ValueError(f"{name} holds {flat[outside.argmax()]!r:.80}, which is out of range.")
+    return values.ravel()
+
+
+def _read_feature(item: Any) -> Feature:
+    _object(item, "a feature", {"name", "size", "ordered"}, ("edges", "categories"))
+    if "edges" in item:
+        given = _array(item["edges"], "edges")
+        item["edges"] = [_INFINITIES.get(e, e) if type(e) is str else e for e in given]
+        _check_types(item["edges"], "edges", float)
+    for group in _array(item.get("categories", []), "categories"):
+        _array(group, "a group of categories")
+    return Feature(**item)
+
+
+def _read_support(rows: list[Any], definition: Definition) -> Support:
+    keys = {"point", "pro", "contra"}
+    for row in rows:
+        _object(row, "a row of support", keys)
+    sizes, classes = np.array(definition.sizes), len(definition.classes)
+    points = _numbers([row["point"] for row in rows], len(sizes), "a point", int, sizes - 1)
+    sides = [row[side] for row in rows for side in ("pro", "contra")]
+    evidence = _numbers(sides, classes, "a point's evidence", float, 1).reshape(-1, 2 * classes)
+    batch = crisp_batch(definition, points.reshape(-1, len(sizes)), evidence)
+    support = Support.empty(definition).merge(batch)
+    if len(support.points) < len(rows):
+        raise ValueError("support lists a point twice.")
+    return support
+
+
+def _read_nodes(nodes: list[Any], roots: Any, definition: Definition) -> kernel.Diagram:
+    if len(nodes) > definition.max_nodes:
+        raise ValueError(f"it has {len(nodes):,} nodes, over max_nodes={definition.max_nodes}.")
+    is_leaf = [type(node) is dict and "leaf" in node for node in nodes]
+    for node, leaf in zip(nodes, is_leaf, strict=True):
+        _object(node, "a node", {"leaf"} if leaf else {"level", "next"})
+    tests = [node for node in nodes if "level" in node]
+    order, classes, last = definition.order, len(definition.classes), len(nodes) - 1
+    tested = _numbers([[node["level"] for node in tests]], len(tests), "level", int, len(order) - 1)
+    widths = np.array([*map(definition.width, order)])[tested.astype(np.intp)]
+    children = _numbers([node["next"] for node in tests], widths, "next", int, last)
+    leaves = _numbers(
+        [node["leaf"] for node in nodes if "leaf" in node], classes, "a leaf", float, 1
+    )
+    levels = np.full(len(nodes), LEAF, np.uint32)
+    levels[~np.array(is_leaf, bool)] = tested
+    _object(roots, "roots", {"pro", "contra"})
+    _numbers([[roots["pro"], roots["contra"]]], 2, "roots", int, last)
+    return kernel.Diagram.load(
+        definition.sizes,
+        definition.for_kernel(order),
+        (levels, children.astype(np.uint32), leaves.reshape(-1, classes)),
+        (roots["pro"], roots["contra"]),
+        definition.max_nodes,
+    )

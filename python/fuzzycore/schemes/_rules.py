@@ -1,0 +1,87 @@
+"""A scheme as a list of rules."""
+
+from collections.abc import Callable, Iterable, Mapping, Sequence
+from dataclasses import dataclass, field
+from functools import cache
+from typing import Any
+
+from ._features import Feature
+from ._nodes import Nodes, list_degrees
+
+
+@dataclass(frozen=True)
+class Rule:
+    """Where every condition holds, the classes have these degrees. `str` gives it in words.
+
+    Attributes
+    ----------
+    conditions : dict
+        For each feature that is tested, the tuple of values that it may take. A classifier's
+        rules hold an `Interval` for a numeric column, and the categories for a nominal one.
+    degrees : dict
+        The degree of each class, but for those with 0.
+    """
+
+    conditions: dict[str, tuple[Any, ...]]
+    degrees: dict[Any, float]
+    premise: str = field(default="", compare=False, repr=False, kw_only=True)
+
+    def __str__(self) -> str:
+        premise = self.premise or " and ".join(f"{n} in {v}" for n, v in self.conditions.items())
+        start = f"if {premise} then" if premise else "always"
+        return f"{start} {list_degrees(self.degrees)}"
+
+
+class Rules(list[Rule]):
+    """A list that prints one rule a line."""
+
+    def __str__(self) -> str:
+        return "\n".join(map(str, self))
+
+
+def write_rules(
+    features: Sequence[Feature],
+    paths: Iterable[tuple[Mapping[int, Sequence[int]], dict[Any, float]]],
+    condition: Callable[[int, Sequence[int]], tuple[Any, ...]],
+) -> Rules:
+    """A path has the values left to each feature tested, and its degrees."""
+    describe = cache(lambda f, values: features[f].describe(values))
+    return Rules(
+        Rule(
+            {features[f].name: condition(f, values) for f, values in allowed.items()},
+            degrees,
+            premise=" and ".join(describe(f, values) for f, values in allowed.items()),
+        )
+        for allowed, degrees in paths
+    )
+
+
+def too_many_rules(max_rules: int) -> ValueError:
+    return ValueError(
+        f"The scheme has more than max_rules={max_rules} rules. Raise it, or use fewer features."
+    )
+
+
+def diagram_rules(nodes: Nodes, side: int, max_rules: int) -> Rules:
+    features = nodes.definition.features
+    found = []
+    # Paths that die unfinished give no rule, but they must not take for ever either.
+    steps_left = 4 * (max_rules + 1) * (len(nodes.definition.order) + 1)
+    stack: list[tuple[int, dict[int, Sequence[int]]]] = [(nodes.roots[side], {})]
+    while stack:
+        node, allowed = stack.pop()
+        if (level := nodes.level(node)) is None:
+            if degrees := nodes.degrees(node):
+                found.append((allowed, degrees))
+        else:
+            (f, bit), steps_left = level, steps_left - 1
+            for child, digits in reversed(nodes.arcs(node).items()):
+                if bit is not None:
+                    shift = features[f].bits - 1 - bit
+                    values = allowed.get(f, range(features[f].size))
+                    digits = [value for value in values if value >> shift & 1 == digits[0]]
+                if digits:
+                    stack.append((child, {**allowed, f: tuple(digits)}))
+        if len(found) > max_rules or steps_left < 0:
+            raise too_many_rules(max_rules)
+    return write_rules(features, found, lambda _, values: tuple(values))

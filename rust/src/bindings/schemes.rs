@@ -1,4 +1,0 @@
-//! Graph-schemes.
-
-#[pyo3::pymodule(submodule)]
-pub mod schemes {}

@@ -1,0 +1,247 @@
+//! The estimators' bins and trees.
+
+use numpy::{
+    IntoPyArray, PyArray1, PyReadonlyArray1, PyReadonlyArray2, PyReadonlyArray3,
+    PyUntypedArrayMethods,
+};
+use pyo3::prelude::*;
+use pyo3::types::PyTuple;
+
+use super::naming_limit;
+use crate::bindings::arrays::{Any, is_single, matrix, output, require, table};
+use crate::bindings::door::Door;
+use crate::scheme::trees::cuts::Cutter;
+use crate::scheme::trees::grow::{Settings, grow_all};
+use crate::scheme::trees::vote::{Bounds, Poll};
+use crate::scheme::trees::{Bins, Coded, Holes, Training, Tree};
+
+type Vector<'py, T> = Bound<'py, PyArray1<T>>;
+
+/// Evaluates `$body` with `$table` viewing `$array`, of either float width.
+macro_rules! for_table {
+    ($array:expr, |$table:ident| $body:expr) => {
+        if is_single($array) {
+            let array: PyReadonlyArray2<f32> = $array.extract()?;
+            let $table = table(&array)?;
+            $body
+        } else {
+            let array: PyReadonlyArray2<f64> = $array.extract()?;
+            let $table = table(&array)?;
+            $body
+        }
+    };
+}
+
+#[derive(FromPyObject)]
+pub struct BinsArgument<'py> {
+    nominal: PyReadonlyArray1<'py, bool>,
+    spans: PyReadonlyArray2<'py, usize>,
+    edges: PyReadonlyArray1<'py, f64>,
+    cuts: PyReadonlyArray3<'py, i32>,
+    groups: PyReadonlyArray1<'py, u8>,
+    fills: PyReadonlyArray3<'py, u8>,
+}
+
+impl BinsArgument<'_> {
+    fn lend(&self) -> PyResult<Bins<'_>> {
+        Ok(Bins {
+            nominal: self.nominal.as_slice()?,
+            spans: self.spans.as_slice()?,
+            edges: self.edges.as_slice()?,
+            cuts: self.cuts.as_slice()?,
+            groups: self.groups.as_slice()?,
+            fills: self.fills.as_slice()?,
+            members: self.fills.shape()[1],
+            classes: self.fills.shape()[2] - 1,
+        })
+    }
+}
+
+#[derive(FromPyObject)]
+pub struct TrainingArgument<'py> {
+    slots: PyReadonlyArray2<'py, i32>,
+    labels: PyReadonlyArray1<'py, u32>,
+    weights: PyReadonlyArray1<'py, f64>,
+}
+
+impl TrainingArgument<'_> {
+    fn lend(&self) -> PyResult<Training<'_>> {
+        let (labels, weights) = (self.labels.as_slice()?, self.weights.as_slice()?);
+        let rows = self.slots.shape()[1];
+        require(
+            self.slots.is_c_contiguous() && rows > 0 && [labels.len(), weights.len()] == [rows; 2],
+            "each row needs its slots, a label and a weight",
+        )?;
+        Ok(Training { slots: self.slots.as_slice()?, labels, weights })
+    }
+}
+
+/// The fields of Python's `Tree`, in order.
+#[derive(FromPyObject)]
+pub struct TreeArgument<'py>(
+    PyReadonlyArray2<'py, u32>,
+    PyReadonlyArray1<'py, f32>,
+    PyReadonlyArray1<'py, u32>,
+    PyReadonlyArray2<'py, f64>,
+    PyReadonlyArray1<'py, u8>,
+    PyReadonlyArray1<'py, u32>,
+    PyReadonlyArray1<'py, u32>,
+);
+
+impl TreeArgument<'_> {
+    fn lend(&self) -> PyResult<Tree<'_>> {
+        require(self.3.is_c_contiguous(), "leaves must be in C order")?;
+        Ok(Tree {
+            nodes: self.0.as_slice()?.as_chunks().0,
+            shares: self.1.as_slice()?,
+            ends: self.2.as_slice()?,
+            leaves: self.3.as_slice()?,
+            points: self.4.as_slice()?,
+            tested: self.5.as_slice()?,
+            top: self.6.as_slice()?,
+        })
+    }
+}
+
+/// Each column's edges, cuts, groups and fills. `shape` counts the members and the classes.
+#[pyfunction]
+pub fn cut_columns<'py>(
+    values: Any<'py>,
+    categories: Vec<i64>,
+    labels: PyReadonlyArray1<u32>,
+    weights: PyReadonlyArray1<f64>,
+    shape: (usize, usize),
+    seed: Option<u64>,
+    n_jobs: Option<isize>,
+) -> PyResult<Vec<Bound<'py, PyTuple>>> {
+    let (py, (members, classes)) = (values.py(), shape);
+    let (labels, weights) = (labels.as_slice()?, weights.as_slice()?);
+    let cutter = Cutter { labels, weights, classes, members, seed };
+    let door = Door::new(py, n_jobs, &[labels.len() + 10 * members, categories.len(), 200]);
+    let columns = for_table!(&values, |x| door.enter(|run| cutter.cut(run, x, &categories)))?;
+    (columns.into_iter())
+        .map(|column| {
+            let (edges, cuts) = (column.edges.into_pyarray(py), column.cuts.into_pyarray(py));
+            (edges, cuts, column.groups.into_pyarray(py), column.fills.into_pyarray(py))
+                .into_pyobject(py)
+        })
+        .collect()
+}
+
+#[pyfunction]
+pub fn place_values(
+    values: Any,
+    bins: BinsArgument,
+    out: Any,
+    n_jobs: Option<isize>,
+) -> PyResult<()> {
+    let bins = bins.lend()?;
+    for_table!(&values, |x| {
+        let mut out = output(&out, &[bins.features(), x.rows])?;
+        let out = out.as_slice_mut()?;
+        Door::new(values.py(), n_jobs, &[out.len(), 30]).enter(|run| bins.place_all(run, x, out))
+    })
+}
+
+#[pyfunction]
+pub fn distinct_slots<'py>(
+    py: Python<'py>,
+    training: TrainingArgument,
+) -> PyResult<(Vector<'py, usize>, Vector<'py, f64>)> {
+    let training = training.lend()?;
+    let (rows, weights) =
+        Door::new(py, None, &[training.slots.len(), 10]).enter(|run| training.distinct(run))?;
+    Ok((rows.into_pyarray(py), weights.into_pyarray(py)))
+}
+
+fn holes(expand: bool) -> Holes {
+    if expand { Holes::Expand } else { Holes::ClassMedian }
+}
+
+#[derive(FromPyObject)]
+pub struct SettingsArgument {
+    seed: Option<u64>,
+    expand: bool,
+    decay: Vec<f64>,
+    max_nodes: usize,
+}
+
+/// For each member: its plan, and the fields of its `Tree`.
+#[pyfunction]
+pub fn grow_trees<'py>(
+    py: Python<'py>,
+    bins: BinsArgument,
+    training: TrainingArgument,
+    plans: Option<PyReadonlyArray2<u32>>,
+    settings: SettingsArgument,
+    n_jobs: Option<isize>,
+) -> PyResult<Vec<Bound<'py, PyTuple>>> {
+    let (bins, training) = (bins.lend()?, training.lend()?);
+    let plans = plans.as_ref().map(|plans| plans.as_slice()).transpose()?;
+    let SettingsArgument { seed, expand, decay, max_nodes } = settings;
+    let settings =
+        Settings { seed, holes: holes(expand), keep_points: !decay.is_empty(), max_nodes };
+    let per_value = if expand { usize::MAX } else { 100 };
+    let grown = Door::new(py, n_jobs, &[training.slots.len(), bins.members, per_value])
+        .enter(|run| grow_all(run, bins, training, plans, &settings))
+        .map_err(naming_limit(py, max_nodes))?;
+    (grown.into_iter())
+        .map(|tree| {
+            (
+                tree.plan.into_pyarray(py),
+                matrix(py, tree.nodes.into_flattened(), 2)?,
+                tree.shares.into_pyarray(py),
+                tree.ends.into_pyarray(py),
+                matrix(py, tree.leaves, bins.classes)?,
+                tree.points.into_pyarray(py),
+                tree.tested.into_pyarray(py),
+                tree.top.into_pyarray(py),
+            )
+                .into_pyobject(py)
+        })
+        .collect()
+}
+
+/// One member's points, a feature after another, and the leaf of each.
+#[pyfunction]
+pub fn member_support<'py>(
+    py: Python<'py>,
+    bins: BinsArgument,
+    training: TrainingArgument,
+    member: usize,
+    tree: TreeArgument,
+    expand: bool,
+) -> PyResult<(Vector<'py, u8>, Vector<'py, u32>)> {
+    let (bins, training, tree) = (bins.lend()?, training.lend()?, tree.lend()?);
+    let mut rows = Coded::default();
+    let leaves = Door::new(py, None, &[training.slots.len(), 30]).enter(|run| {
+        training.encode(run, bins, member, holes(expand), &mut rows)?;
+        Ok(tree.leaves_of(&rows))
+    })?;
+    Ok((rows.codes.into_pyarray(py), leaves.into_pyarray(py)))
+}
+
+#[pyfunction]
+pub fn vote(
+    values: Any,
+    bins: BinsArgument,
+    trees: Vec<TreeArgument>,
+    decay: Vec<f64>,
+    bounds: &str,
+    out: Any,
+    n_jobs: Option<isize>,
+) -> PyResult<()> {
+    let bounds = match bounds {
+        "all" => Bounds::All,
+        "incomplete" => Bounds::Incomplete,
+        _ => Bounds::None,
+    };
+    let trees = trees.iter().map(TreeArgument::lend).collect::<PyResult<Vec<_>>>()?;
+    let poll = Poll { bins: bins.lend()?, trees: &trees, decay: &decay, bounds };
+    for_table!(&values, |x| {
+        let mut out = output(&out, &[x.rows, bounds.width(poll.bins.classes)])?;
+        let out = out.as_slice_mut()?;
+        Door::new(values.py(), n_jobs, &[x.rows, trees.len(), 200 + 10 * x.columns])
+            .enter(|run| poll.run(run, x, out))
+    })
+}

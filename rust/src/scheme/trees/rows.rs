@@ -1,0 +1,116 @@
+//! The training rows: as slots, which all members share, and as one member's codes.
+
+use super::{BITS, Bins, MISSING};
+use crate::runtime::{Result, Run, filled, reserve};
+use crate::scheme::intern::Interner;
+
+/// Slots are stored a feature after another. Every weight is positive.
+#[derive(Clone, Copy)]
+pub struct Training<'a> {
+    pub slots: &'a [i32],
+    pub labels: &'a [u32],
+    pub weights: &'a [f64],
+}
+
+/// Codes, a feature after another, with nothing missing.
+#[derive(Default)]
+pub struct Coded {
+    pub codes: Vec<u8>,
+    pub labels: Vec<u32>,
+    pub weights: Vec<f64>,
+}
+
+/// What a missing training value becomes.
+#[derive(Clone, Copy, PartialEq)]
+pub enum Holes {
+    /// The column's median, which tells nothing of the row's class.
+    Median,
+    ClassMedian,
+    /// The row counts at every code.
+    Expand,
+}
+
+impl Coded {
+    #[inline]
+    pub(super) fn column(&self, feature: usize) -> &[u8] {
+        &self.codes[feature * self.labels.len()..][..self.labels.len()]
+    }
+
+    pub(super) fn point(&self, row: u32) -> impl Iterator<Item = u8> {
+        self.codes[row as usize..].iter().step_by(self.labels.len()).copied()
+    }
+}
+
+impl Training<'_> {
+    /// One row for each set of equal ones, and their total weight.
+    pub fn distinct(&self, run: &Run) -> Result<(Vec<usize>, Vec<f64>)> {
+        let (mut seen, mut key) = (Interner::default(), Vec::new());
+        let (mut firsts, mut weights) = (Vec::new(), Vec::new());
+        for (row, (&label, weight)) in self.labels.iter().zip(self.weights).enumerate() {
+            run.check()?;
+            key.clear();
+            key.extend(self.slots[row..].iter().step_by(self.labels.len()));
+            key.push(label as i32);
+            let number = seen.number(&key)? as usize;
+            if number == firsts.len() {
+                firsts.push(row);
+                weights.push(0.0);
+            }
+            weights[number] += weight;
+        }
+        Ok((firsts, weights))
+    }
+
+    pub fn encode(
+        &self,
+        run: &Run,
+        bins: Bins,
+        member: usize,
+        holes: Holes,
+        out: &mut Coded,
+    ) -> Result<()> {
+        let rows = self.labels.len();
+        out.codes.clear();
+        reserve(&mut out.codes, self.slots.len())?;
+        out.codes.resize(self.slots.len(), 0);
+        self.labels.clone_into(&mut out.labels);
+        self.weights.clone_into(&mut out.weights);
+        for (feature, codes) in out.codes.chunks_mut(rows).enumerate() {
+            run.check()?;
+            bins.encode(member, feature, &self.slots[feature * rows..][..rows], codes);
+            if holes != Holes::Expand && codes.contains(&MISSING) {
+                let fills = bins.fills(member, feature);
+                for (code, &label) in codes.iter_mut().zip(self.labels) {
+                    let fill = if holes == Holes::Median { bins.classes } else { label as usize };
+                    *code = if *code == MISSING { fills[fill] } else { *code };
+                }
+            }
+        }
+        if holes == Holes::Expand && out.codes.contains(&MISSING) {
+            *out = expanded(run, out)?;
+        }
+        Ok(())
+    }
+}
+
+/// The caller has checked that the copies are few enough.
+fn expanded(run: &Run, holed: &Coded) -> Result<Coded> {
+    let holes = |row| holed.point(row as u32).filter(|&code| code == MISSING).count();
+    let copies: Vec<usize> = (0..holed.labels.len()).map(|row| 1 << (BITS * holes(row))).collect();
+    let (rows, features) = (copies.iter().sum::<usize>(), holed.codes.len() / copies.len());
+    let mut whole = Coded { codes: filled(rows * features, 0)?, ..Coded::default() };
+    for (row, &count) in copies.iter().enumerate() {
+        run.check()?;
+        let (start, mut shift) = (whole.labels.len(), 0);
+        for (feature, code) in holed.point(row as u32).enumerate() {
+            let out = whole.codes[feature * rows + start..][..count].iter_mut().enumerate();
+            for (copy, out) in out {
+                *out = if code == MISSING { (copy >> shift) as u8 % MISSING } else { code };
+            }
+            shift += if code == MISSING { BITS } else { 0 };
+        }
+        whole.labels.resize(start + count, holed.labels[row]);
+        whole.weights.resize(start + count, holed.weights[row]);
+    }
+    Ok(whole)
+}

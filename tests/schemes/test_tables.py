@@ -1,0 +1,168 @@
+"""The estimators on real, awkward and bad tables."""
+
+import pickle
+
+import numpy as np
+import pandas as pd
+import polars as pl
+import pytest
+from numpy.testing import assert_allclose, assert_array_equal
+from sklearn.datasets import load_iris, load_wine
+from sklearn.model_selection import cross_val_score
+
+from fuzzycore.schemes import GraphSchemeClassifier, GraphSchemeForest, Interval
+
+X, Y = load_iris(return_X_y=True)
+both = pytest.mark.parametrize(
+    "make",
+    [GraphSchemeClassifier, lambda **options: GraphSchemeForest(10, 0, **options)],
+    ids=["scheme", "forest"],
+)
+
+
+def patients(rows=300):
+    random = np.random.default_rng(0)
+    columns = {
+        "fever (°C)": random.integers(360, 410, rows) / 10,
+        "cough": random.choice(["dry", "wet", "none"], rows).tolist(),
+        "smoker": (random.random(rows) < 0.3).tolist(),
+    }
+    flu = (columns["fever (°C)"] > 38) & (np.array(columns["cough"]) != "none")
+    return columns, np.where(flu, "flu", "other")
+
+
+def test_rules_are_in_the_tables_own_terms():
+    columns, y = patients()
+    rules = GraphSchemeClassifier().fit(pd.DataFrame(columns), y).rules()
+    assert str(rules).splitlines() == [
+        "if fever (°C) <= 38.05 then other: 1",
+        "if fever (°C) > 38.05 and cough in {dry, wet} then flu: 1",
+        "if fever (°C) > 38.05 and cough = none then other: 1",
+    ]
+    assert rules[2].conditions == {"fever (°C)": Interval(38.05, np.inf), "cough": ("none",)}
+
+
+def test_each_row_matches_one_rule_which_gives_its_answer():
+    X, y = load_wine(return_X_y=True, as_frame=True)
+    model = GraphSchemeClassifier().fit(X[::2], y[::2])
+    rules = model.rules()
+    for (_, row), possibility in zip(X.iterrows(), model.predict_possibility(X), strict=True):
+        (rule,) = (r for r in rules if all(a < row[n] <= b for n, (a, b) in r.conditions.items()))
+        assert [rule.degrees.get(label, 0) for label in range(3)] == possibility.tolist()
+    with pytest.raises(ValueError, match="max_rules=2 "):
+        model.rules(max_rules=2)
+
+
+@both
+def test_frames_agree_and_an_unseen_category_is_missing(make):
+    columns, y = patients()
+    new = {"fever (°C)": [40.0, 40.0, 99.0], "cough": ["odd", None, "dry"], "smoker": [True] * 3}
+    answers = [
+        make().fit(frame(columns), y).predict_possibility(frame(new))
+        for frame in (pd.DataFrame, pl.DataFrame)
+    ]
+    assert_array_equal(*answers)
+    assert answers[0][:2].tolist() == [[1, 1], [1, 1]]
+    assert answers[0][2, 0] == 1 > answers[0][2, 1]
+
+
+@both
+def test_units_types_and_layouts_change_nothing(make):
+    whole = np.rint(X * 10)
+    expected, frozen = make().fit(whole, Y).predict_proba(whole), whole.copy()
+    frozen.flags.writeable = False
+    strided = np.repeat(whole, 2, axis=1)[:, ::2]
+    typed = [whole.astype(kind) for kind in (np.uint8, np.float32, ">f8")]
+    for same in [*typed, frozen, strided, np.asfortranarray(whole), whole * 1e-7, whole + 1e9]:
+        assert_array_equal(make().fit(same, Y).predict_proba(same), expected)
+    for scale in (1e-300, 1e300):
+        assert_allclose(make().fit(whole, Y, np.full(150, scale)).predict_proba(whole), expected)
+
+
+@both
+def test_degenerate_tables(make):
+    extremes = [[-1.7e308], [1.7e308], [5e-324], [0.0], [1.0], [np.nextafter(1, 2)]]
+    assert make().fit(extremes, [0, 1, 0, 1, 0, 1]).predict(extremes).shape == (6,)
+    assert GraphSchemeClassifier().fit(extremes, range(6)).predict(extremes).tolist() == [*range(6)]
+    blank = pd.DataFrame({"a": 1.0, "b": np.nan, "c": pd.Series([None] * 4, dtype="category")})
+    assert_allclose(make().fit(blank, [0, 0, 0, 1]).predict_possibility(blank)[0, 0], 1)
+    assert make().fit(X[:1], ["only"]).predict_necessity(X[:2]).tolist() == [[1], [1]]
+    many = np.random.default_rng(0).random((300, 6))
+    assert make().fit(many, range(300)).score(many, range(300)) == 1
+
+
+def test_a_missing_value_votes_by_the_training_shares_and_leaves_nothing_certain():
+    model = GraphSchemeClassifier().fit([[0], [1], [2], [3]], [0, 0, 0, 1])
+    hole = np.ma.array([[3.0]], mask=True)
+    assert model.predict_proba(hole).tolist() == [[0.75, 0.25]]
+    assert model.predict_possibility(hole).tolist() == [[1, 1]]
+    assert model.predict_necessity(hole).tolist() == [[0, 0]]
+
+
+def test_a_missing_training_value_is_filled_by_class_or_expanded():
+    X, y = [[0], [1], [2], [8], [9], [np.nan]], [0, 0, 0, 1, 1, 1]
+    filled = GraphSchemeClassifier().fit(X, y).partial_fit([[np.nan]], [0], sample_weight=[0.5])
+    assert filled.predict_possibility([[1], [8]]).tolist() == [[1, 0], [0, 1]]
+    expanded = GraphSchemeClassifier(train_missing="expand").fit(X, y)
+    assert expanded.predict_possibility([[1], [8]]).tolist() == [[1, 1], [0, 1]]
+    assert expanded.scheme_.stats()["points"] == 16
+
+
+@both
+@pytest.mark.parametrize("kind", ["identifiers", "pairs", "mostly missing"])
+def test_a_column_that_only_seems_to_tell_the_class_does_not_take_over(make, kind):
+    random = np.random.default_rng(0)
+    X, y = load_wine(return_X_y=True, as_frame=True)
+    X["noise"] = {
+        "identifiers": random.permutation(len(X)).astype(str),
+        "pairs": (random.permutation(len(X)) // 2).astype(str),
+        "mostly missing": np.where(random.random(len(X)) < 0.9, np.nan, random.random(len(X))),
+    }[kind]
+    assert cross_val_score(make(), X, y).mean() > 0.85
+
+
+@both
+def test_many_categories_that_do_tell_the_class_are_used(make):
+    towns = np.random.default_rng(0).integers(100, size=(1_000, 1))
+    assert cross_val_score(make(nominal=[0]), towns, towns[:, 0] % 2).mean() > 0.99
+
+
+@both
+def test_decay_works_on_wide_tables_and_marks_strange_rows(make):
+    X, y = load_wine(return_X_y=True)
+    model = make(decay=0.9).fit(X, y)
+    assert (model.predict_possibility(X).max(axis=1) == 1).all()
+    assert model.predict_possibility(np.random.default_rng(0).permuted(X, axis=0)).max() < 0.7
+    assert_allclose(make(decay=1e-200).fit(X, y).predict_proba(X * 2).sum(axis=1), 1)
+
+
+@both
+@pytest.mark.parametrize(
+    ("options", "attempt", "message"),
+    [
+        ({"max_nodes": 4}, lambda m: m.fit(X[:, :3], Y + 5), r"max_nodes=4\)"),
+        ({"max_nodes": 4}, lambda m: m.partial_fit(X, Y), r"max_nodes=4\)"),
+        ({}, lambda m: m.partial_fit(X[:1] * np.nan, Y[:1]), "65,536 points, over max_points=99"),
+        ({}, lambda m: m.fit(np.full((2, 500), np.nan), [0, 1]), "max_points=99"),
+        ({}, lambda m: m.partial_fit(X, Y + 1), "y holds 3"),
+        ({}, lambda m: m.partial_fit(X, Y, classes=[0, 1]), "not the same"),
+        ({}, lambda m: m.fit(X * [1, np.inf, 1, 1], Y), "row 0, column 1"),
+        ({}, lambda m: m.fit(X[:, :2], Y, -np.ones(150)), "sample_weight"),
+        ({"decay": [0.5, 1]}, lambda m: m.fit(X, Y), "each of the 4 features"),
+        ({"train_missing": "drop"}, lambda m: m.fit(X, Y), "train_missing must be"),
+    ],
+)
+def test_a_refusal_leaves_the_model_as_it_was(make, options, attempt, message):
+    model = make(train_missing="expand", max_points=99).fit(X, Y).set_params(**options)
+    before = pickle.dumps(model)
+    with pytest.raises(ValueError, match=message):
+        attempt(model)
+    assert pickle.dumps(model) == before
+
+
+@both
+def test_an_unfitted_model_says_what_it_needs(make):
+    with pytest.raises(ValueError, match="classes must be passed"):
+        make().partial_fit(X, Y)
+    assert not hasattr(make(), "scheme_")
+    assert not hasattr(make(), "schemes_")
