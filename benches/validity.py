@@ -1,4 +1,4 @@
-"""Validity indices and the choice of the number of clusters, beside scikit-learn and scikit-fuzzy."""
+"""Validity indices and selection, beside scikit-learn and scikit-fuzzy."""
 
 from functools import partial
 from typing import Any

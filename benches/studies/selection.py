@@ -33,7 +33,7 @@ SHORT_NAMES = {
 def mixture(
     seed: int, gaps: tuple[float, float] = (5, 8), uneven: bool = False
 ) -> tuple[np.ndarray, int]:
-    """2 to 9 normal clusters in 2 to 30 columns, the nearest two centres `gaps` deviations apart."""
+    """2 to 9 normal clusters in 2 to 30 columns, the nearest two `gaps` deviations apart."""
     random = np.random.default_rng(seed)
     clusters, columns = random.integers(2, 10), round(2 * 15 ** random.random())
     centers = random.normal(size=(clusters, columns))

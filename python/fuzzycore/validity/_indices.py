@@ -4,8 +4,6 @@ All take U as (n_samples, n_clusters), count a weight as that many copies of its
 out the rows of the noise class: those whose memberships lack more of 1 than the greatest of them.
 """
 
-import math
-from collections.abc import Callable
 from typing import Any
 
 import numpy as np
@@ -13,7 +11,6 @@ from numpy.typing import ArrayLike
 
 from .._checks import as_floats, check_n_jobs, check_number, describe_entry, first_place
 from .._estimator import as_table
-from .._space import Doubles
 from ._partition import Partition, require_rows, rounding_slack
 from ._points import Points, rows_with_values
 from ._scatter import Scatter
@@ -39,7 +36,7 @@ def partition_coefficient(U: ArrayLike, *, sample_weight: ArrayLike | None = Non
     >>> partition_coefficient([[1.0, 0.0], [0.5, 0.5]])
     0.75
     """
-    return _mean_sum(_shares(U, sample_weight), np.square)
+    return _shares(U, sample_weight).mean_product(lambda u: u)
 
 
 def modified_partition_coefficient(
@@ -65,7 +62,7 @@ def modified_partition_coefficient(
     partition = _shares(U, sample_weight)
     partition.require_classes("modified_partition_coefficient")
     classes = partition.n_clusters
-    return 1 - classes / (classes - 1) * (1 - _mean_sum(partition, np.square))
+    return 1 - classes / (classes - 1) * (1 - partition.mean_product(lambda u: u))
 
 
 def partition_entropy(U: ArrayLike, *, sample_weight: ArrayLike | None = None) -> float:
@@ -87,7 +84,7 @@ def partition_entropy(U: ArrayLike, *, sample_weight: ArrayLike | None = None) -
     0.3466
     """
     least = np.finfo(np.float64).tiny
-    return abs(_mean_sum(_shares(U, sample_weight), lambda u: u * np.log(np.maximum(u, least))))
+    return abs(_shares(U, sample_weight).mean_product(lambda u: np.log(np.maximum(u, least))))
 
 
 def xie_beni(
@@ -263,19 +260,14 @@ def _shares(U: ArrayLike, sample_weight: ArrayLike | None) -> Partition:
             f"sum to 1, or to less with a noise class. {hint}Divide typicalities by their row "
             "sums, or judge them with partition_quality."
         )
-    return partition.only(require_rows(partition.counted()))
-
-
-def _mean_sum(partition: Partition, term: Callable[[Doubles], Doubles]) -> float:
-    sums = [(term(lines) @ weights).sum() for _, lines, weights in partition.blocks()]
-    return math.fsum(sums) / float(partition.weights.sum())
+    return partition.only(require_rows(partition.counted(sums)))
 
 
 def _located(X: Any, U: ArrayLike, sample_weight: ArrayLike | None) -> tuple[Points, Partition]:
     """The rows that count."""
     table = as_table(X)
     partition = Partition.of(U, sample_weight, len(table))
-    counted = require_rows(partition.counted() & rows_with_values(table))
+    counted = require_rows(partition.counted(partition.row_sums()) & rows_with_values(table))
     return Points.of(table if counted.all() else table[counted]), partition.only(counted)
 
 

@@ -1,6 +1,7 @@
 """Checked memberships and their weights."""
 
-from collections.abc import Iterator
+import math
+from collections.abc import Callable, Iterator
 from typing import Any, NamedTuple, Self
 
 import numpy as np
@@ -35,6 +36,10 @@ class Partition(NamedTuple):
     def n_clusters(self) -> int:
         return int(self.memberships.shape[1])
 
+    @property
+    def is_weighted(self) -> bool:
+        return self.weights.strides != (0,)
+
     def only(self, rows: NDArray[Any]) -> "Partition":
         """The rows that a mask names."""
         if rows.all():
@@ -44,12 +49,12 @@ class Partition(NamedTuple):
     def row_sums(self) -> Floats:
         return self.memberships @ np.ones(self.n_clusters, self.memberships.dtype)
 
-    def counted(self) -> NDArray[np.bool_]:
+    def counted(self, row_sums: Floats) -> NDArray[np.bool_]:
         """The rows that have weight, and are not in the noise class, which holds what a row's
         memberships lack of 1."""
-        counted, noise = self.weights > 0, 1 - self.row_sums()
-        suspects = np.flatnonzero(noise * (self.n_clusters + 1) > 1)
-        counted[suspects] &= self.memberships[suspects].max(axis=1) >= noise[suspects]
+        counted = self.weights > 0 if self.is_weighted else np.ones(len(row_sums), bool)
+        suspects = np.flatnonzero(row_sums < 1 - 0.5 / self.n_clusters)
+        counted[suspects] &= self.memberships[suspects].max(axis=1) >= 1 - row_sums[suspects]
         return counted
 
     def blocks(self) -> Iterator[tuple[slice, Doubles, Doubles]]:
@@ -59,6 +64,19 @@ class Partition(NamedTuple):
             rows = slice(start, start + size)
             lines = np.ascontiguousarray(self.memberships[rows].T, np.float64)
             yield rows, lines, np.ascontiguousarray(self.weights[rows])
+
+    def mean_product(self, factor: Callable[[Floats], Floats]) -> float:
+        """The mean over rows of Σ u × factor(u)."""
+        size, sums = max(1, _BLOCK_SIZE // self.n_clusters), []
+        for start in range(0, len(self.memberships), size):
+            block = np.asarray(self.memberships[start : start + size], np.float64)
+            weighted = (
+                block * self.weights[start : start + size, None] if self.is_weighted else block
+            )
+            sums.append(np.einsum("ij,ij", weighted, factor(block)))
+        return math.fsum(sums) / float(
+            self.weights.sum() if self.is_weighted else len(self.weights)
+        )
 
     def require_classes(self, index: str) -> None:
         if self.n_clusters < 2:

@@ -112,7 +112,7 @@ class Selection:
         if self.has_structure:
             return f"{self.n_clusters} clusters, {choice}."
         return (
-            "The data show no clusters: no candidate does clearly better than on uniform noise "
+            "The data show no clusters: no candidate does clearly better than on one cloud "
             f"of the same spread. If they must be cut, {self.n_clusters} parts do best, {choice}."
         )
 

@@ -12,19 +12,22 @@ _Columns = dict[str, NDArray[Any]]
 
 # The separation of the two halves of an even bar. Cutting one cluster in two gives no more.
 _APART = math.sqrt(12)
-_LEAST_GAIN = 0.45
+_LEAST_ROWS_A_CLUSTER = 4
+_LEAST_CRISPNESS_GAIN, _LEAST_LIKELIHOOD_GAIN = 0.45, 0.05
 
 
-def vote(scores: _Columns, kept: Doubles) -> Doubles:
-    """The default index. `kept` is each candidate's share of rows outside the noise class."""
+def vote(scores: _Columns, rows: float) -> Doubles:
+    """The default index."""
+    if "likelihood_gain" in scores:
+        return scores["likelihood_gain"].copy()
     voters = (
         -scores["polynomial"],
         scores["silhouette"],
         scores["calinski_harabasz"],
         scores["compactness_gain"],
     )
-    # Or a candidate would gain by calling a whole cluster noise.
-    votes: Doubles = sum(map(_unit_range, voters)) * kept / kept.max()
+    standing, votes = _standing(scores, rows), np.zeros(len(voters[0]))
+    votes[standing] = sum(_unit_range(voter[standing]) for voter in voters)
     # The voters merge near clusters when others lie far off, so a finer partition whose classes
     # all lie apart overrules them.
     apart = np.flatnonzero(scores["separation"] > _APART)
@@ -38,11 +41,17 @@ def shows_structure(scores: _Columns, rows: float) -> bool:
 
     The margins were set on uniform and normal clouds of 12 to 700 rows and 1 to 40 columns.
     """
-    chance = 1 / math.sqrt(rows)
-    crisper = scores["crispness_gain"] > np.maximum(
-        _LEAST_GAIN, chance * (10 + scores["n_clusters"].clip(0, 10) / 2)
-    )
-    return bool((crisper | (scores["separation"] > _APART + 0.1 + 4 * chance)).any())
+    if "likelihood_gain" in scores:
+        return bool(scores["likelihood_gain"].max() > _LEAST_LIKELIHOOD_GAIN)
+    gains, chance = scores["crispness_gain"], 1 / math.sqrt(rows)
+    crisp = gains > chance * (10 + np.minimum(scores["n_clusters"], 10) / 2)
+    apart = scores["separation"] > _APART + 0.1 + 4 * chance
+    return bool(((gains > _LEAST_CRISPNESS_GAIN) & (crisp & _standing(scores, rows) | apart)).any())
+
+
+def _standing(scores: _Columns, rows: float) -> NDArray[np.bool_]:
+    """The candidates with enough rows a cluster. With fewer, most scores run away."""
+    return scores["n_clusters"] <= max(scores["n_clusters"][0], rows / _LEAST_ROWS_A_CLUSTER)
 
 
 def _unit_range(values: Doubles) -> Doubles:

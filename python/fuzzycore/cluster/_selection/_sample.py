@@ -1,4 +1,4 @@
-"""The rows that candidates are fitted to: a sample of the data, and noise to compare it with."""
+"""The rows that candidates are fitted to."""
 
 from typing import NamedTuple
 
@@ -9,6 +9,9 @@ from ... import _core
 from ..._checks import Floats
 from ..._space import Doubles, Rows, Space, scaled_space
 from ...validity._points import Points
+
+# More would be no more evidence, and their products with scores could overflow.
+_MOST_ROWS = 1e18
 
 
 class Sample(NamedTuple):
@@ -22,7 +25,11 @@ class Sample(NamedTuple):
             return len(self.values)
         unit = float(self.weights.max())
         shares = self.weights / unit
-        return max(float(shares.sum()) * unit, float(shares.sum() ** 2 / (shares @ shares)))
+        count = min(float(shares.sum()) * unit, _MOST_ROWS)
+        return max(count, float(shares.sum() ** 2 / (shares @ shares)))
+
+    def only(self, rows: NDArray[np.bool_]) -> "Sample":
+        return Sample(self.values[rows], None if self.weights is None else self.weights[rows])
 
     def rows(self, n_jobs: int | None) -> Rows:
         """For the kernels that draw and count rows, to which a hole is its column's mean."""
@@ -37,42 +44,24 @@ class Sample(NamedTuple):
             scaled_space(shift, np.abs(ranges - shift).max(axis=0), rows.values.dtype)
         )
 
+    def draw(
+        self, rows: Rows, size: int, certain: list[int], seed: int, n_jobs: int | None
+    ) -> "Sample":
+        """About `size` of the `rows`, far and heavy ones first, weighted to stand in for all."""
+        if len(self.values) <= 1.25 * size:
+            return self
+        drawn, weights = _core.draw_sample(rows, size, certain, seed, n_jobs)
+        return Sample(self.values[drawn], weights * rows.weight_unit)
+
     def coordinates(self, space: Space) -> Doubles:
         """The rows, holes kept, where the fitted metric is the Euclidean distance."""
-        holes = np.isnan(self.values)
-        coordinates = Rows.of(np.where(holes, space.shift, self.values)).within(space).embed()
-        if holes.any():
+        coordinates = Rows.of(self.values.astype(np.float64)).within(space).embed() * space.unit
+        if (holes := np.isnan(self.values)).any():
             coordinates[holes] = np.nan
-        return coordinates * space.unit
+        return coordinates
 
 
-def draw(
-    rows: Rows, size: int, certain: list[int], seed: int, n_jobs: int | None
-) -> tuple[NDArray[np.intp], Doubles]:
-    """About `size` of the rows, far and heavy ones first, and weights that stand in for all."""
-    drawn, weights = _core.draw_sample(rows, size, certain, seed, n_jobs)
-    return drawn.astype(np.intp), weights * rows.weight_unit
-
-
-def uniform_like(points: Points, weights: Doubles, size: int, seed: int) -> Doubles:
-    """Rows that are uniform along the principal axes of `points`, with their mean, variances
-    and holes."""
-    random, shares = np.random.default_rng(seed), weights / weights.sum()
-    mean = points.mean(shares)
-    deviations = (points.values - mean) * np.sqrt(shares)[:, None]
-    if points.observed is not None:
-        deviations *= points.observed / np.sqrt(np.maximum(shares @ points.observed, 1e-300))
-    axes = _scaled_axes(deviations)[: size - 1]
-    # Even steps along each axis, made exactly uncorrelated, vary less from seed to seed.
-    steps = np.tile(np.linspace(-1, 1, size), (len(axes), 1))
-    scores = np.linalg.qr(random.permuted(steps, axis=1).T)[0] * np.sqrt(size)
-    noise = (scores @ axes + mean) * points.unit + points.shift
-    if points.observed is not None:
-        noise[~points.observed[random.choice(len(shares), size, p=shares)]] = np.nan
-    return noise
-
-
-def _scaled_axes(deviations: Doubles) -> Doubles:
+def principal_axes(deviations: Doubles) -> Doubles:
     """The principal axes, longest first, each as long as the deviation along it."""
     wide = deviations.shape[1] > len(deviations)
     variances, vectors = np.linalg.eigh(

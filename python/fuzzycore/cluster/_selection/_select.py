@@ -17,10 +17,11 @@ from ...operators import DeMorganTriple, as_triple
 from ...operators._names import OperatorLike
 from ...validity._points import rows_with_values
 from .._cmeans import FuzzyCMeans
-from ._contest import Contest, fit
+from ._fit import fit, fit_candidates
 from ._result import INDICES, Selection
 from ._rule import shows_structure
-from ._sample import Sample, draw
+from ._sample import Sample
+from ._scoring import score_candidates
 
 _MOST_CLUSTERS = 1_000
 _SAMPLE_ROWS, _SAMPLE_ROWS_A_CLUSTER = 4096, 32
@@ -86,22 +87,19 @@ def select_n_clusters(
             f"X has too few rows to judge {asked[0]} clusters: {len(distinct)} distinct among "
             f"{data.total:,.0f}. It needs as many distinct rows as clusters, and more rows."
         )
-    sample, size = data, max(_SAMPLE_ROWS, _SAMPLE_ROWS_A_CLUSTER * possible[-1])
-    if len(values) > 1.25 * size:
-        drawn, weights = draw(rows, size, distinct, seed, n_jobs)
-        sample = Sample(values[drawn], weights)
+    size = max(_SAMPLE_ROWS, _SAMPLE_ROWS_A_CLUSTER * possible[-1])
+    sample = data.draw(rows, size, distinct, seed, n_jobs)
 
-    quiet, evidence = clone(template).set_params(verbose=False), min(data.total, size)
-    contest = Contest(quiet, sample, possible, rules, evidence)
-    fits = contest.fits()
-    scores = contest.scores([model for model, _ in fits])
+    fits = fit_candidates(clone(template).set_params(verbose=False), sample, possible)
+    evidence = min(data.total, size)
+    scores = score_candidates([model for model, _ in fits], sample, evidence, rules)
     best, has_structure = scores.best(index), shows_structure(scores, evidence)
     model, doubts = fits[possible.index(best)]
     notes = []
     if has_structure and possible[0] < best == possible[-1] < most:
         notes.append("The largest candidate won, so there may be more. Try larger candidates.")
     if possible != asked:
-        notes.append(f"X has too few distinct rows for more than {most} clusters.")
+        notes.append(f"Candidates above {most} are left out: X has too few distinct rows.")
     if sample is data:
         match_columns(model, X, reset=True)
     else:
@@ -109,8 +107,8 @@ def select_n_clusters(
         # Only c-means is all in its centres: a variant would lose its shapes, and starts afresh.
         start = {"init": model.cluster_centers_} if type(model) is FuzzyCMeans else {}
         model, doubts = fit(model, X, data.weights, verbose=template.verbose, **start)
-    # That clusters collapse where there are none is no news.
-    for doubt in doubts if has_structure else []:
+    # That clusters collapse where there are none is no news, unless a given m is the cause.
+    for doubt in doubts if has_structure or template.m != "auto" else []:
         warnings.warn(doubt.message, stacklevel=2)
     return Selection(best, model, scores, has_structure, index, tuple(notes))
 

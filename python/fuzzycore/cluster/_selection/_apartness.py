@@ -1,0 +1,68 @@
+"""How far apart the classes of a hardened partition lie: round ones, and ones with a shape.
+
+In both measures, `counts` says how many independent rows each row is worth.
+"""
+
+import math
+
+import numpy as np
+
+from ..._checks import Integers
+from ..._space import Doubles
+from ...validity._points import Points, means_of, squares_between
+from ._sample import principal_axes
+
+# No class is thinner than this share of the whole's variance, so that flat ones compare too.
+_LEAST_VARIANCE = 1e-8
+
+
+def least_separation(points: Points, labels: Integers, counts: Doubles, classes: int) -> float:
+    """The least gap between two classes' means, in their deviations along the line through both.
+
+    Small classes lie apart by chance, the more so in many columns, and that much is taken off.
+    """
+    pulls = (labels == np.arange(classes)[:, None]) * counts
+    sizes, sums = pulls.sum(axis=1), points.sums(pulls)
+    if sizes.min() < 1.5:
+        return 0.0
+    centers = means_of(sums, points.mean(counts))
+    residues = points.values - centers[labels]
+    if points.observed is not None:
+        # The values that there are stand in for the holes, or holes would make a class tight.
+        residues *= points.observed / np.maximum(sums[1] / sizes[:, None], 1e-9)[labels]
+    # Along the line to each other centre, times the length of that line.
+    along = residues @ centers.T
+    along -= along[np.arange(len(labels)), labels, None]
+    deviations = np.sqrt(pulls @ along**2 / sizes[:, None])
+    errors = pulls @ np.einsum("ij,ij->i", residues, residues) / (sizes * (sizes - 1))
+    gaps = np.maximum(squares_between(centers, centers) - errors - errors[:, None], 0)
+    spreads = (deviations + deviations.T) / 2 * (1 + np.minimum(sizes, sizes[:, None]) ** -0.5)
+    pairs = np.triu_indices(classes, 1)
+    return float((gaps[pairs] / np.maximum(spreads[pairs], 1e-12 * gaps[pairs] + 1e-300)).min())
+
+
+def likelihood_gain(points: Points, labels: Integers, counts: Doubles, classes: int) -> float:
+    """How much likelier a row is, in nats, under one Gaussian a class than under one for all.
+
+    Naming a row's class costs what cutting an even cloud would gain, and each class pays for its
+    parameters. No linear map of the rows changes it.
+    """
+    total = float(counts.sum())
+    centered = points.values - points.mean(counts)
+    axes = principal_axes(centered * np.sqrt(counts / total)[:, None])
+    white, columns = centered @ np.linalg.pinv(axes), len(axes)
+    members = [labels == label for label in np.unique(labels)]
+    sizes = np.array([counts[rows].sum() for rows in members])
+    covariances = np.array([_covariance(white[rows], counts[rows]) for rows in members])
+    # A class of few rows would look thin by chance, so it borrows some from the others.
+    pooled, own = np.tensordot(sizes / total, covariances, 1), sizes / (sizes + columns + 1)
+    covariances = pooled + own[:, None, None] * (covariances - pooled)
+    volumes = np.linalg.slogdet(covariances + _LEAST_VARIANCE * np.eye(columns))[1] / 2
+    price = (columns + 1) * (columns + 2) / 2 + 2 * math.log(total)
+    return float(sizes @ (np.log(sizes / total) - volumes) - (classes - 1) * price) / total
+
+
+def _covariance(values: Doubles, counts: Doubles) -> Doubles:
+    shares = counts / counts.sum()
+    residues = values - shares @ values
+    return residues.T * shares @ residues

@@ -1,0 +1,75 @@
+"""What clustering achieves on rows like the data that have no clusters."""
+
+from typing import Any, NamedTuple, Self
+
+import numpy as np
+
+from ..._space import Doubles
+from ...validity._points import Points
+from .._cmeans import FuzzyCMeans
+from ._fit import fit
+from ._sample import principal_axes
+from ._trial import Trial
+
+# For each column or each cluster. More would change the reference's scores no more.
+_ROWS_EACH = 64
+_STARTS = 3
+
+
+class Reference(NamedTuple):
+    """Uniform noise, in the coordinates of the fitted metric."""
+
+    values: Doubles
+    points: Points
+
+    @classmethod
+    def like(cls, points: Points, counts: Doubles, largest: Any) -> Self:
+        """`counts` is what each row is worth, and `largest` the model with most clusters."""
+        enough = _ROWS_EACH * max(16, len(points.shift), largest.n_clusters)
+        size = max(round(min(counts.sum(), enough)), largest.n_clusters + 1)
+        values = _uniform_like(points, counts, size, largest.random_state)
+        return cls(values, Points.of(values))
+
+    def gains(self, trial: Trial | None) -> dict[str, float]:
+        """How much better `trial` does than as many clusters do on the noise."""
+        compactness = crispness = 0.0
+        if trial is not None:
+            # The default triple serves here, as the margin was set for it.
+            fits = [(chance.quality().distance, chance) for chance in self._trials(trial)]
+            distance, chance = min(fits, key=lambda pair: pair[0])
+            compactness = chance.log_cost() - trial.log_cost()
+            crispness = distance - trial.quality().distance
+        return {"compactness_gain": compactness, "crispness_gain": crispness}
+
+    def _trials(self, trial: Trial) -> list[Trial]:
+        model = trial.model
+        settings = {
+            "n_clusters": trial.partition.n_clusters,
+            "metric": "correlation" if model._space.row_scaling else "euclidean",
+            "n_init": _STARTS,
+            **({} if self.points.observed is None else {"missing": "partial"}),
+        }
+        plain = FuzzyCMeans(m=model.m_, random_state=model.random_state, n_jobs=model.n_jobs)
+        models = [fit(plain, self.values, None, **settings).model]
+        if hasattr(model, "typicalities_"):
+            # These may cut noise more crisply than c-means does, or collapse on it altogether.
+            models.append(fit(model, self.values, None, **settings, noise=None).model)
+        return [Trial.of(model, model.memberships_, self.points, None) for model in models]
+
+
+def _uniform_like(points: Points, weights: Doubles, size: int, seed: int) -> Doubles:
+    """Rows that are uniform along the principal axes of `points`, with their mean, variances
+    and holes."""
+    random, shares = np.random.default_rng(seed), weights / weights.sum()
+    mean = points.mean(shares)
+    deviations = (points.values - mean) * np.sqrt(shares)[:, None]
+    if points.observed is not None:
+        deviations *= points.observed / np.sqrt(np.maximum(shares @ points.observed, 1e-300))
+    axes = principal_axes(deviations)[: size - 1]
+    # Even steps along each axis, made exactly uncorrelated, vary less from seed to seed.
+    steps = np.tile(np.linspace(-1, 1, size), (len(axes), 1))
+    scores = np.linalg.qr(random.permuted(steps, axis=1).T)[0] * np.sqrt(size)
+    noise = (scores @ axes + mean) * points.unit + points.shift
+    if points.observed is not None:
+        noise[~points.observed[random.choice(len(shares), size, p=shares)]] = np.nan
+    return noise

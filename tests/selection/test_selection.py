@@ -1,0 +1,242 @@
+import json
+import pickle
+from functools import partial
+
+import numpy as np
+import pandas as pd
+import pytest
+from numpy.testing import assert_allclose, assert_array_equal
+from sklearn import datasets
+from sklearn.cluster import KMeans
+from sklearn.exceptions import ConvergenceWarning
+from sklearn.metrics import calinski_harabasz_score
+from sklearn.preprocessing import scale
+
+from fuzzycore import FuzzyCMeans, cluster, validity
+
+from ..validity.test_indices import INDICES, index
+from .shapes import THREE, blobs, histogram
+
+select = partial(cluster.select_n_clusters, random_state=0)
+IRIS, WINE = datasets.load_iris().data, scale(datasets.load_wine().data)
+FEW = range(2, 6)
+
+
+@pytest.fixture(scope="module")
+def iris():
+    return select(IRIS)
+
+
+def words(selection):
+    return " ".join(repr(selection).split())
+
+
+def test_iris_has_three_clusters_and_its_worked_distances(iris):
+    assert (iris.n_clusters, iris.has_structure, iris.notes) == (3, True, ())
+    assert iris.model.objective_ == pytest.approx(60.506, abs=1e-3)
+    assert_array_equal(iris.model.predict(IRIS), iris.model.labels_)
+    assert_allclose(iris.scores["polynomial"][:4], [3.585, 4.396, 5.238, 5.569], atol=2e-3)
+
+
+def test_wine_has_three_and_breast_cancer_two():
+    assert select(WINE).n_clusters == 3
+    assert select(scale(datasets.load_breast_cancer().data)).n_clusters == 2
+
+
+@pytest.mark.parametrize("weighted", [False, True])
+def test_scores_are_the_indices_of_fits_at_one_m(weighted):
+    counts = np.random.default_rng(0).integers(4, size=len(WINE)) if weighted else None
+    selection = select(WINE, [4, 2, 3, 3], sample_weight=counts, triple="product")
+    m, scores = selection.model.m_, selection.scores
+    assert scores["n_clusters"].tolist() == [2, 3, 4]
+    for place, clusters in enumerate(scores["n_clusters"]):
+        model = FuzzyCMeans(clusters, m=m, random_state=0).fit(WINE, sample_weight=counts)
+        U = model.memberships_
+        for name in INDICES:
+            options = {"m": m} if name in ("xie_beni", "fukuyama_sugeno") else {}
+            expected = index(name, WINE, U, sample_weight=counts, **options)
+            assert_allclose(scores[name][place], expected, rtol=1e-6, err_msg=name)
+        quality = validity.partition_quality(U, triple="product", sample_weight=counts)
+        assert_allclose(scores["polynomial"][place], quality.distance)
+        repeated = (values.repeat(counts if weighted else 1, 0) for values in (WINE, model.labels_))
+        assert_allclose(scores["calinski_harabasz"][place], calinski_harabasz_score(*repeated))
+
+
+@pytest.mark.parametrize(
+    ("name", "expected"),
+    [("xie_beni", 2), ("silhouette", 2), ("fukuyama_sugeno", 3), ("polynomial", 2)],
+)
+def test_a_named_index_chooses(name, expected):
+    selection = select(IRIS, FEW, index=name)
+    assert selection.n_clusters == selection.model.n_clusters == expected
+
+
+def test_the_polynomial_prefers_quality_partitions_if_there_are_any(iris):
+    def best(quality):
+        columns = {"n_clusters": [2, 3, 4], "polynomial": [1.0, 3.0, 2.0], "is_quality": quality}
+        return type(iris.scores)({k: np.array(v) for k, v in columns.items()}).best("polynomial")
+
+    assert (best([False, True, True]), best([False] * 3)) == (4, 2)
+
+
+def test_near_clusters_are_not_merged_beside_far_ones():
+    selection = select(blobs([[0, 0], [6, 0], [200, 0], [0, 200]]), range(2, 7))
+    assert (selection.n_clusters, selection.scores.best("silhouette")) == (4, 3)
+
+
+@pytest.mark.parametrize("kind", ["uniform", "normal"])
+@pytest.mark.parametrize("shape", [(15, 1), (40, 2), (150, 1), (300, 3), (200, 12), (20, 60)])
+def test_one_cloud_has_no_structure_and_says_so(kind, shape):
+    selection = select(getattr(np.random.default_rng(1), kind)(size=shape))
+    assert not selection.has_structure
+    assert "show no clusters" in words(selection)
+    assert "largest" not in words(selection)
+
+
+def test_a_lone_outlier_neither_makes_structure_nor_hides_it():
+    far = [[1e4, 0, 0]]
+    assert not select(np.vstack([blobs([[0, 0, 0]], 200), far]), FEW).has_structure
+    assert select(np.vstack([blobs(THREE), far]), FEW).has_structure
+
+
+def test_a_few_rows_are_enough_for_plain_clusters():
+    selection = select(blobs([[0, 0], [20, 0], [0, 20]], 5))
+    assert (selection.n_clusters, selection.has_structure) == (3, True)
+
+
+def test_it_says_when_the_largest_candidate_wins():
+    assert "largest candidate won" in words(select(blobs(THREE), [2, 3]))
+    assert select(blobs(THREE), [3]).notes == ()
+
+
+def test_weights_are_repeats_in_the_reference_too():
+    X, counts = blobs(THREE, 8), np.random.default_rng(0).integers(9, size=24)
+    estimator = FuzzyCMeans(tol=1e-9)
+    weighted = select(X, [2, 3], estimator=estimator, sample_weight=counts)
+    repeated = select(X.repeat(counts, axis=0), [2, 3], estimator=estimator)
+    for name, values in weighted.scores.items():
+        assert_allclose(values, repeated.scores[name], rtol=1e-5, atol=1e-6, err_msg=name)
+
+
+def test_counts_of_grey_values_show_their_peaks():
+    greys, counts = histogram((40, 1e6), (120, 1e5), (200, 3e4))
+    selection = select(greys, sample_weight=counts)
+    assert (selection.n_clusters, selection.has_structure) == (3, True)
+    assert not select(greys, sample_weight=histogram((120, 1e6))[1]).has_structure
+    assert not select(greys, sample_weight=1e5).has_structure
+
+
+def test_candidates_beyond_the_distinct_rows_are_left_out():
+    selection = select([[0], [100], [255]], sample_weight=[1e7, 2e6, 5e5])
+    assert (selection.n_clusters, selection.has_structure) == (3, True)
+    assert selection.scores["n_clusters"].tolist() == [2, 3]
+    assert selection.notes == ("Candidates above 3 are left out: X has too few distinct rows.",)
+
+
+@pytest.mark.parametrize(
+    ("change", "weight"),
+    [
+        (lambda X: X * 1e-200, None),
+        (lambda X: X * 1e200, None),
+        (lambda X: X + 1e9, None),
+        (lambda X: np.asfortranarray(X, np.float32), None),
+        (lambda X: np.c_[X, np.ones(len(X))], None),
+        (lambda X: X, 1e-300),
+    ],
+)
+def test_units_and_layout_change_no_score(change, weight):
+    X = blobs(THREE)
+    plain, changed = select(X, [2, 3]), select(change(X), [2, 3], sample_weight=weight)
+    for name in ("silhouette", "xie_beni", "separation", "compactness_gain", "crispness_gain"):
+        assert_allclose(changed.scores[name], plain.scores[name], atol=2e-3, err_msg=name)
+
+
+@pytest.mark.parametrize("metric", ["diagonal", "mahalanobis", np.diag([1e-6, 1])])
+def test_scores_are_in_the_estimators_metric(metric):
+    X = blobs(THREE)[:, :2] * [1e3, 1]
+    selection = select(X, FEW, estimator=FuzzyCMeans(metric=metric))
+    assert (selection.n_clusters, selection.has_structure) == (3, True)
+    model = selection.model
+    gap = np.sort(model.transform(model.cluster_centers_), axis=None)[3]
+    assert_allclose(selection.scores["xie_beni"][1], model.objective_ / len(X) / gap**2, rtol=1e-3)
+
+
+def test_profiles_are_compared_by_shape():
+    estimator, heights = FuzzyCMeans(metric="correlation"), np.geomspace(1, 1e3, 150)[:, None]
+    profiles = blobs(9 * np.eye(6)[:3]) * np.random.default_rng(0).permutation(heights)
+    assert select(profiles, FEW, estimator=estimator).n_clusters == 3
+    assert not select(blobs([[0] * 3], 300), FEW, estimator=estimator).has_structure
+
+
+def test_large_data_are_sampled_without_losing_a_small_far_cluster():
+    X = np.vstack([blobs([[0, 0], [8, 0]], 10_000), blobs([[300, 300]], 30)])
+    frame = pd.DataFrame(X, columns=["east", "north"])
+    one, three = (select(frame, [2, 3, 4], n_jobs=n_jobs) for n_jobs in (1, 3))
+    assert one.to_dict() == three.to_dict()
+    assert one.n_clusters == 3
+    assert "on a sample" in words(one)
+    assert one.model.feature_names_in_.tolist() == ["east", "north"]
+    assert_array_equal(one.model.predict_proba(frame), one.model.memberships_)
+    full = FuzzyCMeans(3, random_state=0).fit(X)
+    assert_allclose(one.model.objective_, full.objective_, rtol=1e-6)
+    assert_allclose(one.scores["kwon"][1], validity.kwon(X, full.memberships_), rtol=0.15)
+
+
+def test_a_small_frame_keeps_its_names():
+    selection = select(pd.DataFrame(blobs(THREE), columns=list("abc")), [3])
+    with pytest.raises(ValueError, match="same order"):
+        selection.model.predict(pd.DataFrame(blobs(THREE), columns=list("cba")))
+
+
+def test_the_estimator_lends_its_seed_and_is_left_alone():
+    estimator, before = FuzzyCMeans(m=1.7, random_state=5), np.random.get_state()[1].copy()  # noqa: NPY002
+    one, other = (cluster.select_n_clusters(IRIS, FEW, estimator=estimator) for _ in range(2))
+    assert one.to_dict() == other.to_dict()
+    assert (one.model.m_, estimator.n_clusters, hasattr(estimator, "m_")) == (1.7, 8, False)
+    assert_array_equal(np.random.get_state()[1], before)  # noqa: NPY002
+
+
+def test_a_collapse_that_a_given_m_causes_is_not_blamed_on_the_data():
+    X = blobs(0.7 * np.random.default_rng(0).normal(size=(4, 80)), 30)
+    assert select(X, FEW).n_clusters == 4
+    with pytest.warns(ConvergenceWarning, match="m is too high") as caught:
+        select(X, FEW, estimator=FuzzyCMeans(m=3))
+    assert len(caught) == 1
+
+
+def test_scores_print_and_travel(iris):
+    lines = repr(iris.scores).splitlines()
+    assert lines[0].split() == ["n_clusters", *map(str, range(2, 11))]
+    assert [line.split()[0] for line in lines[:-1]] == list(iris.scores)
+    assert lines[2].split()[:3] == ["polynomial", "3.585*", "4.396"]
+    assert pd.DataFrame(iris.scores).shape == (9, len(iris.scores))
+    assert json.loads(json.dumps(iris.to_dict()))["scores"]["kwon"] == iris.scores["kwon"].tolist()
+    assert repr(pickle.loads(pickle.dumps(iris))) == repr(iris)
+    odd = type(iris.scores)(n_clusters=np.arange(2, 14), kwon=np.r_[np.nan, np.inf, 10:0:-1])
+    assert odd.to_dict()["kwon"][:3] == [None, None, 10]
+    assert (odd.best("kwon"), repr(odd).count("n_clusters")) == (13, 2)
+
+
+@pytest.mark.parametrize(
+    ("options", "error", "message"),
+    [
+        ({"candidates": 5}, TypeError, r"range\(2, 11\)"),
+        ({"candidates": []}, ValueError, "candidates must list"),
+        ({"candidates": range(1, 5)}, ValueError, "start at 2"),
+        ({"candidates": [2.5]}, TypeError, "whole number"),
+        ({"candidates": range(2, 10**12)}, ValueError, "at most 1,000"),
+        ({"candidates": [200]}, ValueError, "too few rows"),
+        ({"index": "gap"}, ValueError, "index must be one of"),
+        ({"estimator": KMeans()}, TypeError, "FuzzyCMeans"),
+        ({"estimator": FuzzyCMeans}, TypeError, "FuzzyCMeans"),
+        ({"estimator": FuzzyCMeans(3, init=IRIS[:3])}, ValueError, "array of centres"),
+        ({"estimator": FuzzyCMeans(m=1)}, ValueError, "m must be greater than 1"),
+        ({"sample_weight": [1, 2]}, ValueError, "sample_weight"),
+        ({"X": np.ones((50, 2))}, ValueError, "1 distinct among 50"),
+        ({"X": "iris.csv"}, TypeError, "load it first"),
+        ({"X": np.where(np.eye(9000, 2, -8000), np.nan, 1)}, ValueError, r"X\[8000, 0\] is NaN"),
+    ],
+)
+def test_bad_input_is_named(options, error, message):
+    with pytest.raises(error, match=message):
+        select(**{"X": IRIS, **options})
