@@ -239,12 +239,11 @@ def test_nodes_states_rules_and_vertices_have_limits():
     vague = [np.linspace(0.5, 1, 8)] * 8
     with pytest.raises(ValueError, match="5,000 vertices"):
         scheme.to_relation(vague)
-    # A class that never occurs keeps the search from ending early.
-    random = np.random.default_rng(0)
-    examples = [Example(random.integers(8, size=8), 0, random.random()) for _ in range(100)]
-    tight = GraphScheme.learn(scheme.features, [0, 1], examples, max_nodes=8_000, fill=False)
-    with pytest.raises(ValueError, match=r"more states .*max_nodes=8000"):
-        tight.reorder(tight.plan[::-1]).classify(vague)
+    # Parity takes two nodes a level. The class that never occurs keeps the search going.
+    examples = [Example(p, sum(map(int.bit_count, p)) % 2) for p in np.ndindex(8, 8, 8)]
+    parity = GraphScheme.learn(scheme.features[:3], [0, 1, 2], examples, max_nodes=50)
+    with pytest.raises(ValueError, match=r"more states .*max_nodes=50\)"):
+        parity.classify(vague[:3])
 
 
 def test_a_scheme_may_be_deeper_than_any_call_stack():

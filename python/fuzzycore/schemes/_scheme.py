@@ -202,13 +202,11 @@ class GraphScheme:
     def __eq__(self, other: object) -> bool:
         if not isinstance(other, GraphScheme):
             return NotImplemented
-        ours: tuple[Any, ...]
-        theirs: tuple[Any, ...]
-        ours, theirs = (
-            (*scheme._support, scheme._diagram.roots, *scheme._diagram.arrays())
-            for scheme in (self, other)
-        )
-        return self._definition == other._definition and all(map(np.array_equal, ours, theirs))
+        same = map(np.array_equal, self._arrays(), other._arrays())
+        return self._definition == other._definition and all(same)
+
+    def _arrays(self) -> list[Any]:
+        return [*self._support, self._diagram.roots, *self._diagram.arrays()]
 
     def __hash__(self) -> int:
         return hash((self._definition, len(self._support.points)))
