@@ -1,0 +1,29 @@
+"""Pictures of partitions, relations, weights and rankings. They need the `plot` extra.
+
+Each function draws on `ax`, or on a new pyplot figure, and returns the axes.
+"""
+
+from .._extras import needs_extra
+
+with needs_extra("plot"):
+    import matplotlib  # noqa: F401
+
+from ._bars import feature_weights, ranking
+from ._class_map import class_map
+from ._fuzzy_numbers import fuzzy_numbers
+from ._memberships import memberships
+from ._profiles import profiles
+from ._relation import relation
+from ._validity import index_curves, polynomials
+
+__all__ = [
+    "class_map",
+    "feature_weights",
+    "fuzzy_numbers",
+    "index_curves",
+    "memberships",
+    "polynomials",
+    "profiles",
+    "ranking",
+    "relation",
+]

@@ -1,0 +1,48 @@
+"""The axes to draw on."""
+
+import math
+from typing import Any
+
+import numpy as np
+from matplotlib.axes import Axes
+from matplotlib.figure import Figure
+from numpy.typing import NDArray
+
+Panels = NDArray[np.object_]
+Inches = tuple[float, float]
+
+
+def one_axes(ax: Axes | None, size: Inches) -> Axes:
+    if ax is None:
+        return _new_figure(size).add_subplot()
+    if not isinstance(ax, Axes):
+        raise TypeError(f"ax must be one matplotlib Axes, got {ax!r:.80}.")
+    return ax
+
+
+def panels(
+    ax: Any, count: int, columns: int, size: Inches, heights: list[float] | None = None
+) -> Panels:
+    """`count` axes in a flat array: those given, or a grid in place of the one given."""
+    given = [] if ax is None else np.ravel(ax).tolist()
+    if not all(isinstance(each, Axes) for each in given):
+        raise TypeError(f"ax must be matplotlib Axes, or an array of them; got {ax!r:.80}.")
+    if len(given) == count:
+        return np.array(given, object)
+    shape = math.ceil(count / columns), columns
+    if ax is None:
+        figure = _new_figure(size)
+        grid = figure.add_gridspec(*shape, height_ratios=heights)
+    elif len(given) == 1 and (place := given[0].get_subplotspec()) is not None:
+        figure, grid = given[0].figure, place.subgridspec(*shape, height_ratios=heights)
+        given[0].remove()
+    else:
+        raise ValueError(f"ax must be {count} axes, or one subplot to divide; got {len(given)}.")
+    return np.array([figure.add_subplot(grid[at]) for at in range(count)], object)
+
+
+def _new_figure(size: Inches) -> Figure:
+    # Those who bring their own axes never load pyplot.
+    from matplotlib import pyplot
+
+    return pyplot.figure(figsize=size, layout="constrained")

@@ -1,0 +1,140 @@
+"""A segmented image, or one slice of a segmented volume."""
+
+import math
+from typing import Any
+
+import numpy as np
+from matplotlib import colormaps
+from matplotlib.artist import Artist
+from matplotlib.axes import Axes
+from matplotlib.colors import ListedColormap
+from matplotlib.patches import Patch, Rectangle
+from matplotlib.ticker import MaxNLocator
+from numpy.typing import ArrayLike
+
+from .._checks import Integers, as_floats, check_choice, check_integer
+from .._space import Doubles
+from ..image import Segmentation
+from ._canvas import one_axes
+from ._labels import as_names, note, short, side_legend
+from ._style import DEGREES
+
+_MOST_LISTED = 12
+_MOST_PIXELS_A_SIDE = 2048
+_LEFT_OUT: dict[str, Any] = {"facecolor": "white", "edgecolor": "0.6", "hatch": "////"}
+
+
+def class_map(
+    segmentation: Segmentation,
+    *,
+    show: str = "classes",
+    axis: int | None = None,
+    index: int | None = None,
+    spacing: ArrayLike | None = None,
+    class_names: Any = None,
+    ax: Axes | None = None,
+) -> Axes:
+    """The classes of an image or of a slice, from dark to bright as in the image.
+
+    Pixels that were left out are hatched, and those of the noise class are white.
+
+    Parameters
+    ----------
+    segmentation : Segmentation
+        From `segment`.
+    show : {"classes", "membership"}, default="classes"
+        "membership" shows each pixel's greatest, so that doubt is pale.
+    axis : int, default=that of the thickest voxels, and of those the shortest
+        The axis across which a volume is cut.
+    index : int, default=the slice that halves the classed voxels
+    spacing : number, or one for each axis, default=that given to `segment`
+        The size of a pixel, which keeps the picture in proportion.
+    class_names : sequence, optional
+    ax : Axes, optional
+
+    Returns
+    -------
+    Axes
+
+    Examples
+    --------
+    >>> from matplotlib.figure import Figure
+    >>> from fuzzycore.image import segment
+    >>> result = segment([[10, 12, 200], [11, 205, -9999]], 2, nodata=-9999)
+    >>> class_map(result, ax=Figure().subplots()).images[0].get_array().tolist()
+    [[0, 0, 1], [0, 1, None]]
+    """
+    if not isinstance(segmentation, Segmentation):
+        raise TypeError(f"segmentation must come from segment, got {segmentation!r:.80}.")
+    check_choice(show, "show", ("classes", "membership"))
+    labels, degrees, count = segmentation.labels, segmentation.memberships, segmentation.n_clusters
+    names = [f"class {at}" for at in range(count)]
+    if class_names is not None:
+        names = list(map(short, as_names(class_names, count, "class_names", "classes")))
+    steps = _as_steps(segmentation._reading.spacing if spacing is None else spacing, labels.ndim)
+    remark = ""
+    if labels.ndim == 3:
+        axis, index = _cut(labels, steps, axis, index)
+        cut = tuple(index if at == axis else slice(None) for at in range(3))
+        labels, degrees, steps = labels[cut], degrees[cut], np.delete(steps, axis)
+        remark = f"slice {index} on axis {axis}"
+    elif axis is not None or index is not None:
+        raise ValueError("axis and index choose a slice of a volume, and this image is flat.")
+
+    rows, columns = labels.shape
+    tallness = rows * steps[0] / (columns * steps[1])
+    ax = one_axes(ax, (7.2, float(np.clip(5.2 * tallness + 0.6, 3.2, 6.5))))
+    thinned = tuple(slice(0, None, math.ceil(side / _MOST_PIXELS_A_SIDE)) for side in labels.shape)
+    labels, greatest = labels[thinned], degrees[thinned].max(axis=-1)
+    left_out = np.isnan(greatest)
+    # Blending neighbours would paint a class between them that is not there.
+    view: dict[str, Any] = {
+        "extent": (-0.5, columns - 0.5, rows - 0.5, -0.5),
+        "aspect": steps[0] / steps[1],
+        "origin": "upper",
+        "interpolation": "nearest",
+    }
+    if show == "membership":
+        image = ax.imshow(greatest, cmap=DEGREES, vmin=0, vmax=1, **view)
+        ax.figure.colorbar(image, cax=ax.inset_axes((1.03, 0, 0.04, 1)), label="membership")
+    else:
+        shades = colormaps["viridis"](np.linspace(0, 0.95, count))
+        palette = ListedColormap(shades).with_extremes(under="white")
+        classes = np.ma.masked_array(labels, left_out)
+        image = ax.imshow(classes, cmap=palette, vmin=-0.5, vmax=count - 0.5, **view)
+        if count <= _MOST_LISTED or class_names is not None:
+            looks = [{"facecolor": shade, "edgecolor": "0.3"} for shade in shades]
+            key: list[tuple[Artist, str]]
+            key = [(Patch(**look), name) for look, name in zip(looks, names, strict=True)]
+            if (classes < 0).any():
+                key.append((Patch(facecolor="white", edgecolor="0.3"), "noise"))
+            side_legend(ax, key + [(Patch(**_LEFT_OUT), "left out")] * bool(left_out.any()))
+        else:
+            bar, ticks = ax.inset_axes((1.03, 0, 0.04, 1)), MaxNLocator(integer=True)
+            ax.figure.colorbar(image, cax=bar, ticks=ticks, label="class")
+    if left_out.any():
+        ax.add_artist(Rectangle((0, 0), 1, 1, transform=ax.transAxes, zorder=-1, **_LEFT_OUT))
+    ax.locator_params(integer=True, min_n_ticks=1)
+    note(ax, remark)
+    return ax
+
+
+def _as_steps(spacing: Any, ndim: int) -> Doubles:
+    steps = as_floats(1 if spacing is None else spacing, "spacing").astype(np.float64)
+    if steps.shape not in ((), (ndim,)) or not (np.isfinite(steps) & (steps > 0)).all():
+        raise ValueError(f"spacing must be 1 or {ndim} positive numbers, got {spacing!r:.80}.")
+    return np.broadcast_to(steps, ndim)
+
+
+def _cut(labels: Integers, steps: Doubles, axis: Any, index: Any) -> tuple[int, int]:
+    if axis is None:
+        # Scans' headers hold sizes such as 1.0000001.
+        thickest = np.flatnonzero(steps > 0.999 * steps.max()).tolist()
+        axis = min(thickest, key=labels.shape.__getitem__)
+    axis = check_integer(axis, "axis", -3, 2) % 3
+    side = labels.shape[axis]
+    if index is None:
+        others = tuple(other for other in range(3) if other != axis)
+        classed = np.count_nonzero(labels >= 0, axis=others).cumsum()
+        index = classed.searchsorted(classed[-1] / 2)
+    return axis, check_integer(index, "index", -side, side - 1) % side

@@ -1,0 +1,79 @@
+"""Users' names on a figure, shown as they are written."""
+
+import math
+from collections.abc import Sequence
+from typing import Any
+
+import numpy as np
+from matplotlib.artist import Artist
+from matplotlib.axes import Axes
+from matplotlib.axis import Axis
+
+from .._text import printable
+
+# Text properties under which neither mathtext nor TeX reads a name.
+LITERAL: dict[str, Any] = {"parse_math": False, "usetex": False}
+_LONGEST = 32
+_LEGEND_ROWS = 20
+
+
+def short(name: object, longest: int = _LONGEST) -> str:
+    """One line, cut in the middle, as names in a series tend to differ at their ends."""
+    text, tail = printable(name), longest // 3
+    return text if len(text) <= longest else f"{text[: longest - tail - 1]}…{text[-tail:]}"
+
+
+def as_names(names: Any, count: int, argument: str, things: str) -> list[Any]:
+    if isinstance(names, str) or not np.iterable(names):
+        raise TypeError(f"{argument} must be a sequence of names, got {names!r:.80}.")
+    if len(listed := list(names)) != count:
+        raise ValueError(f"{argument} has {len(listed):,} names, for {count:,} {things}.")
+    return listed
+
+
+def frame_columns(table: Any) -> list[Any] | None:
+    if not hasattr(type(table), "columns"):
+        return None
+    import narwhals as nw
+
+    # narwhals refuses the repeated names that pandas allows.
+    pandas = nw.dependencies.is_pandas_dataframe(table)
+    return list(table.columns if pandas else nw.from_native(table).columns)
+
+
+def name_ticks(axis: Axis, names: Sequence[object], most: int, room: int = 0) -> None:
+    """Name the places 0, 1, 2 and on, or every so many of them.
+
+    On an x axis they stand upright unless they fit, side by side, in `room` characters.
+    """
+    places = range(0, len(names), math.ceil(len(names) / most))
+    across = axis is axis.axes.xaxis
+    texts = [short(names[at], 20 if across else _LONGEST) for at in places]
+    upright = across and (max(map(len, texts)) + 1) * len(texts) > room
+    axis.set_ticks(places, texts, rotation=90 * upright, **LITERAL)
+
+
+def side_legend(ax: Axes, entries: Sequence[tuple[Artist, str]], title: str | None = None) -> None:
+    """A legend to the right of the axes, where it hides nothing."""
+    legend = ax.legend(
+        [handle for handle, _ in entries],
+        # Before matplotlib 3.10, a label that starts with an underscore drops its entry.
+        ["entry"] * len(entries),
+        title=title,
+        loc="upper left",
+        bbox_to_anchor=(1.01, 1),
+        borderaxespad=0,
+        ncols=math.ceil(len(entries) / _LEGEND_ROWS),
+        alignment="left",
+        fontsize="small",
+        title_fontsize="small",
+        frameon=False,
+    )
+    for text, (_, label) in zip(legend.get_texts(), entries, strict=True):
+        text.set(text=label, **LITERAL)
+
+
+def note(ax: Axes, *remarks: str) -> None:
+    """Say above the axes what the picture leaves out. The middle title stays the user's."""
+    if text := "; ".join(filter(None, remarks)):
+        ax.set_title(text, loc="right", fontsize="small", color="0.3")

@@ -1,0 +1,202 @@
+"""The scatter of a fuzzy partition."""
+
+import math
+from typing import Any, NamedTuple
+
+import numpy as np
+from matplotlib.artist import Artist
+from matplotlib.axes import Axes
+from matplotlib.lines import Line2D
+from numpy.typing import ArrayLike, NDArray
+from sklearn.utils.extmath import randomized_svd
+
+from .._checks import Floats, check_integer
+from .._space import Doubles
+from ._canvas import one_axes
+from ._clustered import NOISE, Clustered, column_means, moments, some_of
+from ._labels import LITERAL, as_names, note, short, side_legend
+from ._style import GREY, color, marker, open_frame
+
+_FEWEST_A_CLUSTER = 20
+_MOST_LISTED = 12
+
+
+class Plane(NamedTuple):
+    points: Doubles
+    centers: Doubles | None
+    titles: list[str]
+
+
+def memberships(
+    X: Any,
+    U: ArrayLike,
+    *,
+    labels: ArrayLike | None = None,
+    centers: ArrayLike | None = None,
+    feature_names: Any = None,
+    cluster_names: Any = None,
+    standardize: bool = False,
+    max_points: int = 5000,
+    ax: Axes | None = None,
+) -> Axes:
+    """A scatter of the rows that shows which of them are in doubt.
+
+    Colour and shape give a row's cluster, and size its membership. The mark is hollow if another
+    cluster has over half as much. Each cluster's number stands at its centre.
+
+    Parameters
+    ----------
+    X : array or data frame of shape (n_samples, n_features)
+        Two columns are drawn as they are, one against the membership, and more on their first
+        two principal components. For those, NaN is filled from the row's clusters; with one or
+        two columns, its row is left out.
+    U : array of shape (n_samples, n_clusters)
+    labels : array of shape (n_samples,), default=each row's greatest membership
+        −1 is noise, drawn as a grey cross.
+    centers : array of shape (n_clusters, n_features), default=the median of each cluster's marks
+    feature_names, cluster_names : sequences, optional
+        A frame names its own features.
+    standardize : bool, default=False
+        Divide columns by their standard deviations before taking components.
+    max_points : int, default=5000
+        Of more rows, about so many are drawn at random, with at least 20 of each cluster.
+    ax : Axes, optional
+
+    Returns
+    -------
+    Axes
+
+    Examples
+    --------
+    >>> from matplotlib.figure import Figure
+    >>> X, U = [[0, 0], [1, 2], [2, 3]], [[1, 0], [0.4, 0.6], [0, 1]]
+    >>> memberships(X, U, feature_names=["age", "dose"], ax=Figure().subplots()).get_ylabel()
+    'dose'
+    """
+    data = Clustered.of(X, U, labels, centers, feature_names)
+    (total, columns), count = data.values.shape, data.memberships.shape[1]
+    names = None
+    if cluster_names is not None:
+        names = as_names(cluster_names, count, "cluster_names", "clusters")
+    members, holes = data.members(), np.isnan(data.values)
+    placeable = np.count_nonzero(holes, axis=1) < (columns if columns > 2 else 1)
+    rows = _sample(members, placeable, check_integer(max_points, "max_points", 1))
+    shown, degrees = data.labels[rows], data.memberships[rows]
+    own = np.where(shown == NOISE, degrees.max(axis=1), degrees[np.arange(len(rows)), shown])
+    doubtful = _rivals(degrees, shown) > own / 2
+    plane = _components(data, rows, standardize) if columns > 2 else _as_given(data, rows, own)
+
+    ax = one_axes(ax, (7.5, 4.8) if count <= _MOST_LISTED else (9.5, 7))
+    areas = np.clip(1100 / math.sqrt(len(rows)), 14, 50) * (0.3 + 0.7 * own)
+    for cluster in np.unique(shown).tolist():
+        mine = shown == cluster
+        _scatter(ax, cluster, plane.points[mine], areas[mine], doubtful[mine])
+        if cluster != NOISE:
+            center = np.median(plane.points[mine], axis=0)
+            _number(ax, cluster, center if plane.centers is None else plane.centers[cluster])
+    ax.set_xlabel(plane.titles[0], **LITERAL)
+    ax.set_ylabel(plane.titles[1], **LITERAL)
+    open_frame(ax)
+    side_legend(ax, _key(members, names))
+    filled, unplaced = holes[rows].any(axis=1).sum(), total - placeable.sum()
+    note(
+        ax,
+        f"{len(rows):,} of {total:,} rows" if len(rows) < total else "",
+        f"{unplaced:,} left out for holes" if unplaced else "",
+        f"holes filled in {filled:,}" if filled else "",
+    )
+    return ax
+
+
+def _sample(
+    members: dict[int, NDArray[np.intp]], placeable: NDArray[np.bool_], most: int
+) -> NDArray[np.intp]:
+    if not placeable.any():
+        raise ValueError("No row of X can be placed: each has NaN where a coordinate is needed.")
+    share = most / placeable.sum()
+    groups = (rows[placeable[rows]] for rows in members.values())
+    return np.concatenate(
+        [some_of(rows, max(round(share * len(rows)), _FEWEST_A_CLUSTER)) for rows in groups]
+    )
+
+
+def _rivals(degrees: Floats, labels: NDArray[Any]) -> Floats:
+    """Each row's greatest membership of a cluster that is not its own."""
+    return degrees.max(axis=1, where=labels[:, None] != np.arange(degrees.shape[1]), initial=0)
+
+
+def _as_given(data: Clustered, rows: NDArray[np.intp], own: Floats) -> Plane:
+    points, centers = data.values[rows].astype(np.float64), data.centers
+    names = data.feature_names or [f"x{at}" for at in range(points.shape[1])]
+    titles = [short(name, 48) for name in names]
+    if len(titles) == 2:
+        return Plane(points, centers, titles)
+    if centers is not None:
+        centers = np.column_stack([centers, np.ones(len(centers))])
+    return Plane(np.column_stack([points, own]), centers, [*titles, "membership"])
+
+
+def _components(data: Clustered, rows: NDArray[np.intp], standardize: bool) -> Plane:
+    values, degrees = data.values[rows].astype(np.float64), data.memberships[rows]
+    origin, deviations = moments(values)
+    units = deviations if standardize else 1
+    values = (values - origin) / units
+    if (holes := np.isnan(values)).any():
+        # A column's mean would pull the row towards the middle, where it would look doubtful.
+        means = np.nan_to_num([column_means(values, weights**2) for weights in degrees.T])
+        shares = degrees / degrees.sum(axis=1, keepdims=True).clip(1e-30)
+        values[holes] = (shares @ means)[holes]
+    middle = values.mean(axis=0)
+    values -= middle
+    _, lengths, found = randomized_svd(values, 2, random_state=0, transpose=False)
+    # A single row has a single component.
+    directions, shares = np.zeros((2, values.shape[1])), np.zeros(2)
+    directions[: len(found)] = found
+    shares[: len(found)] = (lengths / (np.linalg.norm(values) or 1)) ** 2
+    centers = data.centers
+    if centers is not None:
+        centers = (np.nan_to_num((centers - origin) / units) - middle) @ directions.T
+    titles = [f"component {at} ({share:.0%} of variance)" for at, share in enumerate(shares, 1)]
+    return Plane(values @ directions.T, centers, titles)
+
+
+def _scatter(
+    ax: Axes, cluster: int, points: Doubles, areas: Floats, doubtful: NDArray[np.bool_]
+) -> None:
+    x, y = points.T
+    if cluster == NOISE:
+        ax.scatter(x, y, s=14, marker="x", color=GREY, linewidths=0.8, gid="noise")
+        return
+    # Hollow marks go on top, or the solid ones of the next cluster would bury them.
+    solid = {"facecolors": color(cluster), "edgecolors": "white", "linewidths": 0.25}
+    hollow = {"facecolors": "white", "edgecolors": color(cluster), "linewidths": 0.9, "zorder": 2}
+    looks: dict[str, tuple[Any, dict[str, Any]]]
+    looks = {"sure": (~doubtful, solid), "doubtful": (doubtful, hollow)}
+    for name, (rows, look) in looks.items():
+        shape, gid = marker(cluster), f"{name}-{cluster}"
+        ax.scatter(x[rows], y[rows], s=areas[rows], marker=shape, gid=gid, **look)
+
+
+def _number(ax: Axes, cluster: int, center: Doubles) -> None:
+    box = {"boxstyle": "circle,pad=0.2", "facecolor": "white", "edgecolor": "black", "alpha": 0.9}
+    x, y = center
+    ax.text(x, y, str(cluster), ha="center", va="center", size="small", color="black", bbox=box)
+    ax.update_datalim([(x, y)])
+
+
+def _key(members: dict[int, NDArray[np.intp]], names: list[Any] | None) -> list[tuple[Artist, str]]:
+    def mark(shape: Any, shade: str, **look: Any) -> Artist:
+        return Line2D([], [], linestyle="", marker=shape, color=shade, **look)
+
+    count, entries = len(members) - 1, []
+    if count <= _MOST_LISTED or names:
+        for at in range(count):
+            name = f"{at}: {short(names[at], 24)}" if names else f"cluster {at}"
+            entries.append((mark(marker(at), color(at)), f"{name} ({len(members[at]):,})"))
+    if noise := len(members[NOISE]):
+        entries.append((mark("x", GREY), f"noise ({noise:,})"))
+    return [
+        *entries,
+        (mark("o", "0.2", markersize=3.5), "low membership"),
+        (mark("o", "0.2", markerfacecolor="white"), "in doubt"),
+    ]

@@ -1,0 +1,155 @@
+"""Each cluster's rows as lines across the columns."""
+
+import math
+from typing import Any
+
+import numpy as np
+from matplotlib.axes import Axes
+from matplotlib.collections import LineCollection
+from matplotlib.colors import Normalize
+from matplotlib.patheffects import withStroke
+from numpy.typing import ArrayLike
+
+from .._checks import Floats, check_choice, check_integer, check_number, check_range
+from ._canvas import Panels, panels
+from ._clustered import Clustered, column_means, moments, some_of
+from ._labels import name_ticks
+from ._style import DEGREES, open_frame
+
+_MOST_PANELS = 48
+_SCALES = {"none": "value", "rows": "z-score in its row", "columns": "z-score in its column"}
+
+
+def profiles(
+    X: Any,
+    U: ArrayLike,
+    *,
+    feature_names: Any = None,
+    labels: ArrayLike | None = None,
+    scale: str = "none",
+    min_membership: float = 0,
+    clusters: Any = None,
+    max_lines: int = 300,
+    ax: Any = None,
+) -> Panels:
+    """One panel a cluster, with a line for each of its rows: the darker, the more it belongs.
+
+    The heavy line is the mean of all the cluster's rows, weighted by their memberships.
+
+    Parameters
+    ----------
+    X : array or data frame of shape (n_samples, n_features)
+        NaN is a gap in a line.
+    U : array of shape (n_samples, n_clusters)
+    feature_names : sequence, optional
+        A frame names its own.
+    labels : array of shape (n_samples,), default=each row's greatest membership
+        Rows of −1, which is noise, are left out.
+    scale : {"none", "rows", "columns"}, default="none"
+        Standardise each row, as for expression profiles, or each column, as for mixed units.
+    min_membership : float, default=0
+        Leave out the rows that belong less than this, to see the clusters' cores.
+    clusters : sequence of int, default=all, or the 48 largest
+    max_lines : int, default=300
+        Of more rows in a panel, so many are drawn at random.
+    ax : one Axes a cluster, or one subplot to divide, optional
+
+    Returns
+    -------
+    array of Axes, of shape (n_panels,)
+
+    Examples
+    --------
+    >>> from matplotlib.figure import Figure
+    >>> X, U = [[1, 2, 3], [1, 3, 4], [3, 2, 0]], [[1, 0], [0.8, 0.2], [0, 1]]
+    >>> [ax.get_title() for ax in profiles(X, U, ax=Figure().subplots())]
+    ['cluster 0 (2)', 'cluster 1 (1)']
+    """
+    data = Clustered.of(X, U, labels, None, feature_names)
+    most = check_integer(max_lines, "max_lines", 1)
+    least = check_number(min_membership, "min_membership")
+    check_range(np.array(least), "min_membership")
+    values = _scaled(data.values, check_choice(scale, "scale", _SCALES))
+    members, count = data.members(), data.memberships.shape[1]
+    chosen = _chosen(clusters, [len(members[at]) for at in range(count)])
+
+    columns = len(chosen) if len(chosen) < 4 else math.ceil(math.sqrt(len(chosen)))
+    width, height = (3.0, 2.2) if columns < 5 else (2.1, 1.5)
+    size = 1.5 + width * columns, 1.3 + height * math.ceil(len(chosen) / columns)
+    axes = panels(ax, len(chosen), columns, size)
+    for panel, cluster in zip(axes, chosen, strict=True):
+        rows = members[cluster]
+        rows = rows[data.memberships[rows, cluster] >= least]
+        drawn = some_of(rows, most)
+        lines = _draw_rows(panel, values[drawn], data.memberships[drawn, cluster])
+        mean = column_means(values[rows], data.memberships[rows, cluster])
+        casing = withStroke(linewidth=4.5, foreground="white")
+        panel.plot(*_paths(mean[None])[0].T, color="black", linewidth=2, path_effects=[casing])
+        sample = f"{len(drawn):,} of " * (len(drawn) < len(members[cluster]))
+        title = f"cluster {cluster} ({sample}{len(members[cluster]):,})"
+        panel.set_title(title, fontsize="medium" if columns < 5 else "small")
+    _frame(axes, data.feature_names or range(values.shape[1]), _SCALES[scale], width)
+    omitted = clusters is None and len(chosen) < count
+    remark = f" (the {len(chosen)} largest of {count:,} clusters)" * omitted
+    axes[0].figure.colorbar(lines, ax=axes.tolist(), label=f"membership{remark}", aspect=30)
+    return axes
+
+
+def _scaled(values: Floats, scale: str) -> Floats:
+    if scale == "none":
+        return values
+    series = values.T if scale == "rows" else values
+    means, deviations = moments(series)
+    scores = (series - means) / deviations
+    return scores.T if scale == "rows" else scores
+
+
+def _chosen(clusters: Any, sizes: list[int]) -> list[int]:
+    if clusters is None:
+        return sorted(sorted(range(len(sizes)), key=lambda at: -sizes[at])[:_MOST_PANELS])
+    given = np.ravel(clusters).tolist()
+    if not 0 < len(given) <= _MOST_PANELS:
+        raise ValueError(f"clusters must list 1 to {_MOST_PANELS} clusters, got {len(given):,}.")
+    return [check_integer(at, "Each of clusters", 0, len(sizes) - 1) for at in given]
+
+
+def _paths(values: Floats) -> Floats:
+    """Each row's vertices. A single column becomes a dash."""
+    places = np.arange(values.shape[1]) if values.shape[1] > 1 else np.array([-0.5, 0.5])
+    return np.stack(np.broadcast_arrays(places, values), axis=-1)
+
+
+def _draw_rows(ax: Axes, values: Floats, degrees: Floats) -> LineCollection:
+    order = degrees.argsort()
+    lines = LineCollection(
+        list(_paths(values[order])),
+        array=degrees[order],
+        cmap=DEGREES,
+        norm=Normalize(0, 1),
+        linewidths=0.7,
+    )
+    ax.add_collection(lines)
+    return lines
+
+
+def _frame(axes: Panels, names: Any, unit: str, inches: float) -> None:
+    """Give all panels the same limits, and label only the outer ones."""
+    # By hand, as the cost of shared axes grows with the square of their number.
+    ends = np.array([ax.dataLim.intervaly for ax in axes])
+    ends = ends[np.isfinite(ends)]
+    low, high = (ends.min(), ends.max()) if ends.size else (0, 0)
+    margin = 0.04 * (high - low) or abs(high) / 2 or 1
+    boxes = [ax.get_position() for ax in axes]
+    for ax, box in zip(axes, boxes, strict=True):
+        ax.set_ylim(low - margin, high + margin)
+        ax.set_xlim((0, len(names) - 1) if len(names) > 1 else (-1, 1))
+        ax.tick_params(labelsize="small")
+        open_frame(ax)
+        if any(other.x0 == box.x0 and other.y0 < box.y0 for other in boxes):
+            ax.set_xticks([])
+        else:
+            name_ticks(ax.xaxis, names, round(5.5 * inches), round(12 * inches))
+        if any(other.y0 == box.y0 and other.x0 < box.x0 for other in boxes):
+            ax.tick_params(labelleft=False)
+        else:
+            ax.set_ylabel(unit, fontsize="small")
