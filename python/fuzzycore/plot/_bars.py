@@ -9,7 +9,7 @@ from matplotlib.axes import Axes
 from .._checks import Floats, as_floats, check_integer, check_range
 from ..decision import Ranking, Sensitivity
 from ._canvas import one_axes
-from ._labels import as_names, name_ticks, note, short
+from ._labels import as_names, name_ticks, note
 from ._style import color, open_frame
 
 _MOST_BARS = 200
@@ -90,7 +90,7 @@ def ranking(
             raise ValueError("sensitivity must come from weight_sensitivity on the ranked table.")
         series["share of wins"] = sensitivity.first_share
     order = ranking.order[: check_integer(top, "top", 1, _MOST_BARS)]
-    names = [f"#{ranking.rank[at]}  {short(ranking.labels[at], 26)}" for at in order]
+    names = [f"#{ranking.rank[at]}  {ranking.labels[at]}" for at in order]
     ax = _bars(ax, names, series, order)
     ax.set_xlim(0, 1)
     return ax
@@ -117,17 +117,18 @@ def _read_weights(source: Any) -> tuple[dict[str, Floats], Any]:
 
 
 def _bars(ax: Axes | None, names: Sequence[Any], series: dict[str, Floats], order: Any) -> Axes:
-    """The first series as bars, with their values down the right side, and a second as marks."""
+    """The first series as bars and any second as marks, with their values down the right side."""
     (title, values), *others = series.items()
     ax, places = one_axes(ax, (7, 1.1 + 0.28 * len(order))), np.arange(len(order))
     bars = ax.barh(places, values[order], height=0.7, color=color(0))
     name_ticks(ax.yaxis, names, len(names))
     ax.set(ylim=(len(order) - 0.4, -0.6), xlabel=title)
-    ax.tick_params(axis="y", length=0)
+    ax.tick_params(axis="y", length=0, pad=8)
     open_frame(ax)
     edge = ax.get_yaxis_transform()
-    for place, value in enumerate(values[order].tolist()):
-        text = f"{value:.3f}" if 0.01 <= values.max() < 1000 else f"{value:.3g}"
+    for place, at in enumerate(order):
+        first, *rest = (_written(column[at], column.max()) for column in series.values())
+        text = "  ".join([first, *(f"({number})" for number in rest)])
         ax.annotate(
             text, (1, place), (8, 0), xycoords=edge, textcoords="offset points", va="center"
         )
@@ -135,7 +136,7 @@ def _bars(ax: Axes | None, names: Sequence[Any], series: dict[str, Floats], orde
         (line,) = ax.plot(marks[order], places, "D", color=color(1), mec="black", clip_on=False)
         ax.legend(
             [bars, line],
-            [title, other],
+            [title, f"{other} (in brackets)"],
             loc="lower left",
             bbox_to_anchor=(0, 1),
             ncols=2,
@@ -148,3 +149,7 @@ def _bars(ax: Axes | None, names: Sequence[Any], series: dict[str, Floats], orde
     if len(order) < len(values):
         note(ax, f"top {len(order)} of {len(values):,}")
     return ax
+
+
+def _written(value: float, greatest: float) -> str:
+    return f"{value:.3f}" if 0.01 <= greatest < 1000 else f"{value:.3g}"

@@ -16,10 +16,9 @@ from .._checks import Integers, as_floats, check_choice, check_integer
 from .._space import Doubles
 from ..image import Segmentation
 from ._canvas import one_axes
-from ._labels import as_names, note, short, side_legend
+from ._labels import MOST_LISTED, as_class_names, note, side_legend
 from ._style import DEGREES
 
-_MOST_LISTED = 12
 _MOST_PIXELS_A_SIDE = 2048
 _LEFT_OUT: dict[str, Any] = {"facecolor": "white", "edgecolor": "0.6", "hatch": "////"}
 
@@ -49,7 +48,7 @@ def class_map(
     index : int, default=the slice that halves the classed voxels
     spacing : number, or one for each axis, default=that given to `segment`
         The size of a pixel, which keeps the picture in proportion.
-    class_names : sequence, optional
+    class_names : sequence of up to 16, optional
     ax : Axes, optional
 
     Returns
@@ -70,7 +69,7 @@ def class_map(
     labels, degrees, count = segmentation.labels, segmentation.memberships, segmentation.n_clusters
     names = [f"class {at}" for at in range(count)]
     if class_names is not None:
-        names = list(map(short, as_names(class_names, count, "class_names", "classes")))
+        names = as_class_names(class_names, count, "class_names", "classes")
     steps = _as_steps(segmentation._reading.spacing if spacing is None else spacing, labels.ndim)
     remark = ""
     if labels.ndim == 3:
@@ -83,7 +82,7 @@ def class_map(
 
     rows, columns = labels.shape
     tallness = rows * steps[0] / (columns * steps[1])
-    ax = one_axes(ax, (7.2, float(np.clip(5.2 * tallness + 0.6, 3.2, 6.5))))
+    ax = one_axes(ax, (7.2, float(np.clip(5.2 * tallness + 0.6, 3.8, 6.5))))
     thinned = tuple(slice(0, None, math.ceil(side / _MOST_PIXELS_A_SIDE)) for side in labels.shape)
     labels, greatest = labels[thinned], degrees[thinned].max(axis=-1)
     left_out = np.isnan(greatest)
@@ -102,7 +101,7 @@ def class_map(
         palette = ListedColormap(shades).with_extremes(under="white")
         classes = np.ma.masked_array(labels, left_out)
         image = ax.imshow(classes, cmap=palette, vmin=-0.5, vmax=count - 0.5, **view)
-        if count <= _MOST_LISTED or class_names is not None:
+        if count <= MOST_LISTED:
             looks = [{"facecolor": shade, "edgecolor": "0.3"} for shade in shades]
             key: list[tuple[Artist, str]]
             key = [(Patch(**look), name) for look, name in zip(looks, names, strict=True)]

@@ -8,19 +8,34 @@ import numpy as np
 from matplotlib.artist import Artist
 from matplotlib.axes import Axes
 from matplotlib.axis import Axis
+from matplotlib.font_manager import FontProperties
+from matplotlib.textpath import text_to_path
 
 from .._text import printable
 
 # Text properties under which neither mathtext nor TeX reads a name.
 LITERAL: dict[str, Any] = {"parse_math": False, "usetex": False}
-_LONGEST = 32
+# The most classes that a legend lists.
+MOST_LISTED = 16
+_LONGEST, _EMS_A_LETTER = 32, 0.62
 _LEGEND_ROWS = 20
 
 
 def short(name: object, longest: int = _LONGEST) -> str:
     """One line, cut in the middle, as names in a series tend to differ at their ends."""
-    text, tail = printable(name), longest // 3
-    return text if len(text) <= longest else f"{text[: longest - tail - 1]}…{text[-tail:]}"
+    whole = printable(name)
+    for length in range(min(len(whole), longest), 3, -1):
+        tail = length // 3
+        text = whole if length == len(whole) else f"{whole[: length - tail - 1]}…{whole[-tail:]}"
+        # Wide letters, such as capitals, use up the room sooner.
+        if length <= longest / 2 or _ems(text) <= _EMS_A_LETTER * longest:
+            return text
+    return whole
+
+
+def _ems(text: str) -> float:
+    font = FontProperties(size=10)
+    return text_to_path.get_text_width_height_descent(text, font, ismath=False)[0] / 10
 
 
 def as_names(names: Any, count: int, argument: str, things: str) -> list[Any]:
@@ -29,6 +44,15 @@ def as_names(names: Any, count: int, argument: str, things: str) -> list[Any]:
     if len(listed := list(names)) != count:
         raise ValueError(f"{argument} has {len(listed):,} names, for {count:,} {things}.")
     return listed
+
+
+def as_class_names(names: Any, count: int, argument: str, things: str) -> list[str]:
+    if count > MOST_LISTED:
+        raise ValueError(
+            f"A legend has room for {MOST_LISTED} names, and there are {count:,} {things}. "
+            f"Leave out {argument}."
+        )
+    return [short(name, 24) for name in as_names(names, count, argument, things)]
 
 
 def frame_columns(table: Any) -> list[Any] | None:

@@ -14,11 +14,15 @@ from .._checks import Floats, check_integer
 from .._space import Doubles
 from ._canvas import one_axes
 from ._clustered import NOISE, Clustered, column_means, moments, some_of
-from ._labels import LITERAL, as_names, note, short, side_legend
+from ._labels import LITERAL, MOST_LISTED, as_class_names, note, short, side_legend
 from ._style import GREY, color, marker, open_frame
 
 _FEWEST_A_CLUSTER = 20
-_MOST_LISTED = 12
+_MOST_WITH_CLEAR_SHAPES = 1000
+# In square points. Any smaller, and the hole would close.
+_LEAST_HOLLOW_AREA = 13
+# As a share of the axes' sides.
+_NUMBER_ROOM = 0.042
 
 
 class Plane(NamedTuple):
@@ -42,7 +46,8 @@ def memberships(
     """A scatter of the rows that shows which of them are in doubt.
 
     Colour and shape give a row's cluster, and size its membership. The mark is hollow if another
-    cluster has over half as much. Each cluster's number stands at its centre.
+    cluster has over half as much. Each cluster's number stands at its centre. Beyond 1,000
+    marks, whose shapes are small, an ellipse rings half of each cluster's.
 
     Parameters
     ----------
@@ -55,7 +60,7 @@ def memberships(
         −1 is noise, drawn as a grey cross.
     centers : array of shape (n_clusters, n_features), default=the median of each cluster's marks
     feature_names, cluster_names : sequences, optional
-        A frame names its own features.
+        A frame names its own features. The legend lists up to 16 clusters.
     standardize : bool, default=False
         Divide columns by their standard deviations before taking components.
     max_points : int, default=5000
@@ -77,7 +82,7 @@ def memberships(
     (total, columns), count = data.values.shape, data.memberships.shape[1]
     names = None
     if cluster_names is not None:
-        names = as_names(cluster_names, count, "cluster_names", "clusters")
+        names = as_class_names(cluster_names, count, "cluster_names", "clusters")
     members, holes = data.members(), np.isnan(data.values)
     placeable = np.count_nonzero(holes, axis=1) < (columns if columns > 2 else 1)
     rows = _sample(members, placeable, check_integer(max_points, "max_points", 1))
@@ -86,14 +91,18 @@ def memberships(
     doubtful = _rivals(degrees, shown) > own / 2
     plane = _components(data, rows, standardize) if columns > 2 else _as_given(data, rows, own)
 
-    ax = one_axes(ax, (7.5, 4.8) if count <= _MOST_LISTED else (9.5, 7))
+    ax = one_axes(ax, (7.5, 4.8) if count <= MOST_LISTED else (9.5, 7))
     areas = np.clip(1100 / math.sqrt(len(rows)), 14, 50) * (0.3 + 0.7 * own)
+    areas[doubtful] = areas[doubtful].clip(_LEAST_HOLLOW_AREA)
+    middles = {}
     for cluster in np.unique(shown).tolist():
         mine = shown == cluster
         _scatter(ax, cluster, plane.points[mine], areas[mine], doubtful[mine])
         if cluster != NOISE:
-            center = np.median(plane.points[mine], axis=0)
-            _number(ax, cluster, center if plane.centers is None else plane.centers[cluster])
+            middles[cluster] = np.median(plane.points[mine], axis=0)
+            if len(rows) > _MOST_WITH_CLEAR_SHAPES and columns > 1:
+                _ring(ax, cluster, plane.points[mine])
+    _number(ax, middles if plane.centers is None else dict(enumerate(plane.centers)))
     ax.set_xlabel(plane.titles[0], **LITERAL)
     ax.set_ylabel(plane.titles[1], **LITERAL)
     open_frame(ax)
@@ -128,7 +137,7 @@ def _rivals(degrees: Floats, labels: NDArray[Any]) -> Floats:
 def _as_given(data: Clustered, rows: NDArray[np.intp], own: Floats) -> Plane:
     points, centers = data.values[rows].astype(np.float64), data.centers
     names = data.feature_names or [f"x{at}" for at in range(points.shape[1])]
-    titles = [short(name, 48) for name in names]
+    titles = [short(name, 44) for name in names]
     if len(titles) == 2:
         return Plane(points, centers, titles)
     if centers is not None:
@@ -177,11 +186,39 @@ def _scatter(
         ax.scatter(x[rows], y[rows], s=areas[rows], marker=shape, gid=gid, **look)
 
 
-def _number(ax: Axes, cluster: int, center: Doubles) -> None:
-    box = {"boxstyle": "circle,pad=0.2", "facecolor": "white", "edgecolor": "black", "alpha": 0.9}
-    x, y = center
-    ax.text(x, y, str(cluster), ha="center", va="center", size="small", color="black", bbox=box)
-    ax.update_datalim([(x, y)])
+def _ring(ax: Axes, cluster: int, points: Doubles) -> None:
+    """An ellipse round half of a cluster's marks, which in grey parts it from the next."""
+    center = np.median(points, axis=0)
+    whitened, lengths, directions = np.linalg.svd(points - center, full_matrices=False)
+    if len(points) > 2:
+        turn = np.linspace(0, 2 * np.pi, 65)
+        radius = np.median(np.linalg.norm(whitened, axis=1))
+        x, y = (center + radius * np.c_[np.cos(turn), np.sin(turn)] * lengths @ directions).T
+        ax.plot(x, y, color="black", linewidth=0.6, zorder=2.5, gid=f"ring-{cluster}")
+
+
+def _number(ax: Axes, centers: dict[int, Doubles]) -> None:
+    """Write each cluster's number at its centre, or on a short leader if that place is taken."""
+    ax.update_datalim(list(centers.values()))
+    spans, taken = ax.dataLim.size, np.empty(0, complex)
+    rings = _NUMBER_ROOM * np.outer([1.1, 1.6, 2.2], np.exp(2j * np.pi * np.arange(12) / 12))
+    moves = np.append(0, rings)
+    for cluster, (x, y) in centers.items():
+        place = complex(x / (spans[0] or 1), y / (spans[1] or 1))
+        free = (np.abs(place + moves[:, None] - taken) >= _NUMBER_ROOM).all(axis=1)
+        move = moves[free.argmax()]
+        taken = np.append(taken, place + move)
+        ax.annotate(
+            str(cluster),
+            (x, y),
+            (x + move.real * spans[0], y + move.imag * spans[1]),
+            ha="center",
+            va="center",
+            size="small",
+            color="black",
+            bbox={"boxstyle": "circle,pad=0.2", "facecolor": "white", "edgecolor": "black"},
+            arrowprops={"arrowstyle": "-", "shrinkA": 0, "shrinkB": 0} if move else None,
+        )
 
 
 def _key(members: dict[int, NDArray[np.intp]], names: list[Any] | None) -> list[tuple[Artist, str]]:
@@ -189,14 +226,14 @@ def _key(members: dict[int, NDArray[np.intp]], names: list[Any] | None) -> list[
         return Line2D([], [], linestyle="", marker=shape, color=shade, **look)
 
     count, entries = len(members) - 1, []
-    if count <= _MOST_LISTED or names:
+    if count <= MOST_LISTED:
         for at in range(count):
-            name = f"{at}: {short(names[at], 24)}" if names else f"cluster {at}"
+            name = f"{at}: {names[at]}" if names else f"cluster {at}"
             entries.append((mark(marker(at), color(at)), f"{name} ({len(members[at]):,})"))
     if noise := len(members[NOISE]):
         entries.append((mark("x", GREY), f"noise ({noise:,})"))
     return [
         *entries,
-        (mark("o", "0.2", markersize=3.5), "low membership"),
-        (mark("o", "0.2", markerfacecolor="white"), "in doubt"),
+        (mark("o", "0.2", markersize=3.5), "small: belongs less"),
+        (mark("o", "0.2", markerfacecolor="white"), "hollow: in doubt"),
     ]

@@ -139,16 +139,16 @@ def _frame(axes: Panels, names: Any, unit: str, inches: float) -> None:
     ends = ends[np.isfinite(ends)]
     low, high = (ends.min(), ends.max()) if ends.size else (0, 0)
     margin = 0.04 * (high - low) or abs(high) / 2 or 1
+    side = 0.05 * (len(names) - 1) or 1
     boxes = [ax.get_position() for ax in axes]
     for ax, box in zip(axes, boxes, strict=True):
         ax.set_ylim(low - margin, high + margin)
-        ax.set_xlim((0, len(names) - 1) if len(names) > 1 else (-1, 1))
+        ax.set_xlim(-side, len(names) - 1 + side)
         ax.tick_params(labelsize="small")
         open_frame(ax)
-        if any(other.x0 == box.x0 and other.y0 < box.y0 for other in boxes):
-            ax.set_xticks([])
-        else:
-            name_ticks(ax.xaxis, names, round(5.5 * inches), round(12 * inches))
+        name_ticks(ax.xaxis, names, round(6.5 * inches), round(14 * inches))
+        if any(other.y0 < box.y0 for other in boxes):
+            ax.tick_params(labelbottom=False)
         if any(other.y0 == box.y0 and other.x0 < box.x0 for other in boxes):
             ax.tick_params(labelleft=False)
         else:

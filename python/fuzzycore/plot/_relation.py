@@ -14,7 +14,7 @@ from scipy.cluster.hierarchy import leaves_list
 from .._checks import Floats, Integers, check_range, is_sparse
 from .._space import Doubles
 from ..relations import closure, similarity_tree
-from ..relations._input import as_square, check_square
+from ..relations._input import as_square, check_square, first_pair, rounding
 from ._canvas import Panels, panels
 from ._labels import as_names, frame_columns, name_ticks
 from ._style import DEGREES, color
@@ -76,7 +76,7 @@ def relation(
     for axis in (cells.xaxis, cells.yaxis):
         name_ticks(axis, [names[node] for node in order], _MOST_NAMED, room=55)
     cells.tick_params(length=0, labelsize="medium" if count <= 25 else "small")
-    if not np.allclose(degrees, degrees.T):
+    if first_pair(degrees, lambda arcs, mirror: abs(arcs - mirror) > rounding(arcs.dtype)):
         cells.set(ylabel="from", xlabel="to")
         branches.set_ylabel("mutual strength")
     if classes is not None:

@@ -10,7 +10,7 @@ from matplotlib.colors import ListedColormap
 # From Paul Tol's schemes for the colour-blind; neighbours differ in lightness.
 _COLORS = "#004488", "#DDAA33", "#BB5566", "#33BBEE", "#225522", "#EE7733", "#882255", "#44AA99"
 # Seven against eight, so that 56 series differ.
-_MARKERS = "o", "s", "^", "D", "v", "P", "*"
+_MARKERS = "o", "s", "^", "D", "v", "P", "<"
 _DASHES = "-", "--", "-.", ":"
 
 GREY = "0.45"

@@ -73,7 +73,7 @@ def index_curves(
         panel.plot(counts[best], values[best], "*", color=color(1), markersize=15, mec="black")
         chosen = panel.axvline(selection.n_clusters, color=GREY, linestyle="--", zorder=1)
         direction = "higher" if scores.indices[name] else "lower"
-        panel.set_title(name.replace("_", " "), fontsize="medium")
+        panel.set_title(name, fontsize="medium")
         panel.set(xlabel="clusters", ylabel=f"{direction} is better")
         panel.margins(0.07, 0.12)
         panel.xaxis.set_major_locator(MaxNLocator(integer=True, min_n_ticks=1))
