@@ -90,7 +90,7 @@ def test_ctrl_c_stops_a_kernel_and_the_next_call_works(job):
         signal.signal(signal.SIGINT, signal.default_int_handler)
         random = np.random.default_rng(0).random
         def watch(frame, event, function):
-            if function in (_core.descend, _core.closure, _core.table_dendrogram):
+            if function in (_core.cmeans.descend, _core.closure, _core.table_dendrogram):
                 print(event)
                 if event == "c_call":
                     threading.Timer(0.1, os.kill, (os.getpid(), {int(signal.SIGINT)})).start()

@@ -1,41 +1,96 @@
-"""Fuzzy pattern recognition: clustering, sets and relations."""
+"""Fuzzy pattern recognition: cluster, judge, compare, weigh, classify and decide."""
 
 from importlib import import_module
 from typing import TYPE_CHECKING, Any
 
 if TYPE_CHECKING:
-    from . import cluster, operators, relations, sets
-    from .cluster import ClosureClustering, FuzzyCMeans
-    from .relations import closure, compose
-
-__all__ = [
-    "ClosureClustering",
-    "FuzzyCMeans",
-    "closure",
-    "cluster",
-    "compose",
-    "operators",
-    "relations",
-    "sets",
-]
+    from . import cluster as cluster
+    from . import decision as decision
+    from . import groups as groups
+    from . import image as image
+    from . import operators as operators
+    from . import optimize as optimize
+    from . import plot as plot
+    from . import relations as relations
+    from . import rough as rough
+    from . import schemes as schemes
+    from . import sets as sets
+    from . import similarity as similarity
+    from . import validity as validity
+    from .cluster import ClosureClustering as ClosureClustering
+    from .cluster import FuzzyCMeans as FuzzyCMeans
+    from .cluster import FuzzyCVarieties as FuzzyCVarieties
+    from .cluster import FuzzyPossibilisticCMeans as FuzzyPossibilisticCMeans
+    from .cluster import GathGeva as GathGeva
+    from .cluster import GustafsonKessel as GustafsonKessel
+    from .cluster import PossibilisticCMeans as PossibilisticCMeans
+    from .cluster import PossibilisticFuzzyCMeans as PossibilisticFuzzyCMeans
+    from .cluster import select_n_clusters as select_n_clusters
+    from .decision import TOPSISClassifier as TOPSISClassifier
+    from .decision import topsis as topsis
+    from .image import segment as segment
+    from .relations import closure as closure
+    from .relations import compose as compose
+    from .schemes import GraphScheme as GraphScheme
+    from .schemes import GraphSchemeClassifier as GraphSchemeClassifier
+    from .schemes import GraphSchemeForest as GraphSchemeForest
+    from .similarity import FeatureWeights as FeatureWeights
+    from .similarity import FuzzyRoughClassifier as FuzzyRoughClassifier
+    from .similarity import WeightedKNeighborsClassifier as WeightedKNeighborsClassifier
+    from .similarity import WeightedKNeighborsRegressor as WeightedKNeighborsRegressor
+    from .similarity import WeightedMLPClassifier as WeightedMLPClassifier
+    from .similarity import WeightedMLPRegressor as WeightedMLPRegressor
+    from .similarity import pairwise_similarity as pairwise_similarity
+    from .validity import partition_quality as partition_quality
 
 # Names load on first use, so that those who need no estimator never wait for scikit-learn.
-_HOMES = {
-    "ClosureClustering": "cluster",
-    "FuzzyCMeans": "cluster",
-    "closure": "relations",
-    "compose": "relations",
-    "__version__": "_core",
+_MODULES = {
+    "cluster": [
+        "ClosureClustering",
+        "FuzzyCMeans",
+        "FuzzyCVarieties",
+        "FuzzyPossibilisticCMeans",
+        "GathGeva",
+        "GustafsonKessel",
+        "PossibilisticCMeans",
+        "PossibilisticFuzzyCMeans",
+        "select_n_clusters",
+    ],
+    "decision": ["TOPSISClassifier", "topsis"],
+    "groups": [],
+    "image": ["segment"],
+    "operators": [],
+    "optimize": [],
+    "plot": [],
+    "relations": ["closure", "compose"],
+    "rough": [],
+    "schemes": ["GraphSchemeClassifier", "GraphSchemeForest", "GraphScheme"],
+    "sets": [],
+    "similarity": [
+        "FeatureWeights",
+        "FuzzyRoughClassifier",
+        "WeightedKNeighborsClassifier",
+        "WeightedKNeighborsRegressor",
+        "WeightedMLPClassifier",
+        "WeightedMLPRegressor",
+        "pairwise_similarity",
+    ],
+    "validity": ["partition_quality"],
 }
+_HOMES = {name: module for module, names in _MODULES.items() for name in names}
+
+# `plot` needs an extra, which `from fuzzycore import *` must not.
+__all__ = sorted({*_MODULES, *_HOMES} - {"plot"})
 
 
 def __getattr__(name: str) -> Any:
-    if name in _HOMES:
-        globals()[name] = getattr(import_module(f".{_HOMES[name]}", __name__), name)
-        return globals()[name]
-    if name in __all__:
+    if name in _MODULES:
         return import_module(f".{name}", __name__)
-    raise AttributeError(f"module {__name__!r} has no attribute {name!r}")
+    home = "_core" if name == "__version__" else _HOMES.get(name)
+    if home is None:
+        raise AttributeError(f"module {__name__!r} has no attribute {name!r}")
+    globals()[name] = getattr(import_module(f".{home}", __name__), name)
+    return globals()[name]
 
 
 def __dir__() -> list[str]:

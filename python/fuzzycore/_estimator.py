@@ -19,21 +19,27 @@ from ._space import Doubles
 
 Progress = Callable[[int], None]
 
+WEIGHT_RULE = "weights must be finite and not negative"
+
 
 def as_table(X: Any) -> Floats:
     """`X` as a float matrix that is not empty. Its values are not looked at."""
     values = as_floats(X, "X")
-    if values.ndim != 2:
+    check_table_shape(values.shape)
+    return values
+
+
+def check_table_shape(shape: tuple[int, ...]) -> None:
+    if len(shape) != 2:
         raise ValueError(
-            f"X must be a 2D array with one row a sample, got shape {values.shape}. Reshape your "
+            f"X must be a 2D array with one row a sample, got shape {shape}. Reshape your "
             "data: X.reshape(-1, 1) for one feature, X.reshape(-1, X.shape[-1]) for pixels."
         )
-    if not values.size:
+    if 0 in shape:
         raise ValueError(
-            f"X has 0 {'feature' if len(values) else 'sample'}(s) (shape={values.shape}) "
+            f"X has 0 {'feature' if shape[0] else 'sample'}(s) (shape={shape}) "
             "while a minimum of 1 is required."
         )
-    return values
 
 
 def match_columns(estimator: BaseEstimator, X: Any, *, reset: bool) -> None:
@@ -123,7 +129,7 @@ def as_weights(sample_weight: Any, n_samples: int) -> Doubles | None:
             f"got shape {weights.shape}."
         )
     largest = float(np.finfo(weights.dtype).max)
-    check_range(weights, "sample_weight", largest, "weights must be finite and not negative")
+    check_range(weights, "sample_weight", largest, WEIGHT_RULE)
     if not weights.any():
         raise ValueError("sample_weight is all zero; at least one weight must be positive.")
     return np.require(weights, np.float64, ["C", "A"])

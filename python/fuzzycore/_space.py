@@ -1,7 +1,8 @@
 """Rows as the kernels take them, and the change of coordinates that makes a metric Euclidean."""
 
 import math
-from typing import Any, NamedTuple, Self
+from collections.abc import Callable
+from typing import TYPE_CHECKING, Any, NamedTuple, Self, TypeAlias, TypeVar
 
 import numpy as np
 from numpy.typing import NDArray
@@ -15,7 +16,12 @@ from ._checks import (
     readable_in_place,
 )
 
+if TYPE_CHECKING:
+    from ._blocks import Blocks
+
 Doubles = NDArray[np.float64]
+Data: TypeAlias = "Rows | Blocks"
+Result = TypeVar("Result")
 
 # Data are scaled to reach 2**24, not 1: squares then fit float32 both for the finest
 # differences beside a huge outlier and for new rows far outside the range.
@@ -34,14 +40,19 @@ class Space(NamedTuple):
     matrix: Doubles | None = None
     inverse: Doubles | None = None
     row_scaling: str | None = None
+    # Whether NaN is a missing value. There is then no matrix.
+    partial: bool = False
 
     @classmethod
     def identity(cls, columns: int, row_scaling: str | None = None) -> Self:
         return cls(np.zeros(columns), np.ones(columns), row_scaling=row_scaling)
 
-    def place(self, points: Floats) -> "Rows":
-        """Points, such as centres, that have had any scaling of rows already."""
-        return Rows(points, self._replace(row_scaling=None) if self.row_scaling else self)
+    def place(self, points: Floats, dtype: Any) -> "Rows":
+        """Whole points, such as centres, that have had any scaling of rows already. In the rows'
+        own `dtype`, a row on one is at distance exactly 0."""
+        plain = self.row_scaling is None and not self.partial
+        space = self if plain else self._replace(row_scaling=None, partial=False)
+        return Rows(np.require(points, dtype, ["C", "A"]), space)
 
     def restore(self, coordinates: Doubles) -> Doubles:
         """The points that `place` maps to `coordinates`."""
@@ -55,6 +66,8 @@ class Rows(NamedTuple):
     space: Space
     weights: Doubles | None = None
     weight_unit: float = 1.0
+    # For a block, the number of its first row in the whole table.
+    first: int = 0
 
     @classmethod
     def of(cls, values: Floats, weights: Doubles | None = None) -> Self:
@@ -62,8 +75,29 @@ class Rows(NamedTuple):
         unit = 1.0 if weights is None else float(weights.max())
         return cls(readable_in_place(values), Space.identity(values.shape[1]), weights, unit)
 
+    @property
+    def shape(self) -> tuple[int, ...]:
+        return self.values.shape
+
+    @property
+    def dtype(self) -> np.dtype[Any]:
+        return self.values.dtype
+
     def within(self, space: Space) -> "Rows":
-        return Rows(self.values, space, self.weights, self.weight_unit)
+        return Rows(self.values, space, self.weights, self.weight_unit, self.first)
+
+    def reduce(
+        self,
+        task: Callable[["Rows", int | None], Result],
+        merge: Callable[[Result, Result], Result],
+        n_jobs: int | None,
+    ) -> Result:
+        """`task` of the rows. Were they `Blocks`, `merge` would join its results."""
+        return task(self, n_jobs)
+
+    def total_weight(self) -> float:
+        """The sum of the relative weights."""
+        return len(self.values) if self.weights is None else float(self.relative_weights().sum())
 
     def relative_weights(self) -> Doubles:
         """The weights as the kernels take them."""
@@ -79,59 +113,83 @@ class Rows(NamedTuple):
         _core.embed(self, coordinates, n_jobs)
         return coordinates.astype(np.float64, copy=False)
 
-    def sample(self, size: int, certain: list[int], seed: int, n_jobs: int | None) -> "Rows":
-        """About `size` rows, weighted to stand in for all; every row if there are not many more."""
-        if len(self.values) <= 2 * size:
-            return self
-        drawn, weights = _core.draw_sample(self, size, certain, seed, n_jobs)
-        return Rows.of(self.values[drawn], weights).within(self.space)
+
+def finite_ranges(data: Data, n_jobs: int | None, advice: str = "") -> tuple[Doubles, Doubles]:
+    """Each column's least and greatest value. Refuses infinity and, unless the space is partial,
+    NaN. `advice` is a way out for the latter."""
+
+    def ranges_of(rows: Rows, n_jobs: int | None) -> tuple[Doubles, Doubles]:
+        if (ranges := _core.ranges(rows, n_jobs)) is None:
+            raise ValueError(_describe_unusable(rows, advice))
+        return ranges
+
+    return data.reduce(
+        ranges_of, lambda a, b: (np.minimum(a[0], b[0]), np.maximum(a[1], b[1])), n_jobs
+    )
 
 
-def finite_ranges(rows: Rows, n_jobs: int | None) -> tuple[Doubles, Doubles]:
-    """Each column's least and greatest value. Refuses NaN and infinity."""
-    ranges = _core.ranges(rows, n_jobs)
-    if ranges is None:
-        row, column = place = first_place(~np.isfinite(rows.values))
-        raise ValueError(
-            f"{describe_entry('X', place, rows.values[place])} (row {row}, column {column}); "
-            "values must be finite, and not masked. Drop or impute such rows first."
-        )
-    return ranges
+def _describe_unusable(rows: Rows, advice: str) -> str:
+    values = rows.values
+    unusable = np.isinf(values) if rows.space.partial else ~np.isfinite(values)
+    if not unusable.any():
+        row = rows.first + int(np.isnan(values).all(axis=1).argmax())
+        return f"Row {row} of X has every value missing, so nothing places it. Drop that row."
+    row, column = first_place(unusable)
+    value, row = values[row, column], rows.first + row
+    entry = f"{describe_entry('X', (row, column), value)} (row {row}, column {column})"
+    if rows.space.partial:
+        return f"{entry}; values must be finite, or NaN where they are missing."
+    advice = advice if np.isnan(value) else ""
+    rule = "values must be finite, and not masked. Drop or impute such rows first."
+    return f"{entry}; {rule}{advice}"
 
 
-def check_row_scaling(rows: Rows, row_scaling: str | None) -> None:
+def check_row_scaling(data: Data, row_scaling: str | None) -> None:
     """Refuse a row that has weight but no direction to compare."""
-    if row_scaling is None:
-        return
+    if row_scaling is not None:
+        data.reduce(lambda rows, _: _check_directions(rows, row_scaling), lambda *_: None, 1)
+
+
+def _check_directions(rows: Rows, row_scaling: str) -> None:
     values, standard = rows.values, row_scaling == "standard"
-    level = values[:, :1] if standard else np.zeros((len(values), 1))
-    suspects = np.flatnonzero(values[:, -1] == level[:, 0])
-    flat = suspects[(values[suspects] == level[suspects]).all(axis=1)]
+    if rows.space.partial:
+        level = np.fmin.reduce(values, axis=1, keepdims=True)
+        flat = np.flatnonzero(np.fmax.reduce(values, axis=1) == level[:, 0])
+    else:
+        level = values[:, :1] if standard else np.zeros((len(values), 1))
+        suspects = np.flatnonzero(values[:, -1] == level[:, 0])
+        flat = suspects[(values[suspects] == level[suspects]).all(axis=1)]
     flat = flat[rows.relative_weights()[flat] > 0]
     if flat.size:
         raise ValueError(
-            f"Row {flat[0]} of X is flat: every value is {level[flat[0], 0]}, so it has no "
-            f"{'correlation' if standard else 'angle'} with other rows. "
+            f"Row {rows.first + flat[0]} of X is flat: every value is {level[flat[0], 0]}, so it "
+            f"has no {'correlation' if standard else 'angle'} with other rows. "
             "Drop it, or use another metric."
         )
 
 
-def check_resolution(rows: Rows, reach: Doubles) -> None:
+def check_resolution(data: Data, reach: Doubles) -> None:
     """Refuse a value so far out that, scaled to fit, the other rows' differences would vanish."""
-    values, farthest = rows.values, float(reach.max())
-    ratio = 1e23 if values.dtype == np.float32 else 1e150
-    if farthest < math.sqrt(ratio):
-        return
-    weighted = np.flatnonzero(rows.relative_weights())
-    halves = np.unique(values[weighted[:: 1 + len(weighted) // 2048]] / 2, axis=0)
+    ratio = 1e23 if data.dtype == np.float32 else 1e150
+    if reach.max() >= math.sqrt(ratio):
+        data.reduce(lambda rows, _: _check_gaps(rows, reach, ratio), lambda *_: None, 1)
+
+
+def _check_gaps(rows: Rows, reach: Doubles, ratio: float) -> None:
+    values, weighted = rows.values, np.flatnonzero(rows.relative_weights())
+    halves = np.unique(np.nan_to_num(values[weighted[:: 1 + len(weighted) // 2048]]) / 2, axis=0)
     gaps = np.sort(np.abs(np.diff(halves, axis=0)).max(axis=1))
-    if gaps.size and float(gaps[(gaps.size - 1) // 2]) < farthest / ratio:
+    least = float(reach.max()) / ratio
+    if gaps.size and float(gaps[(gaps.size - 1) // 2]) < least:
         column = int(reach.argmax())
-        place = int(weighted[np.abs(values[weighted, column]).argmax()]), column
-        raise ValueError(
-            f"{describe_entry('X', place, values[place])}, too far from the other rows for "
-            f"{values.dtype} to tell them apart. If it stands for no data, drop such rows."
-        )
+        row = int(weighted[np.abs(np.nan_to_num(values[weighted, column])).argmax()])
+        # Another block may be the one that holds it.
+        if abs(values[row, column]) >= reach[column] / 4:
+            raise ValueError(
+                f"{describe_entry('X', (rows.first + row, column), values[row, column])}, too far "
+                f"from the other rows for {values.dtype} to tell them apart. If it stands for no "
+                "data, drop such rows."
+            )
 
 
 def scaled_space(

@@ -15,27 +15,34 @@ from sklearn.utils.estimator_checks import (
 
 from fuzzycore import ClosureClustering, FuzzyCMeans
 
+from .test_variants_pitfalls import POSSIBILISTIC, SHAPED
+
+ESTIMATORS = [
+    FuzzyCMeans(),
+    FuzzyCMeans(missing="partial", noise="auto"),
+    *(kind() for kind in SHAPED + POSSIBILISTIC),
+    ClosureClustering(),
+]
+
 
 def expected_failures(estimator):
     reason = "Random starts number the clusters differently for repeated rows, as in KMeans."
     return (
         {"check_sample_weight_equivalence_on_dense_data": reason}
-        if isinstance(estimator, FuzzyCMeans)
+        if not isinstance(estimator, ClosureClustering)
         else {}
     )
 
 
 # The checks fit random rows, which have no clusters.
 @pytest.mark.filterwarnings("ignore::sklearn.exceptions.ConvergenceWarning")
-@parametrize_with_checks(
-    [FuzzyCMeans(), ClosureClustering()], expected_failed_checks=expected_failures
-)
+@parametrize_with_checks(ESTIMATORS, expected_failed_checks=expected_failures)
 def test_estimator_checks(estimator, check):
     check(estimator)
 
 
 @pytest.mark.filterwarnings("ignore::sklearn.exceptions.ConvergenceWarning")
-@pytest.mark.parametrize("estimator", [FuzzyCMeans(), ClosureClustering()])
+@pytest.mark.parametrize("estimator", ESTIMATORS)
 def test_column_names(estimator):
     check_dataframe_column_names_consistency(type(estimator).__name__, estimator)
 

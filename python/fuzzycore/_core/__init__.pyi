@@ -1,15 +1,13 @@
 """The Rust kernels. rust/src/bindings says what each takes and returns."""
 
-from collections.abc import Callable
 from typing import Any, TypeAlias
 
 import numpy as np
 from numpy.typing import NDArray
 
 from .._space import Rows
-from ..cluster._search import Iteration
 from ..relations._input import SparseRows
-from . import decision, image, schemes, similarity, validity
+from . import cmeans, decision, image, schemes, similarity, validity
 
 _Doubles: TypeAlias = NDArray[np.float64]
 _Floats: TypeAlias = NDArray[np.floating[Any]]
@@ -20,16 +18,15 @@ _Jobs: TypeAlias = int | None
 __all__ = [
     "__version__",
     "all_within",
-    "assign",
     "closure",
+    "cmeans",
     "compose",
-    "count_rows",
     "decision",
     "dense_dendrogram",
     "dense_path",
-    "descend",
     "distance_matrix",
     "distinct_rows",
+    "draw_rows",
     "draw_sample",
     "embed",
     "fill_closure",
@@ -38,12 +35,13 @@ __all__ = [
     "meeting_steps",
     "moments",
     "nearest_rows",
+    "pooled_squares",
     "ranges",
     "scatter",
     "schemes",
-    "seed_centers",
     "simd_lanes",
     "similarity",
+    "sketch",
     "sparse_asymmetry",
     "sparse_dendrogram",
     "sparse_path",
@@ -58,35 +56,24 @@ def simd_lanes() -> int: ...
 # Tables
 def all_within(values: _Floats, top: float, n_jobs: _Jobs) -> bool: ...
 def ranges(rows: Rows, n_jobs: _Jobs) -> tuple[_Doubles, _Doubles] | None: ...
-def moments(rows: Rows, n_jobs: _Jobs) -> tuple[_Doubles, _Doubles]: ...
+def moments(rows: Rows, n_jobs: _Jobs) -> _Doubles: ...
 def scatter(rows: Rows, mean: _Doubles, directions: bool, n_jobs: _Jobs) -> _Doubles: ...
 def embed(rows: Rows, out: _Floats, n_jobs: _Jobs) -> None: ...
 def distinct_rows(rows: Rows, most: int) -> list[int]: ...
-def count_rows(rows: Rows, n_jobs: _Jobs) -> tuple[int, float]: ...
+def pooled_squares(rows: Rows, n_jobs: _Jobs) -> float: ...
+def sketch(rows: Rows, n_jobs: _Jobs) -> _Doubles: ...
 def draw_sample(
     rows: Rows, size: int, certain: list[int], seed: int, n_jobs: _Jobs
 ) -> tuple[_Indices, _Doubles]: ...
-
-# C-means
-def seed_centers(
-    rows: Rows, n_clusters: int, starts: int, seed: int, n_jobs: _Jobs
-) -> _Doubles: ...
-def descend(
+def draw_rows(
     rows: Rows,
-    starts: _Doubles,
-    m: float,
-    spread: float,
-    iteration: Iteration,
-    progress: Callable[[int], None] | None,
-) -> tuple[_Doubles, _Doubles, float, int, bool]: ...
-def assign(
-    rows: Rows,
-    centers: _Doubles,
-    m: float,
-    memberships: _Floats | None,
-    labels: NDArray[np.integer[Any]] | None,
+    first: int,
+    rates: tuple[float, float, float],
+    center: _Doubles,
+    certain: list[int],
+    seed: int,
     n_jobs: _Jobs,
-) -> float: ...
+) -> tuple[_Indices, _Doubles]: ...
 
 # Pairs of rows
 def distance_matrix(

@@ -2,6 +2,19 @@
 
 from ._closure import ClosureClustering
 from ._cmeans import FuzzyCMeans
+from ._possibilistic import FuzzyPossibilisticCMeans, PossibilisticCMeans, PossibilisticFuzzyCMeans
 from ._selection import Selection, select_n_clusters
+from ._shaped import FuzzyCVarieties, GathGeva, GustafsonKessel
 
-__all__ = ["ClosureClustering", "FuzzyCMeans", "Selection", "select_n_clusters"]
+__all__ = [
+    "ClosureClustering",
+    "FuzzyCMeans",
+    "FuzzyCVarieties",
+    "FuzzyPossibilisticCMeans",
+    "GathGeva",
+    "GustafsonKessel",
+    "PossibilisticCMeans",
+    "PossibilisticFuzzyCMeans",
+    "Selection",
+    "select_n_clusters",
+]

@@ -5,9 +5,9 @@ from ._search import Descent, Search
 _NOISE = "the data show no more structure than noise"
 
 
-def find_doubt(search: Search, descent: Descent, automatic: bool, whitened: bool) -> str | None:
+def find_doubt(search: Search, descent: Descent, metric: object) -> str | None:
     iteration = search.iteration
-    clusters, m = iteration.n_clusters, f"m={descent.m:.4g}"
+    clusters, m = iteration.n_clusters, f"m={descent.rule.m:.4g}"
     if len(search.distinct) < clusters:
         return (
             f"X has only {len(search.distinct)} distinct row(s), fewer than n_clusters={clusters}, "
@@ -22,19 +22,25 @@ def find_doubt(search: Search, descent: Descent, automatic: bool, whitened: bool
             f"Fuzzy c-means did not converge in max_iter={iteration.max_iter} passes. "
             f"Raise max_iter or tol.{close if descent.merged else ''}"
         )
-    if not (descent.merged or descent.noise):
+    if not (descent.merged or descent.by_chance):
         return None
     if search.count_twins():
         return "init repeats a centre, and equal centres never part. Give distinct ones."
 
     left = clusters - descent.merged
     collapse = f"The {clusters} centres collapsed into {left} at {m}"
-    if not automatic:
+    if descent.rule.typicality:
+        return (
+            f"{collapse}: possibilistic clusters do not repel one another, and these found one "
+            "dense spot. Lower gamma_scale, or use PossibilisticFuzzyCMeans with a larger a."
+        )
+    if search.plan.m is not None:
         return (
             f"{collapse}: that m is too high for these data, as is common with many features. "
             "Use m='auto', a lower m, or fewer clusters."
         )
     finding = collapse if descent.merged else f"The clusters at {m} are no tighter than chance"
-    beyond = "" if left == 1 or descent.noise else f"beyond those {left}, "
-    metric = " metric='mahalanobis' can hide clusters, as it evens out all directions."
-    return f"{finding}: {beyond}{_NOISE}. A lower m forces a partition.{metric if whitened else ''}"
+    beyond = "" if left == 1 or descent.by_chance else f"beyond those {left}, "
+    whitened = isinstance(metric, str) and metric == "mahalanobis"
+    hint = " metric='mahalanobis' can hide clusters, as it evens out all directions."
+    return f"{finding}: {beyond}{_NOISE}. A lower m forces a partition.{hint if whitened else ''}"

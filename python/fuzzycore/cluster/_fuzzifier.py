@@ -5,9 +5,10 @@ from typing import NamedTuple
 
 import numpy as np
 
-from .. import _core
 from .._pairwise import Pairs
-from .._space import Doubles, Rows, Space
+from .._space import Data, Doubles, Rows, Space
+from .._summary import Survey, distinct_rows, gather, sample, scatter, worth
+from ._engine import Model
 from ._metric import above_rounding
 
 # Up to this width every row is used. Beyond it a sample is, a smaller one for the widest tables
@@ -58,25 +59,25 @@ def _collapse_limit(eigenvalue: float) -> float:
     return 1 / (1 - 2 * eigenvalue) if eigenvalue < 0.5 else math.inf
 
 
-def direction_spectrum(
-    rows: Rows, mean: Doubles, variance: Doubles, seed: int, n_jobs: int | None
-) -> Spectrum:
-    width, varying = len(mean), int(np.count_nonzero(variance))
+def direction_spectrum(rows: Data, known: Survey, seed: int, n_jobs: int | None) -> Spectrum:
+    mean = known.mean
+    width, varying = len(mean), int(np.count_nonzero(known.variance))
     if varying <= 4:
         return _TOO_NARROW_TO_MATTER
     if width > _NARROW:
-        rows = rows.sample(_SAMPLE_ROWS if width <= _WIDE else _WIDE_SAMPLE_ROWS, [], seed, n_jobs)
-    distinct, worth = _core.count_rows(rows, n_jobs)
-    if len(rows.values) >= width:
-        products = _core.scatter(rows, mean, True, n_jobs)
+        size = _SAMPLE_ROWS if width <= _WIDE else _WIDE_SAMPLE_ROWS
+        rows = sample(rows, size, seed, n_jobs, known=known)
+    if rows.shape[0] >= width:
+        products = scatter(rows, mean, True, n_jobs)
     else:
-        products = _cosines(rows, mean, n_jobs)
+        products = _cosines(gather(rows), mean, n_jobs)
     if not products.trace() > 0:
         return _TOO_NARROW_TO_MATTER
     eigenvalues = np.linalg.eigvalsh(products / products.trace())
-    rank = int(above_rounding(eigenvalues, rows.values.dtype).sum())
+    rank = int(above_rounding(eigenvalues, rows.dtype).sum())
     # Where it is the rows that ran out, not the directions, noise would be as wide as the table.
-    return Spectrum(float(eigenvalues[-1]), varying if rank >= distinct - 1 else rank, worth)
+    ran_out = rank < varying and len(distinct_rows(rows, rank + 2)) < rank + 2
+    return Spectrum(float(eigenvalues[-1]), varying if ran_out else rank, worth(rows, n_jobs))
 
 
 def _cosines(rows: Rows, mean: Doubles, n_jobs: int | None) -> Doubles:
@@ -98,12 +99,17 @@ def _cosines(rows: Rows, mean: Doubles, n_jobs: int | None) -> Doubles:
     return (squares + squares[:, None] - between) / 2 * factors * factors[:, None]
 
 
-def count_merged(centers: Doubles, radii: Doubles, spread: float, n_jobs: int | None) -> int:
+def count_merged(model: Model, radii: Doubles, spread: float, n_jobs: int | None) -> int:
     """How many centres have all but merged with an earlier one.
 
     Near is measured against the spread of all rows, and against the radii of the two clusters
-    as their memberships give them, so tight clusters beside a far one do not count.
+    as their memberships give them, so tight clusters beside a far one do not count. Nor do lines
+    that cross at their centres.
     """
+    centers = model.centers
+    if model.axes is not None:
+        spans = model.covariances().reshape(len(centers), -1) / (2 * radii[:, None])
+        centers = np.hstack([centers, spans])
     points = Rows(centers, Space.identity(centers.shape[1]))
     gaps = Pairs(points, points, "euclidean", (1, 1), n_jobs).matrix()
     near = np.minimum(0.05 * spread, 0.1 * radii)

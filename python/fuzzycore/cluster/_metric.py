@@ -5,42 +5,80 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
-from .. import _core
 from .._checks import as_floats, check_choice
 from .._space import (
+    Data,
     Doubles,
-    Rows,
     Space,
     check_resolution,
     check_row_scaling,
     finite_ranges,
     scaled_space,
 )
+from .._summary import gather, scatter, spaced_values, survey
 
 METRICS = ("euclidean", "diagonal", "mahalanobis", "correlation")
 # Finding the axes takes the cube of their count.
 _MOST_AXES = 4096
 
 
-def metric_space(rows: Rows, metric: Any, n_jobs: int | None) -> Space:
-    """The space in which `metric`, fitted to `rows`, is the Euclidean distance."""
-    low, high = finite_ranges(rows, n_jobs)
-    dtype = rows.values.dtype
+def metric_space(rows: Data, metric: Any, partial: bool, advice: str, n_jobs: int | None) -> Space:
+    """The space in which `metric`, fitted to `rows`, is the Euclidean distance.
+
+    With `partial`, NaN is a missing value. Otherwise its refusal ends with `advice`.
+    """
+    named = isinstance(metric, str) and bool(check_choice(metric, "metric", METRICS))
+    if partial:
+        if not named or metric == "mahalanobis":
+            raise ValueError(
+                "missing='partial' needs a metric that takes the columns one by one: "
+                "'euclidean', 'diagonal' or 'correlation'. Or impute the missing values."
+            )
+        rows = rows.within(rows.space._replace(partial=True))
+    shift, reach = _extent(rows, advice, n_jobs)
+    if not named or metric == "euclidean":
+        check_resolution(rows, reach)
+    if not named:
+        return _matrix_space(metric, shift, reach, rows.dtype)
+    if metric == "euclidean":
+        space = scaled_space(shift, reach, rows.dtype)
+    elif metric == "correlation":
+        check_row_scaling(rows, "standard")
+        space = Space.identity(len(shift), "standard")
+    else:
+        space = _standardized_space(rows, shift, reach, metric == "mahalanobis", n_jobs)
+    return space._replace(partial=True) if partial else space
+
+
+def whitened_space(rows: Data, n_jobs: int | None) -> Space:
+    """Rows, after their own scaling, with unit covariance; and a unit that keeps volumes."""
+    columns, row_scaling = rows.shape[1], rows.space.row_scaling
+    rows = rows.within(Space.identity(columns, row_scaling))
+    standard = np.zeros(columns), np.full(columns, np.sqrt(columns))
+    shift, reach = standard if row_scaling else _extent(rows, "", n_jobs)
+    space = _standardized_space(rows, shift, reach, True, n_jobs)._replace(row_scaling=row_scaling)
+    if space.inverse is None:
+        return space
+    stretch = np.log(np.linalg.norm(space.inverse, axis=0)).mean()
+    unit = np.exp(stretch - np.log(space.scale[space.inverse.any(axis=1)]).mean())
+    return space._replace(unit=float(unit))
+
+
+def _extent(rows: Data, advice: str, n_jobs: int | None) -> tuple[Doubles, Doubles]:
+    """A point to measure from, and how far each column reaches from it."""
+    low, high = finite_ranges(rows, n_jobs, advice)
     # Of each range, the point nearest zero: taking it off removes an offset and loses no digit,
     # whereas an outlier can drag the mean far enough to round the other rows together.
     shift = np.minimum(np.maximum(low, 0.0), high)
-    reach = np.maximum(high - shift, shift - low)
-    if not isinstance(metric, str) or metric == "euclidean":
-        check_resolution(rows, reach)
-    if not isinstance(metric, str):
-        return _matrix_space(metric, shift, reach, dtype)
-    check_choice(metric, "metric", METRICS)
-    if metric == "euclidean":
-        return scaled_space(shift, reach, dtype)
-    if metric == "correlation":
-        check_row_scaling(rows, "standard")
-        return Space.identity(len(shift), "standard")
-    return _standardized_space(rows, shift, reach, metric == "mahalanobis", n_jobs)
+    if rows.space.partial:
+        if (empty := np.flatnonzero(low > high)).size:
+            raise ValueError(f"Column {empty[0]} of X has every value missing. Drop that column.")
+        # Seeds and samples take a missing value for the shift, so make that a typical one.
+        values = np.sort(np.vstack([shift.astype(rows.dtype), spaced_values(rows, 1024)]), axis=0)
+        middles = np.count_nonzero(~np.isnan(values), axis=0) // 2
+        typical = values[middles, np.arange(len(shift))].astype(np.float64)
+        shift = np.where(high / 2 - low / 2 < np.finfo(rows.dtype).max / 4, typical, shift)
+    return shift, np.maximum(high - shift, shift - low)
 
 
 def _matrix_space(metric: Any, shift: Doubles, reach: Doubles, dtype: Any) -> Space:
@@ -67,15 +105,17 @@ def _matrix_space(metric: Any, shift: Doubles, reach: Doubles, dtype: Any) -> Sp
 
 
 def _standardized_space(
-    rows: Rows, shift: Doubles, reach: Doubles, decorrelate: bool, n_jobs: int | None
+    rows: Data, shift: Doubles, reach: Doubles, decorrelate: bool, n_jobs: int | None
 ) -> Space:
     """Unit variances and, if asked, no correlation, on the directions that vary."""
-    dtype = rows.values.dtype
+    dtype = rows.dtype
     precision = np.finfo(dtype)
-    by_range = Space(shift, np.ldexp(1.0, np.minimum(-np.frexp(reach)[1], precision.maxexp - 2)))
-    mean, variance = _core.moments(rows.within(by_range), n_jobs)
+    scale = np.ldexp(1.0, np.minimum(-np.frexp(reach)[1], precision.maxexp - 2))
+    by_range = rows.space._replace(shift=shift, scale=scale)
+    weight, mean, variance, _ = survey(rows.within(by_range), n_jobs)
     deviation = np.sqrt(variance) / by_range.scale
-    varies = deviation > precision.tiny
+    # Standardised rows are rounded, so one of their columns is never quite constant.
+    varies = deviation > (16 * precision.eps if by_range.row_scaling else precision.tiny)
     if not varies.any():
         return scaled_space(shift, reach, dtype)
     # Where the rows span less than all directions, centres are restored through their mean.
@@ -86,7 +126,8 @@ def _standardized_space(
         # The least scale silences a constant column, in new rows too.
         return space._replace(scale=np.where(varies, space.scale, precision.tiny))
 
-    variances, axes = _principal_axes(rows.within(by_range), mean, variance, varies, n_jobs)
+    lengths = np.where(varies, np.sqrt(variance * weight), np.inf)
+    variances, axes = _principal_axes(rows.within(by_range), mean, lengths, n_jobs)
     kept = above_rounding(variances, dtype)
     axes, deviations = axes[:, kept] * varies[:, None], np.sqrt(variances[kept])
     whitening = np.ascontiguousarray((axes / deviations).T)
@@ -94,20 +135,19 @@ def _standardized_space(
 
 
 def _principal_axes(
-    rows: Rows, mean: Doubles, variance: Doubles, varies: NDArray[np.bool_], n_jobs: int | None
+    rows: Data, mean: Doubles, lengths: Doubles, n_jobs: int | None
 ) -> tuple[Doubles, Doubles]:
     """The eigenvalues of the columns' correlation matrix, and its eigenvectors as columns."""
-    count, columns = rows.values.shape
+    count, columns = rows.shape
     if min(count, columns) > _MOST_AXES:
         raise ValueError(
             f"metric='mahalanobis' takes at most {_MOST_AXES:,} rows or {_MOST_AXES:,} columns, "
             f"and X has shape {(count, columns)}. Reduce it by PCA, or use metric='diagonal'."
         )
-    weights = rows.relative_weights()
-    lengths = np.where(varies, np.sqrt(variance * weights.sum()), np.inf)
     if count >= columns:
-        return np.linalg.eigh(_core.scatter(rows, mean, False, n_jobs) / lengths / lengths[:, None])
-    scores = (rows.embed(n_jobs) - mean) / lengths * np.sqrt(weights)[:, None]
+        return np.linalg.eigh(scatter(rows, mean, False, n_jobs) / lengths / lengths[:, None])
+    rows = gather(rows)
+    scores = (rows.embed(n_jobs) - mean) / lengths * np.sqrt(rows.relative_weights())[:, None]
     _, singular_values, axes = np.linalg.svd(scores, full_matrices=False)
     return singular_values**2, axes.T
 

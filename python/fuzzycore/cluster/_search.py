@@ -1,67 +1,82 @@
-"""From rows to centres: the starts, the descent, and the fuzzifier that gives real clusters."""
+"""From rows to clusters: the starts, the descent, and the fuzzifier that gives real clusters."""
 
 import math
 from typing import NamedTuple
 
 import numpy as np
 
-from .. import _core
-from .._estimator import progress_bar
-from .._space import Doubles, Rows
+from .._space import Data, Rows
+from .._summary import distinct_rows, sample, survey
+from ._arguments import Plan, place_start
+from ._engine import Model, Rule, descend, seed_starts
 from ._fuzzifier import count_merged, direction_spectrum
+from ._noise import screen
 
 _AUTOMATIC_STARTS = 10
 
 
-class Iteration(NamedTuple):
-    n_clusters: int
-    max_iter: int
-    tol: float
-    stop: str
-    accelerate: bool
-    n_jobs: int | None
-    verbose: bool
-
-
 class Descent(NamedTuple):
-    centers: Doubles
-    m: float
+    model: Model
+    rule: Rule
     passes: int
     converged: bool
     merged: int
     # The share of the variance that is left within the clusters.
     unexplained: float
-    noise: bool = False
+    by_chance: bool = False
 
 
 class Search:
-    """One fit's search. Centres are in the coordinates of the rows' space."""
+    """One fit's search, for round clusters. Lengths are in the coordinates of the rows' space."""
 
-    def __init__(
-        self, rows: Rows, iteration: Iteration, init: str | Doubles, n_init: int | None, seed: int
-    ) -> None:
-        clusters, n_jobs = iteration.n_clusters, iteration.n_jobs
-        self.rows, self.iteration, self.init = rows, iteration, init
-        self.mean, self.variance = _core.moments(rows, n_jobs)
-        self.spread = math.sqrt(self.variance.sum())
-        self.distinct = _core.distinct_rows(rows, clusters)
+    # A sample that stands in for the rows, and that sample with no weight on the outliers.
+    sample: Rows
+    inliers: Rows
+
+    def __init__(self, rows: Data, plan: Plan, earlier: "Search | None" = None) -> None:
+        """The sample and the outliers of an `earlier` search, in another space, carry over."""
+        clusters, n_jobs = plan.iteration.n_clusters, plan.iteration.n_jobs
+        self.rows, self.plan, self.survey = rows, plan, survey(rows, n_jobs)
+        self.spread = math.sqrt(self.survey.variance.sum())
+        epsilon = float(np.finfo(rows.dtype).eps)
+        self.iteration = plan.iteration._replace(spread=self.spread, epsilon=epsilon)
+        self.distinct = distinct_rows(rows, clusters)
+        self.given = None if isinstance(plan.init, str) else place_start(plan.init, rows)
         # From given centres the result does not depend on random_state.
-        self.seed = seed if isinstance(init, str) else 0
-        self.sample, self.starts, self.count = rows, init, n_init or _AUTOMATIC_STARTS
-        if isinstance(init, str):
-            self.sample = rows.sample(max(8192, 64 * clusters), self.distinct, seed, n_jobs)
-            if init == "k-means++":
-                self.starts = _core.seed_centers(self.sample, clusters, self.count, seed, n_jobs)
-        self.rehearse = n_init is None and self.sample is not rows
+        self.seed = 0 if self.given else plan.seed
+        self.count = plan.n_init or _AUTOMATIC_STARTS
+        self.noise = plan.noise / rows.space.unit if isinstance(plan.noise, float) else None
+        self.rehearse, self.has_outliers = False, False
+        self._seeds: list[Model] = []
+        if self.given and plan.noise != "auto":
+            return
+        if earlier:
+            self.sample = earlier.sample.within(rows.space)
+            self.inliers = earlier.inliers.within(rows.space)
+        else:
+            size, certain = max(8192, 64 * clusters), self.distinct
+            self.sample = self.inliers = sample(rows, size, self.seed, n_jobs, certain, self.survey)
+        if self.sample.shape == rows.shape:
+            self.rows = self.sample
+        self.rehearse = plan.n_init is None and not self.given and self.sample is not self.rows
+        self.farthest = None
+        if plan.noise is not None:
+            distance, self.inliers = screen(self.inliers, self.iteration, self.given, self.seed)
+            self.has_outliers = self.inliers.weights is not self.sample.weights
+            self.noise = self.noise or distance
+            self.farthest = max(self.noise, distance)
+
+    def best(self) -> Descent:
+        return self.automatic() if self.plan.m is None else self.at(self.plan.m)
 
     def automatic(self) -> Descent:
         """The best descent at an m that neither collapses real clusters nor invents any."""
-        clusters = self.iteration.n_clusters
+        clusters, n_jobs = self.iteration.n_clusters, self.iteration.n_jobs
         if len(self.distinct) < clusters:
             return self.at(2.0)
-        spectrum = direction_spectrum(
-            self.rows, self.mean, self.variance, self.seed, self.iteration.n_jobs
-        )
+        rows = self.inliers if self.has_outliers else self.rows
+        known = survey(rows, n_jobs) if self.has_outliers else self.survey
+        spectrum = direction_spectrum(rows, known, self.seed, n_jobs)
         *higher, floor = spectrum.fuzzifiers()
         for m in higher:
             best = self.at(m, abandon_collapse=True)
@@ -70,47 +85,61 @@ class Search:
         # With few rows a cluster, noise holds centres apart even at the floor: climb again.
         best = self.at(floor)
         while spectrum.suggests_noise(clusters, best.unexplained):
-            if best.merged == clusters - 1 or best.m == 2:
-                return best._replace(noise=True)
-            best = self.at(min(2.0, 2 * best.m - 1))
+            if best.merged == clusters - 1 or best.rule.m == 2:
+                return best._replace(by_chance=True)
+            best = self.at(min(2.0, 2 * best.rule.m - 1))
         return best
 
     def count_twins(self) -> int:
         """How many given centres repeat an earlier one. No m can part those."""
-        init = self.init
-        return 0 if isinstance(init, str) else len(init) - len({row.tobytes() for row in init})
+        if not self.given:
+            return 0
+        centers = self.given.centers
+        return len(centers) - len({row.tobytes() for row in centers})
 
     def at(self, m: float, abandon_collapse: bool = False) -> Descent:
         """The best descent at `m`."""
-        starts = self._random_starts(m) if isinstance(self.starts, str) else self.starts
+        rule, starts = self.begin(m)
         if self.rehearse:
-            rehearsal = self._descend(self.sample, starts, m)
+            rehearsal = self.descend(self.sample, rule, starts)
             if rehearsal.merged and abandon_collapse:
                 return rehearsal
-            starts = rehearsal.centers
-        return self._descend(self.rows, starts, m)
+            starts = [rehearsal.model]
+        return self.descend(self.rows, rule, starts)
 
-    def _descend(self, rows: Rows, starts: Doubles, m: float) -> Descent:
-        iteration = self.iteration
-        title = f"m={m:.3g}, {len(rows.values):,} rows"
-        with progress_bar(iteration.verbose, title, iteration.max_iter) as progress:
-            centers, radii, variance, passes, converged = _core.descend(
-                rows, starts, m, self.spread, iteration, progress
+    def begin(self, m: float) -> tuple[Rule, list[Model]]:
+        return Rule(m, self.noise), [self.given] if self.given else self.starts(m)
+
+    def starts(self, m: float) -> list[Model]:
+        if self.plan.init == "random":
+            return _random_starts(self.inliers, self.plan, self.count, m)
+        if not self._seeds:
+            clusters, n_jobs = self.iteration.n_clusters, self.iteration.n_jobs
+            self._seeds = seed_starts(
+                self.sample, clusters, self.count, self.farthest, self.seed, n_jobs
             )
-        merged = count_merged(centers, radii, self.spread, iteration.n_jobs)
-        unexplained = variance / self.spread**2 if self.spread else 0.0
-        return Descent(centers, m, passes, converged, merged, unexplained)
+        return self._seeds
 
-    def _random_starts(self, m: float) -> Doubles:
-        """The centres that random memberships give."""
-        sample, generator = self.sample, np.random.default_rng(self.seed)
-        points = sample.embed(self.iteration.n_jobs)
-        weights = sample.relative_weights()
-        points, weights = points[weights > 0], weights[weights > 0]
-        starts = []
-        for _ in range(self.count):
-            memberships = 1 - generator.random((self.iteration.n_clusters, len(points)))
-            memberships /= memberships.sum(axis=0)
-            pulls = weights * (memberships / memberships.max(axis=1, keepdims=True)) ** m
-            starts.append(pulls @ points / pulls.sum(axis=1, keepdims=True))
-        return np.concatenate(starts)
+    def descend(self, rows: Data, rule: Rule, starts: list[Model]) -> Descent:
+        iteration = self.iteration
+        if rule.typicality:
+            iteration = iteration._replace(accelerate=False)
+        model, radii, variance, passes, converged = descend(rows, rule, starts, iteration)
+        merged = count_merged(model, radii, self.spread, iteration.n_jobs)
+        unexplained = variance / self.spread**2 if self.spread else 0.0
+        return Descent(model, rule, passes, converged, merged, unexplained)
+
+
+def _random_starts(rows: Rows, plan: Plan, count: int, m: float) -> list[Model]:
+    """The centres that random memberships give."""
+    generator, weights = np.random.default_rng(plan.seed), rows.relative_weights()
+    points, weights = rows.embed(plan.iteration.n_jobs)[weights > 0], weights[weights > 0]
+    observed, points = ~np.isnan(points), np.nan_to_num(points)
+    starts = []
+    for _ in range(count):
+        memberships = 1 - generator.random((plan.iteration.n_clusters, len(points)))
+        memberships /= memberships.sum(axis=0)
+        pulls = weights * (memberships / memberships.max(axis=1, keepdims=True)) ** m
+        masses = pulls @ observed if rows.space.partial else pulls.sum(axis=1, keepdims=True)
+        starts.append(Model(pulls @ points / np.maximum(masses, np.finfo(float).tiny)))
+    return starts

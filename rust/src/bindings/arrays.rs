@@ -75,6 +75,7 @@ struct SpaceArgument<'py> {
     shift: PyReadonlyArray1<'py, f64>,
     scale: PyReadonlyArray1<'py, f64>,
     matrix: Option<Any<'py>>,
+    partial: bool,
 }
 
 /// Python's `Rows`.
@@ -114,7 +115,7 @@ impl RowsArgument<'_> {
         };
         let [shift, scale] =
             [shift, scale].map(|values| values.iter().copied().map(Real::of).collect());
-        let space = &Space { row_scaling, shift, scale, matrix };
+        let space = &Space { row_scaling, shift, scale, matrix, partial: self.space.partial };
         body(&Rows { table: values, space, weights, weight_unit: self.weight_unit, loaded: None })
     }
 }

@@ -18,8 +18,6 @@ mod _core {
     use pyo3::prelude::*;
 
     #[pymodule_export]
-    use super::cmeans::{assign, descend, seed_centers};
-    #[pymodule_export]
     use super::pairwise::{distance_matrix, nearest_rows};
     #[pymodule_export]
     use super::relation::{
@@ -27,7 +25,8 @@ mod _core {
     };
     #[pymodule_export]
     use super::table::{
-        all_within, count_rows, distinct_rows, draw_sample, embed, moments, ranges, scatter,
+        all_within, distinct_rows, draw_rows, draw_sample, embed, moments, pooled_squares, ranges,
+        scatter, sketch,
     };
     #[pymodule_export]
     use super::tree::{
@@ -35,7 +34,7 @@ mod _core {
     };
     #[pymodule_export]
     use super::{
-        decision::decision, image::image, schemes::schemes, similarity::similarity,
+        cmeans::cmeans, decision::decision, image::image, schemes::schemes, similarity::similarity,
         validity::validity,
     };
     use crate::runtime::Vector;

@@ -31,18 +31,19 @@ pub fn ranges<'py>(
     }))
 }
 
+/// Each coordinate's weight, mean and sum of squared deviations, as three rows.
 #[pyfunction]
 pub fn moments<'py>(
     py: Python<'py>,
     rows: RowsArgument<'py>,
     n_jobs: Option<isize>,
-) -> PyResult<(Floats<'py>, Floats<'py>)> {
+) -> PyResult<Bound<'py, PyArray2<f64>>> {
     let moments = for_floats!(&rows.values, |V| rows.lend::<V, _>(|rows| {
         reading(py, n_jobs, rows).enter(|run| summary::moments(run, rows))
     }))?;
-    let (mean, variance): (Vec<_>, Vec<_>) =
-        moments.iter().map(|moments| (moments.mean, moments.squares / moments.weight)).unzip();
-    Ok((mean.into_pyarray(py), variance.into_pyarray(py)))
+    let each = |field: fn(&summary::Moments) -> f64| moments.iter().map(field);
+    let fields = each(|of| of.weight).chain(each(|of| of.mean)).chain(each(|of| of.squares));
+    matrix(py, fields.collect(), moments.len())
 }
 
 #[pyfunction]
@@ -80,10 +81,22 @@ pub fn distinct_rows(py: Python, rows: RowsArgument, most: usize) -> PyResult<Ve
 }
 
 #[pyfunction]
-pub fn count_rows(py: Python, rows: RowsArgument, n_jobs: Option<isize>) -> PyResult<(usize, f64)> {
+pub fn pooled_squares(py: Python, rows: RowsArgument, n_jobs: Option<isize>) -> PyResult<f64> {
     for_floats!(&rows.values, |V| rows.lend::<V, _>(|rows| {
-        reading(py, n_jobs, rows).enter(|run| repeats::count_rows(run, rows))
+        reading(py, n_jobs, rows).enter(|run| repeats::pooled_squares(run, rows))
     }))
+}
+
+#[pyfunction]
+pub fn sketch<'py>(
+    py: Python<'py>,
+    rows: RowsArgument<'py>,
+    n_jobs: Option<isize>,
+) -> PyResult<Floats<'py>> {
+    let counters = for_floats!(&rows.values, |V| rows.lend::<V, _>(|rows| {
+        reading(py, n_jobs, rows).enter(|run| repeats::sketch(run, rows))
+    }))?;
+    Ok(counters.into_pyarray(py))
 }
 
 #[pyfunction]
@@ -95,8 +108,33 @@ pub fn draw_sample<'py>(
     seed: u64,
     n_jobs: Option<isize>,
 ) -> PyResult<(Bound<'py, PyArray1<usize>>, Floats<'py>)> {
+    use numpy::PyArrayMethods;
+    let (of, count) = for_floats!(&rows.values, |V| rows.lend::<V, _>(|rows| {
+        let count = (0..rows.len()).filter(|&row| rows.weight(row) > 0.0).count();
+        Ok((reading(py, n_jobs, rows).enter(|run| summary::moments(run, rows))?, count))
+    }))?;
+    let (third, squares) = (size as f64 / 3.0, of.iter().map(|of| of.squares).sum::<f64>());
+    let rates = (third / count as f64, third / of[0].weight, third / squares.max(1e-300));
+    let center = PyArray1::from_iter(py, of.iter().map(|of| of.mean)).readonly();
+    draw_rows(rows, 0, rates, center, certain, seed, n_jobs)
+}
+
+#[pyfunction]
+pub fn draw_rows<'py>(
+    rows: RowsArgument<'py>,
+    first: usize,
+    rates: (f64, f64, f64),
+    center: PyReadonlyArray1<'py, f64>,
+    certain: Vec<usize>,
+    seed: u64,
+    n_jobs: Option<isize>,
+) -> PyResult<(Bound<'py, PyArray1<usize>>, Floats<'py>)> {
+    let (py, (by_count, by_weight, by_distance)) = (center.py(), rates);
+    let (center, certain) = (center.as_slice()?, &certain);
+    let chances = sample::Chances { by_count, by_weight, by_distance, center, certain };
     let (drawn, weights) = for_floats!(&rows.values, |V| rows.lend::<V, _>(|rows| {
-        reading(py, n_jobs, rows).enter(|run| sample::draw(run, rows, size, &certain, seed))
+        require(center.len() == rows.dimensions(), "the centre has another size than the rows")?;
+        reading(py, n_jobs, rows).enter(|run| sample::draw(run, rows, first, &chances, seed))
     }))?;
     Ok((drawn.into_pyarray(py), weights.into_pyarray(py)))
 }

@@ -1,8 +1,10 @@
 //! Restarts, acceleration and stopping, as a state machine that never sees a row: it gives out
-//! centres and takes back the sums of a pass, which add over any split of the rows.
+//! clusters and takes back the sums of a pass, which add over any split of the rows.
 
 use super::anderson::{Anderson, dot};
-use crate::runtime::{Result, filled};
+use super::rule::{Axes, Model, Rule};
+use super::sums::{Part, Sums};
+use crate::runtime::{Result, Run};
 
 /// A far outlier can make the spread any size, so a move is also measured against this many
 /// radii of the centre's own cluster.
@@ -10,59 +12,6 @@ const RADII: f64 = 10.0;
 /// The starts that descend together hold at most this many coordinates, or are just one: enough
 /// to keep threads busy on a small problem, and no more memory than one start on a large one.
 const ABREAST: usize = 1 << 15;
-
-pub struct Sums {
-    /// Σ w·uᵐ·x, one row a centre.
-    pub moments: Vec<f64>,
-    /// Σ w·uᵐ.
-    pub mass: Vec<f64>,
-    /// Σ w·uᵐ·D.
-    pub scatter: Vec<f64>,
-    /// The largest change of a membership since `Request::previous`.
-    pub change: f64,
-}
-
-impl Sums {
-    pub fn zero(clusters: usize, dimensions: usize) -> Result<Self> {
-        let moments = filled(clusters * dimensions, 0.0)?;
-        Ok(Self { moments, mass: vec![0.0; clusters], scatter: vec![0.0; clusters], change: 0.0 })
-    }
-
-    pub fn plus(mut self, other: Self) -> Self {
-        let pairs = [
-            (&mut self.moments, other.moments),
-            (&mut self.mass, other.mass),
-            (&mut self.scatter, other.scatter),
-        ];
-        for (ours, theirs) in pairs {
-            ours.iter_mut().zip(theirs).for_each(|(sum, other)| *sum += other);
-        }
-        self.change = self.change.max(other.change);
-        self
-    }
-
-    pub fn objective(&self) -> f64 {
-        self.scatter.iter().sum()
-    }
-
-    /// The textbook update of `centers`. A centre that no row pulls stays where it is.
-    pub fn update(&self, centers: &[f64]) -> Vec<f64> {
-        let dimensions = centers.len() / self.mass.len();
-        let mut moved = centers.to_vec();
-        let pairs = moved.chunks_mut(dimensions).zip(self.moments.chunks(dimensions));
-        for ((center, moments), mass) in pairs.zip(&self.mass).filter(|(_, mass)| **mass > 0.0) {
-            center.iter_mut().zip(moments).for_each(|(value, moment)| *value = moment / mass);
-        }
-        moved
-    }
-
-    /// Each cluster's root mean square distance from its centre.
-    fn radii(&self) -> Vec<f64> {
-        let radius =
-            |(scatter, &mass): (&f64, &f64)| if mass > 0.0 { (scatter / mass).sqrt() } else { 0.0 };
-        self.scatter.iter().zip(&self.mass).map(radius).collect()
-    }
-}
 
 #[derive(Clone, Copy)]
 pub enum Stop {
@@ -78,17 +27,20 @@ pub struct Settings {
     pub accelerate: bool,
     /// The relative rounding of a pass: a smaller move is no move.
     pub epsilon: f64,
+    /// A cluster of fewer rows than it takes to fix a covariance makes J as low as one likes. A
+    /// start that ends with less than this share of the rows in one loses to any that does not.
+    pub least_prior: f64,
 }
 
 pub struct Request<'a> {
-    pub centers: &'a [f64],
-    /// The centres to compare memberships with, if the stopping rule needs that.
-    pub previous: Option<&'a [f64]>,
+    pub model: &'a Model,
+    /// The clusters to compare memberships with, if the stopping rule needs that.
+    pub previous: Option<&'a Model>,
 }
 
 #[derive(Default)]
 pub struct Outcome {
-    pub centers: Vec<f64>,
+    pub model: Model,
     pub radii: Vec<f64>,
     /// The mean squared radius, each cluster counting by its pulls.
     pub variance: f64,
@@ -99,17 +51,17 @@ pub struct Outcome {
 }
 
 pub struct Driver {
+    pub rule: Rule,
     settings: Settings,
     starts: Vec<Descent>,
     abreast: usize,
 }
 
 impl Driver {
-    pub fn new<'a>(settings: Settings, starts: impl Iterator<Item = &'a [f64]>) -> Self {
-        let descent = |centers: &[f64]| Descent { trial: centers.to_vec(), ..Descent::default() };
-        let starts: Vec<_> = starts.map(descent).collect();
-        let abreast = starts.first().map_or(1, |start| (ABREAST / start.trial.len()).clamp(1, 16));
-        Self { settings, starts, abreast }
+    pub fn new(rule: Rule, settings: Settings, starts: Vec<Model>) -> Self {
+        let abreast = starts.first().map_or(1, |start| ABREAST / start.centers.len()).clamp(1, 16);
+        let starts = starts.into_iter().map(|trial| Descent { trial, ..Descent::default() });
+        Self { rule, settings, starts: starts.collect(), abreast }
     }
 
     /// The passes that the first few unfinished starts need next.
@@ -117,48 +69,68 @@ impl Driver {
         let compare = matches!(self.settings.stop, Stop::Memberships);
         let live = self.starts.iter().filter(|start| !start.finished).take(self.abreast);
         live.map(|start| Request {
-            centers: &start.trial,
-            previous: start.accepted.as_deref().filter(|_| compare),
+            model: &start.trial,
+            previous: start.accepted.as_ref().filter(|_| compare),
         })
         .collect()
     }
 
     /// Takes the sums for `requests`, in their order.
-    pub fn advance(&mut self, sums: Vec<Sums>) {
-        for (start, sums) in self.starts.iter_mut().filter(|start| !start.finished).zip(sums) {
-            start.advance(&sums, &self.settings);
+    pub fn advance(&mut self, run: &Run, sums: Vec<Sums>) -> Result<()> {
+        let mut steps = self.starts.iter_mut().filter(|start| !start.finished).zip(sums);
+        let step = |(start, sums): (&mut Descent, Sums)| {
+            start.advance(run, &sums, &self.rule, &self.settings)
+        };
+        // Only eigenproblems are worth waking the threads for.
+        if self.rule.shape.is_some() {
+            run.map(steps, step).map(drop)
+        } else {
+            steps.try_for_each(step)
         }
     }
 
-    pub fn into_best(self) -> Outcome {
-        let outcomes = self.starts.into_iter().map(|start| start.outcome);
-        outcomes.min_by(|one, other| one.objective.total_cmp(&other.objective)).unwrap_or_default()
+    pub fn take_best(&mut self) -> Outcome {
+        let spurious = |outcome: &Outcome| {
+            outcome.model.axes.iter().any(|axes| axes.prior < self.settings.least_prior)
+        };
+        let outcomes = self.starts.drain(..).map(|start| start.outcome);
+        let best = outcomes.min_by(|one, other| {
+            spurious(one).cmp(&spurious(other)).then(one.objective.total_cmp(&other.objective))
+        });
+        best.unwrap_or_default()
     }
 }
 
 /// One start's way down.
 #[derive(Default)]
 struct Descent {
-    /// The centres of the pass in hand.
-    trial: Vec<f64>,
-    /// The last centres whose J was accepted.
-    accepted: Option<Vec<f64>>,
+    /// The clusters of the pass in hand.
+    trial: Model,
+    /// The last clusters whose J was accepted.
+    accepted: Option<Model>,
     /// The plain step, while `trial` is an extrapolation that may raise J.
-    fallback: Option<Vec<f64>>,
+    fallback: Option<Model>,
     anderson: Anderson,
     outcome: Outcome,
     finished: bool,
 }
 
 impl Descent {
-    fn advance(&mut self, sums: &Sums, settings: &Settings) {
+    fn advance(&mut self, run: &Run, sums: &Sums, rule: &Rule, settings: &Settings) -> Result<()> {
         self.outcome.passes += 1;
+        let objective = match &sums[Part::ObservedCost] {
+            &[cost] if rule.typicality.is_none() => cost,
+            _ => sums.objective(rule),
+        };
         match self.fallback.take() {
-            Some(plain) if !sums.objective().le(&self.outcome.objective) => {
+            Some(plain) if !objective.le(&self.outcome.objective) => {
                 self.anderson.clear();
                 self.trial = plain;
             }
-            _ => self.accept(sums, settings),
+            _ => {
+                self.outcome.objective = objective;
+                self.accept(run, sums, rule, settings)?;
+            }
         }
         self.finished = self.outcome.converged || self.outcome.passes >= settings.max_passes;
         if self.finished {
@@ -166,40 +138,57 @@ impl Descent {
             // An extrapolation that no pass has checked is never the answer.
             let unchecked = self.fallback.is_some();
             let checked = self.accepted.take().filter(|_| unchecked);
-            self.outcome.centers = checked.unwrap_or_else(|| std::mem::take(&mut self.trial));
+            self.outcome.model = checked.unwrap_or_else(|| std::mem::take(&mut self.trial));
         }
+        Ok(())
     }
 
-    fn accept(&mut self, sums: &Sums, settings: &Settings) {
-        let plain = sums.update(&self.trial);
-        self.outcome.objective = sums.objective();
+    fn accept(&mut self, run: &Run, sums: &Sums, rule: &Rule, settings: &Settings) -> Result<()> {
+        let mut plain = Model::round(sums.move_centers(rule, &self.trial.centers));
         self.outcome.radii = sums.radii();
-        self.outcome.variance = sums.objective() / sums.mass.iter().sum::<f64>();
+        if let Some(shape) = &rule.shape {
+            plain.axes = shape.fit(run, sums, &self.trial, &plain.centers)?;
+            self.outcome.radii = plain.axes.iter().map(Axes::radius).collect();
+        }
+        // Where only typicalities pull, outliers must not widen the radii by their memberships.
+        if let Some(rule) = rule.typicality.as_ref().filter(|rule| rule.a == 0.0) {
+            let radii = self.outcome.radii.iter_mut().zip(&rule.scales);
+            radii.for_each(|(radius, scale)| *radius = radius.min(scale.sqrt()));
+        }
+        let total = |part| sums[part][..sums.clusters()].iter().sum::<f64>();
+        self.outcome.variance = total(Part::Scatter) / total(Part::Mass);
         self.outcome.converged = settings.tolerance > 0.0
             && match settings.stop {
                 Stop::Centers { spread } => self.has_settled(&plain, spread, settings),
-                Stop::Memberships => self.accepted.is_some() && sums.change < settings.tolerance,
+                Stop::Memberships => {
+                    self.accepted.is_some() && sums[Part::Change][0] < settings.tolerance
+                }
             };
-        let leap = (settings.accelerate && !self.outcome.converged)
-            .then(|| self.anderson.extrapolate(&self.trial, &plain))
+        let leap = (settings.accelerate && rule.shape.is_none() && !self.outcome.converged)
+            .then(|| self.anderson.extrapolate(&self.trial.centers, &plain.centers))
             .flatten();
         let next = match leap {
             Some(leap) => {
                 self.fallback = Some(plain);
-                leap
+                Model::round(leap)
             }
             None => plain,
         };
         self.accepted = Some(std::mem::replace(&mut self.trial, next));
+        Ok(())
     }
 
-    fn has_settled(&self, moved: &[f64], spread: f64, settings: &Settings) -> bool {
-        let dimensions = moved.len() / self.outcome.radii.len();
-        let pairs = self.trial.chunks(dimensions).zip(moved.chunks(dimensions));
-        pairs.zip(&self.outcome.radii).all(|((from, to), radius)| {
-            let squares: f64 = from.iter().zip(to).map(|(from, to)| (to - from).powi(2)).sum();
-            let rounding = 4.0 * settings.epsilon * dot(to, to).sqrt();
-            squares.sqrt() <= (settings.tolerance * spread.min(RADII * radius)).max(rounding)
-        })
+    /// Lines that cross at their centres can turn while those stay, so axes must settle too.
+    fn has_settled(&self, moved: &Model, spread: f64, settings: &Settings) -> bool {
+        let dimensions = moved.centers.len() / self.outcome.radii.len();
+        let pairs = self.trial.centers.chunks(dimensions).zip(moved.centers.chunks(dimensions));
+        self.trial.axes.len() == moved.axes.len()
+            && pairs.zip(&self.outcome.radii).enumerate().all(|(cluster, ((from, to), radius))| {
+                let squares: f64 = from.iter().zip(to).map(|(from, to)| (to - from).powi(2)).sum();
+                let rounding = 4.0 * settings.epsilon * (dot(to, to).sqrt() + radius);
+                let limit = (settings.tolerance * spread.min(RADII * radius)).max(rounding);
+                let turned = |axes: &Axes| axes.distance(&self.trial.axes[cluster]) > limit;
+                squares.sqrt() <= limit && !moved.axes.get(cluster).is_some_and(turned)
+            })
     }
 }

@@ -1,9 +1,9 @@
 //! The membership rule: from a tile of distances to memberships and to pulls on the centres.
 
-use crate::pairwise::{SquaredEuclidean, fold_pairs};
+use super::rule::Rule;
 use crate::runtime::math::{exp2, log2};
 use crate::runtime::{Real, Result, Vector};
-use crate::table::{GROUP, Loaded, Tile};
+use crate::table::{GROUP, Tile};
 
 #[derive(Clone, Copy)]
 pub struct Fuzzifier {
@@ -14,9 +14,11 @@ pub struct Fuzzifier {
 }
 
 impl Fuzzifier {
-    pub fn new<T: Real>(m: f64, clusters: usize) -> Self {
-        let cap = f64::from(T::EXPONENT_BIAS / 4);
-        Self { m, boost: (m * (clusters as f64).log2() - cap).max(0.0), cap }
+    pub fn new<T: Real>(rule: &Rule, clusters: usize) -> Self {
+        let (m, cap) = (rule.m, f64::from(T::EXPONENT_BIAS / 4));
+        // Typical pulls are added to these, and so must be in the same unit.
+        let shortfall = if rule.typicality.is_some() { 0.0 } else { m * (clusters as f64).log2() };
+        Self { m, boost: (shortfall - cap).max(0.0), cap }
     }
 
     /// The true size of a sum of pulls.
@@ -28,7 +30,8 @@ impl Fuzzifier {
 /// One tile's rows shared among the centres.
 #[derive(Default)]
 pub struct Partition<V> {
-    /// t = (least distance / distance)^(1/(m − 1)), one line a centre; u after `normalize`.
+    /// One line a class. `share` takes squared distances here, and leaves
+    /// t = (least distance / distance)^(1/(m − 1)), which `normalize` turns into u.
     pub shares: Tile<V>,
     /// w·uᵐ.
     pub pulls: Tile<V>,
@@ -39,24 +42,18 @@ pub struct Partition<V> {
 }
 
 impl<V: Vector> Partition<V> {
-    pub fn share(
-        &mut self,
-        tile: &Loaded<V>,
-        centers: &Tile<V>,
-        fuzzifier: Fuzzifier,
-    ) -> Result<()> {
-        fold_pairs::<V, SquaredEuclidean>(&tile.points, centers, &mut self.shares)?;
-        self.pulls.reshape(centers.rows(), tile.points.rows())?;
-        self.totals.resize(tile.weights.len(), V::default());
+    pub fn share(&mut self, weights: &[V], fuzzifier: Fuzzifier) -> Result<()> {
+        self.pulls.reshape(self.shares.lines(), self.shares.rows())?;
+        self.totals.resize(weights.len(), V::default());
         self.sums.clear();
-        self.sums.resize(centers.rows(), Default::default());
+        self.sums.resize(self.shares.lines(), Default::default());
         V::vectorize(
             #[inline(always)]
             || {
                 if fuzzifier.m == 2.0 && fuzzifier.boost == 0.0 {
-                    self.share_groups::<false>(&tile.weights, fuzzifier);
+                    self.share_groups::<false>(weights, fuzzifier);
                 } else {
-                    self.share_groups::<true>(&tile.weights, fuzzifier);
+                    self.share_groups::<true>(weights, fuzzifier);
                 }
             },
         );
@@ -150,6 +147,42 @@ impl<V: Vector> Partition<V> {
         );
     }
 
+    /// Adds each centre's Σ w·u to `sums`. Call it before `normalize`.
+    pub fn add_shares(&self, weights: &[V], sums: &mut [f64]) {
+        V::vectorize(
+            #[inline(always)]
+            || {
+                for (sum, line) in sums.iter_mut().zip(self.shares.each_line()) {
+                    let mut shares = V::default();
+                    for ((&share, &total), &weight) in line.iter().zip(&self.totals).zip(weights) {
+                        shares = weight.mul_add(share / total, shares);
+                    }
+                    *sum += shares.sum().wide();
+                }
+            },
+        );
+    }
+
+    /// Σ w·uᵐ·D, each row's divided by its entry in `divisors`.
+    pub fn cost(&self, distances: &Tile<V>, divisors: &[V]) -> f64 {
+        V::vectorize(
+            #[inline(always)]
+            || {
+                let (zero, mut total) = (V::default(), V::default());
+                for (vector, &divisor) in divisors.iter().enumerate() {
+                    let mut cost = zero;
+                    for (pulls, distances) in self.pulls.each_line().zip(distances.each_line()) {
+                        let pull = pulls[vector];
+                        cost =
+                            V::select(zero.less(pull), pull.mul_add(distances[vector], cost), cost);
+                    }
+                    total = total + cost / divisor;
+                }
+                total.sum().wide()
+            },
+        )
+    }
+
     /// Turns the shares into memberships.
     pub fn normalize(&mut self) {
         V::vectorize(
@@ -164,15 +197,16 @@ impl<V: Vector> Partition<V> {
         );
     }
 
-    /// Writes the first centre of greatest membership for each row.
-    pub fn label(&self, labels: &mut [i32]) {
+    /// Writes each row's first class of greatest membership; −1 for one beyond the `clusters`.
+    pub fn label(&self, clusters: usize, labels: &mut [i32]) {
         V::vectorize(
             #[inline(always)]
             || {
                 for (vector, labels) in labels.chunks_mut(V::LANES).enumerate() {
                     let (mut best, mut label) = (V::default(), V::default());
                     for (center, line) in self.shares.each_line().enumerate() {
-                        label = V::select(best.less(line[vector]), V::of(center as f64), label);
+                        let name = if center < clusters { center as f64 } else { -1.0 };
+                        label = V::select(best.less(line[vector]), V::of(name), label);
                         best = best.max(line[vector]);
                     }
                     for (out, label) in labels.iter_mut().zip(label.lanes()) {
@@ -181,22 +215,5 @@ impl<V: Vector> Partition<V> {
                 }
             },
         );
-    }
-
-    /// The largest difference from `other` in the membership of a row that has weight.
-    pub fn largest_change(&self, other: &Self, weights: &[V]) -> f64 {
-        V::vectorize(
-            #[inline(always)]
-            || {
-                let (zero, mut largest) = (V::default(), V::default());
-                for (ours, theirs) in self.shares.each_line().zip(other.shares.each_line()) {
-                    for ((&ours, &theirs), &weight) in ours.iter().zip(theirs).zip(weights) {
-                        largest =
-                            largest.max(V::select(zero.less(weight), (ours - theirs).abs(), zero));
-                    }
-                }
-                largest.greatest().wide()
-            },
-        )
     }
 }

@@ -1,46 +1,150 @@
 //! Passes over rows in memory. Memberships exist one tile at a time until `assign` writes them.
 
-use super::driver::{Driver, Request, Sums};
+use super::distance::{Clusters, Scratch};
+use super::driver::{Driver, Request};
 use super::membership::{Fuzzifier, Partition};
+use super::rule::{Model, Rule};
+use super::sums::{Part, Sums};
+use super::typicality::Typicalities;
 use crate::pairwise::add_line_products;
-use crate::runtime::{Result, Run, Vector, spans};
+use crate::runtime::{Real, Result, Run, Vector, spans};
 use crate::table::{Loaded, Rows, Tile};
 
-fn chunk_rows<V: Vector>(rows: &Rows<V>, clusters: usize) -> usize {
-    rows.chunk_rows((rows.dimensions() + 8) * (clusters + 2), clusters)
+fn chunk_rows<V: Vector>(rows: &Rows<V>, rule: &Rule, clusters: usize) -> usize {
+    let outputs = clusters * if rule.shape.is_some() { rows.dimensions() } else { 1 };
+    rows.chunk_rows((rows.dimensions() + 8) * (outputs + 2), outputs)
+}
+
+/// One tile's rows as the rule sees them.
+#[derive(Default)]
+struct Judgement<V> {
+    partition: Partition<V>,
+    typicalities: Typicalities<V>,
+    /// Kept only where more than the memberships need them.
+    distances: Tile<V>,
+    scratch: Scratch<V>,
+}
+
+impl<V: Vector> Judgement<V> {
+    /// Finds the rows' degrees, and adds what J is made of to `sums`.
+    fn judge(
+        &mut self,
+        tile: &Loaded<V>,
+        rule: &Rule,
+        clusters: &Clusters<V>,
+        sums: &mut Sums,
+    ) -> Result<()> {
+        let shares = &mut self.partition.shares;
+        clusters.measure(tile, &mut self.scratch, shares)?;
+        sums[Part::Cost][0] += clusters.exponentiate(shares, &tile.weights);
+        if let Some(noise) = rule.noise {
+            shares.push_line(V::of(noise * noise))?;
+        }
+        if rule.typicality.is_some() || tile.holes.is_some() {
+            self.distances.copy_from(shares)?;
+        }
+        self.partition.share(&tile.weights, Fuzzifier::new::<V::Scalar>(rule, clusters.len()))?;
+        let (mass, scatter) = sums.mass_and_scatter();
+        self.partition.add_sums(mass, scatter);
+        if let Some(holes) = &tile.holes {
+            sums[Part::ObservedCost][0] += self.partition.cost(&self.distances, &holes.stretch);
+        }
+        self.partition.pulls.keep_lines(clusters.len());
+        match &rule.typicality {
+            Some(rule) => self.typicalities.find(rule, &self.distances, &tile.weights, sums),
+            None => Ok(()),
+        }
+    }
+
+    /// After `judge`, adds what the next step is made of.
+    fn pull(
+        &mut self,
+        tile: &Loaded<V>,
+        rule: &Rule,
+        clusters: &Clusters<V>,
+        sums: &mut Sums,
+    ) -> Result<()> {
+        let mut add = |pulls: &Tile<V>, moments: Part, coverage: Part| {
+            add_line_products(pulls, &tile.points, &mut sums[moments]);
+            if let Some(holes) = &tile.holes {
+                add_line_products(pulls, &holes.observed, &mut sums[coverage]);
+            }
+        };
+        let pulls = &self.partition.pulls;
+        if rule.typicality.as_ref().is_none_or(|typicality| typicality.a > 0.0) {
+            add(pulls, Part::Moments, Part::Coverage);
+        }
+        if rule.typicality.is_some() {
+            add(&self.typicalities.pulls, Part::TypicalMoments, Part::TypicalCoverage);
+        }
+        if rule.shape.is_some() {
+            let products = &mut sums[Part::Products];
+            clusters.add_products(&tile.points, pulls, &mut self.scratch, products)?;
+            self.partition.add_shares(&tile.weights, &mut sums[Part::Shares]);
+        }
+        Ok(())
+    }
+
+    /// After `judge`, the largest change since `before` in a degree of a row that has weight.
+    fn largest_change(&mut self, before: &mut Self, rule: &Rule, weights: &[V]) -> f64 {
+        before.partition.normalize();
+        self.partition.normalize();
+        let change = largest_gap(&self.partition.shares, &before.partition.shares, weights);
+        if rule.typicality.as_ref().is_none_or(|typicality| typicality.relative.is_some()) {
+            return change;
+        }
+        change.max(largest_gap(&self.typicalities.degrees, &before.typicalities.degrees, weights))
+    }
+}
+
+fn largest_gap<V: Vector>(one: &Tile<V>, other: &Tile<V>, weights: &[V]) -> f64 {
+    V::vectorize(
+        #[inline(always)]
+        || {
+            let (zero, mut largest) = (V::default(), V::default());
+            for (one, other) in one.each_line().zip(other.each_line()) {
+                for ((&one, &other), &weight) in one.iter().zip(other).zip(weights) {
+                    largest = largest.max(V::select(zero.less(weight), (one - other).abs(), zero));
+                }
+            }
+            largest.greatest().wide()
+        },
+    )
 }
 
 /// The sums of one pass for each of `requests`.
-pub(super) fn pass<V: Vector>(
+pub fn pass<V: Vector>(
     run: &Run,
     rows: &Rows<V>,
+    rule: &Rule,
     requests: &[Request],
-    fuzzifier: Fuzzifier,
 ) -> Result<Vec<Sums>> {
-    let dimensions = rows.dimensions();
-    let clusters = requests[0].centers.len() / dimensions;
-    let tile_of = |centers| Tile::<V>::from_rows(centers, dimensions);
-    let centers = requests
+    let (dimensions, partial) = (rows.dimensions(), rows.space.partial);
+    let count = requests[0].model.centers.len() / dimensions;
+    let prepare = |model| Clusters::<V>::new(rule, model, dimensions);
+    let models = requests
         .iter()
-        .map(|request| Ok((tile_of(request.centers)?, request.previous.map(tile_of).transpose()?)))
+        .map(|request| Ok((prepare(request.model)?, request.previous.map(prepare).transpose()?)))
         .collect::<Result<Vec<_>>>()?;
-    let chunks = spans(0..rows.len(), chunk_rows(rows, clusters));
-    let tasks =
-        centers.iter().flat_map(|centers| chunks.clone().map(move |chunk| (centers, chunk)));
+    let chunks = spans(0..rows.len(), chunk_rows(rows, rule, count));
+    let tasks = models.iter().flat_map(|models| chunks.clone().map(move |chunk| (models, chunk)));
     let parts = run.map_with(
         tasks,
-        |(tile, now, before): &mut (Loaded<V>, Partition<V>, Partition<V>),
-         ((centers, previous), chunk)| {
-            let mut sums = Sums::zero(clusters, dimensions)?;
+        |(tile, now, before): &mut (Loaded<V>, Judgement<V>, Judgement<V>),
+         ((clusters, previous), chunk)| {
+            let mut sums = Sums::zero(rule, count, dimensions, partial)?;
             rows.scan(run, chunk, tile, |tile, _| {
-                now.share(tile, centers, fuzzifier)?;
-                now.add_sums(&mut sums.mass, &mut sums.scatter);
-                add_line_products(&now.pulls, &tile.points, &mut sums.moments);
+                now.judge(tile, rule, clusters, &mut sums)?;
+                now.pull(tile, rule, clusters, &mut sums)?;
                 if let Some(previous) = previous {
-                    before.share(tile, previous, fuzzifier)?;
-                    before.normalize();
-                    now.normalize();
-                    sums.change = sums.change.max(now.largest_change(before, &tile.weights));
+                    before.judge(
+                        tile,
+                        rule,
+                        previous,
+                        &mut Sums::zero(rule, count, 0, partial)?,
+                    )?;
+                    let change = now.largest_change(before, rule, &tile.weights);
+                    sums[Part::Change][0] = sums[Part::Change][0].max(change);
                 }
                 Ok(())
             })?;
@@ -55,61 +159,104 @@ pub(super) fn pass<V: Vector>(
 }
 
 /// Steps `driver` over `rows` until every start has stopped.
-pub fn descend<V: Vector>(
-    run: &Run,
-    rows: &Rows<V>,
-    driver: &mut Driver,
-    fuzzifier: Fuzzifier,
-) -> Result<()> {
+pub fn descend<V: Vector>(run: &Run, rows: &Rows<V>, driver: &mut Driver) -> Result<()> {
     rows.reread(run, |rows| {
         loop {
             let requests = driver.requests();
             if requests.is_empty() {
                 return Ok(());
             }
-            let sums = pass(run, rows, &requests, fuzzifier)?;
-            driver.advance(sums);
+            let sums = pass(run, rows, &driver.rule, &requests)?;
+            driver.advance(run, sums)?;
             run.count_step();
         }
     })
 }
 
-/// Writes the memberships and labels that are asked for, and returns J in weight units.
+/// The results that are wanted, in C order.
+pub struct Outputs<'a, T> {
+    pub memberships: Option<&'a mut [T]>,
+    pub typicalities: Option<&'a mut [T]>,
+    /// Not squared. With these, nothing else is written or summed.
+    pub distances: Option<&'a mut [T]>,
+    /// The membership in the noise class, whose label is −1.
+    pub noise: Option<&'a mut [T]>,
+    pub labels: Option<&'a mut [i32]>,
+}
+
+impl<T> Outputs<'_, T> {
+    /// Splits off those of the first `rows`.
+    fn take(&mut self, rows: usize, clusters: usize) -> Self {
+        fn front<'a, T>(all: &mut Option<&'a mut [T]>, count: usize) -> Option<&'a mut [T]> {
+            all.as_mut()?.split_off_mut(..count)
+        }
+        Self {
+            memberships: front(&mut self.memberships, rows * clusters),
+            typicalities: front(&mut self.typicalities, rows * clusters),
+            distances: front(&mut self.distances, rows * clusters),
+            noise: front(&mut self.noise, rows),
+            labels: front(&mut self.labels, rows),
+        }
+    }
+}
+
+/// Writes `outputs`, and returns the sums that J is made of.
 pub fn assign<V: Vector>(
     run: &Run,
     rows: &Rows<V>,
-    centers: &[f64],
-    fuzzifier: Fuzzifier,
-    memberships: Option<&mut [V::Scalar]>,
-    labels: Option<&mut [i32]>,
-) -> Result<f64> {
-    let centers = Tile::<V>::from_rows(centers, rows.dimensions())?;
-    let clusters = centers.rows();
-    let size = chunk_rows(rows, clusters);
-    let mut memberships = memberships.into_iter().flat_map(|all| all.chunks_mut(size * clusters));
-    let mut labels = labels.into_iter().flat_map(|all| all.chunks_mut(size));
-    let tasks = spans(0..rows.len(), size).map(|chunk| (chunk, memberships.next(), labels.next()));
-    let costs = run.map_with(
-        tasks,
-        |(tile, partition): &mut (Loaded<V>, Partition<V>),
-         (chunk, mut memberships, mut labels)| {
-            let mut sums = Sums::zero(clusters, 0)?;
-            let first = chunk.start;
+    rule: &Rule,
+    model: &Model,
+    mut outputs: Outputs<V::Scalar>,
+) -> Result<Sums> {
+    let clusters = Clusters::<V>::new(rule, model, rows.dimensions())?;
+    let count = clusters.len();
+    let empty = || Sums::zero(rule, count, 0, rows.space.partial);
+    let chunks = spans(0..rows.len(), chunk_rows(rows, rule, count));
+    let parts = run.map_with(
+        chunks.map(|chunk| (outputs.take(chunk.len(), count), chunk)),
+        |(tile, now): &mut (Loaded<V>, Judgement<V>), (mut outputs, chunk)| {
+            let mut sums = empty()?;
             rows.scan(run, chunk, tile, |tile, span| {
-                let (start, end) = (span.start - first, span.end - first);
-                partition.share(tile, &centers, fuzzifier)?;
-                partition.add_sums(&mut sums.mass, &mut sums.scatter);
-                partition.normalize();
-                if let Some(memberships) = &mut memberships {
-                    partition.shares.store(&mut memberships[start * clusters..end * clusters]);
+                let out = outputs.take(span.len(), count);
+                if let Some(out) = out.distances {
+                    clusters.measure(tile, &mut now.scratch, &mut now.distances)?;
+                    take_roots(&mut now.distances);
+                    now.distances.store(out);
+                    return Ok(());
                 }
-                if let Some(labels) = &mut labels {
-                    partition.label(&mut labels[start..end]);
+                now.judge(tile, rule, &clusters, &mut sums)?;
+                now.partition.normalize();
+                if let Some(out) = out.labels {
+                    now.partition.label(count, out);
+                }
+                if let Some(out) = out.noise.filter(|_| rule.noise.is_some()) {
+                    out.copy_from_slice(now.partition.shares.values(count));
+                }
+                if let Some(out) = out.memberships {
+                    now.partition.shares.keep_lines(count);
+                    now.partition.shares.store(out);
+                }
+                if let Some((out, rule)) = out.typicalities.zip(rule.typicality.as_ref()) {
+                    now.typicalities.normalize(rule, &now.distances);
+                    now.typicalities.degrees.store(out);
                 }
                 Ok(())
             })?;
-            Ok(sums.objective())
+            Ok(sums)
         },
     )?;
-    Ok(fuzzifier.unboost(costs.iter().sum()))
+    Ok(parts.into_iter().fold(empty()?, Sums::plus))
+}
+
+fn take_roots<V: Vector>(tile: &mut Tile<V>) {
+    V::vectorize(
+        #[inline(always)]
+        || {
+            for line in tile.each_line_mut() {
+                for value in line {
+                    *value = value.sqrt();
+                }
+            }
+        },
+    );
 }

@@ -2,29 +2,32 @@
 
 use rand::RngExt;
 
+use super::distance::round_distances;
 use super::driver::Request;
-use super::membership::Fuzzifier;
 use super::pass::pass;
-use crate::pairwise::{SquaredEuclidean, fold_pairs};
+use super::rule::{Model, Rule};
 use crate::runtime::{Real, Result, Run, Vector, filled};
 use crate::table::sample::generator;
 use crate::table::{Loaded, Rows, Tile};
 
-/// `starts` sets of `clusters` centres, one after another.
+/// `starts` sets of `clusters` centres, one after another. No row counts as farther than `noise`,
+/// so that outliers draw no centre.
 pub fn seed<V: Vector>(
     run: &Run,
     rows: &Rows<V>,
     clusters: usize,
     starts: usize,
+    noise: Option<f64>,
     seed: u64,
 ) -> Result<Vec<f64>> {
     let seed_start = |rows: &Rows<V>, start| {
-        let centers = choose_rows(run, rows, clusters, &mut generator(seed, start))?;
+        let cap = noise.map_or(f64::INFINITY, |noise| noise * noise);
+        let centers = choose_rows(run, rows, clusters, cap, &mut generator(seed, start))?;
         // A row on a centre pulls it with full weight and can pin it there when m is high, so
         // move each seed to the mean of the rows nearest to it.
-        let crisp = Fuzzifier::new::<V::Scalar>(1.0 + 1e-6, clusters);
-        let sums = pass(run, rows, &[Request { centers: &centers, previous: None }], crisp)?;
-        Ok(sums[0].update(&centers))
+        let (crisp, model) = (Rule::crisp(noise), &Model::round(centers));
+        let sums = pass(run, rows, &crisp, &[Request { model, previous: None }])?;
+        Ok(sums[0].move_centers(&crisp, &model.centers))
     };
     Ok(rows.reread(run, |rows| run.map(0..starts, |start| seed_start(rows, start)))?.concat())
 }
@@ -35,6 +38,7 @@ fn choose_rows<V: Vector>(
     run: &Run,
     rows: &Rows<V>,
     clusters: usize,
+    cap: f64,
     random: &mut impl RngExt,
 ) -> Result<Vec<f64>> {
     let (dimensions, tile_rows) = (rows.dimensions(), rows.tile_rows());
@@ -69,10 +73,10 @@ fn choose_rows<V: Vector>(
         rows.scan(run, 0..rows.len(), &mut tile, |tile, span| {
             let (costs, out) =
                 (&costs[span.start / tile_rows], &mut trial_costs[span.start / tile_rows]);
-            fold_pairs::<V, SquaredEuclidean>(&tile.points, &points, out)?;
+            round_distances(tile, &points, out)?;
             V::vectorize(
                 #[inline(always)]
-                || lower_costs(out, &tile.weights, (chosen > 0).then_some(costs), &mut totals),
+                || lower_costs(out, cap, &tile.weights, (chosen > 0).then_some(costs), &mut totals),
             );
             Ok(())
         })?;
@@ -90,6 +94,7 @@ fn choose_rows<V: Vector>(
 #[inline(always)]
 fn lower_costs<V: Vector>(
     distances: &mut Tile<V>,
+    cap: f64,
     weights: &[V],
     costs: Option<&Vec<V>>,
     totals: &mut [f64],
@@ -97,7 +102,7 @@ fn lower_costs<V: Vector>(
     for (line, total) in distances.each_line_mut().zip(totals) {
         let mut sum = V::default();
         for (vector, (value, &weight)) in line.iter_mut().zip(weights).enumerate() {
-            *value = V::select(V::default().less(weight), *value * weight, weight);
+            *value = V::select(V::default().less(weight), value.min(V::of(cap)) * weight, weight);
             if let Some(costs) = costs {
                 *value = value.min(costs[vector]);
             }

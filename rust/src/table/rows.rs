@@ -4,6 +4,7 @@ use std::ops::Range;
 
 use num_traits::Float;
 
+use super::holes::Holes;
 use super::tile::{LaneMap, Recode};
 use super::{TILE_ROWS, Table, Tile};
 use crate::pairwise::{Dot, fold_pairs};
@@ -27,6 +28,8 @@ pub struct Space<V: Vector> {
     pub shift: Vec<V::Scalar>,
     pub scale: Vec<V::Scalar>,
     pub matrix: Option<Tile<V>>,
+    /// Whether NaN is a missing value. There is then no matrix.
+    pub partial: bool,
 }
 
 impl<V: Vector> Recode<V> for &Space<V> {
@@ -71,7 +74,9 @@ pub struct Rows<'a, V: Vector> {
 /// A tile of `Rows`.
 #[derive(Default)]
 pub struct Loaded<V> {
+    /// Zero where a value is missing.
     pub points: Tile<V>,
+    pub holes: Option<Holes<V>>,
     /// Zero in the padding.
     pub weights: Vec<V>,
     spare: Tile<V>,
@@ -154,19 +159,32 @@ impl<V: Vector> Rows<'_, V> {
     }
 
     pub fn load(&self, rows: Range<usize>, tile: &mut Loaded<V>) -> Result<()> {
-        let Space { row_scaling, matrix, .. } = self.space;
-        if *row_scaling == RowScaling::None {
+        let Space { row_scaling, matrix, partial, .. } = self.space;
+        tile.holes.take_if(|_| !partial);
+        if *row_scaling == RowScaling::None && !partial {
             tile.points.load_recoded(&self.table, rows.clone(), self.space)?;
         } else {
             tile.points.load(&self.table, rows.clone())?;
+            let scaled = *row_scaling != RowScaling::None;
+            if *partial {
+                tile.holes.get_or_insert_default().find(&mut tile.points, scaled)?;
+            }
             V::vectorize(
                 #[inline(always)]
                 || {
-                    scale_rows(&mut tile.points, *row_scaling == RowScaling::Standard);
+                    if scaled {
+                        scale_rows(&mut tile.points, *row_scaling == RowScaling::Standard);
+                    }
+                    if let Some(holes) = tile.holes.as_ref().filter(|_| scaled) {
+                        holes.rescale(&mut tile.points);
+                    }
                     for (column, line) in tile.points.each_line_mut().enumerate() {
                         for x in line {
                             *x = self.space.column(column).apply(*x);
                         }
+                    }
+                    if let Some(holes) = &mut tile.holes {
+                        holes.reopen(&mut tile.points);
                     }
                 },
             );
@@ -197,13 +215,13 @@ impl<V: Vector> Rows<'_, V> {
         padding.fill(V::Scalar::default());
     }
 
-    /// Writes every row's coordinates to `out`, in C order.
+    /// Writes every row's coordinates to `out`, in C order. Missing values stay NaN.
     pub fn embed(&self, run: &Run, out: &mut [V::Scalar]) -> Result<()> {
         let tiles =
             spans(0..self.len(), TILE_ROWS).zip(out.chunks_mut(TILE_ROWS * self.dimensions()));
         run.map_with(tiles, |tile, (rows, out)| {
             self.load(rows, tile)?;
-            tile.points.store(out);
+            tile.holes.as_ref().map_or(&tile.points, |holes| &holes.points).store(out);
             Ok(())
         })
         .map(drop)

@@ -5,7 +5,7 @@ use crate::pairwise::add_line_products;
 use crate::runtime::{Real, Result, Run, Vector, filled, spans};
 
 /// Each column's least and greatest raw value among rows of positive weight, or `None` if any
-/// row holds NaN or infinity.
+/// row holds infinity or NaN. In a partial space, only a row of nothing but NaN is refused.
 pub fn ranges<V: Vector>(run: &Run, rows: &Rows<V>) -> Result<Option<Vec<(f64, f64)>>> {
     let columns = rows.table.columns;
     let empty = || filled(columns, (f64::INFINITY, f64::NEG_INFINITY));
@@ -23,15 +23,28 @@ pub fn ranges<V: Vector>(run: &Run, rows: &Rows<V>) -> Result<Option<Vec<(f64, f
                 #[inline(always)]
                 || {
                     let (zero, infinity) = (V::default(), V::of(f64::INFINITY));
+                    let partial = rows.space.partial;
                     for (range, line) in ranges.iter_mut().zip(tile.points.each_line()) {
                         let (mut low, mut high, mut probe) = (infinity, zero - infinity, zero);
-                        for (&x, &weight) in line.iter().zip(&tile.weights) {
+                        for (&(mut x), &(mut weight)) in line.iter().zip(&tile.weights) {
+                            if partial {
+                                let present = x.equals(x);
+                                (x, weight) =
+                                    (V::select(present, x, zero), V::select(present, weight, zero));
+                            }
                             low = low.min(V::select(zero.less(weight), x, infinity));
                             high = high.max(V::select(zero.less(weight), x, zero - infinity));
                             probe = probe + x * zero;
                         }
                         finite &= probe.sum().wide() == 0.0;
                         widen(range, (low.least().wide(), high.greatest().wide()));
+                    }
+                    for vector in (0..tile.points.width()).filter(|_| partial) {
+                        let mut found = zero;
+                        for line in tile.points.each_line() {
+                            found = V::select(line[vector].equals(line[vector]), infinity, found);
+                        }
+                        finite &= !V::any(found.equals(zero));
                     }
                 },
             );
@@ -68,7 +81,7 @@ impl Moments {
     }
 }
 
-/// The weighted moments of each coordinate.
+/// The weighted moments of each coordinate, over the rows that have it.
 pub fn moments<V: Vector>(run: &Run, rows: &Rows<V>) -> Result<Vec<Moments>> {
     let empty = || filled(rows.dimensions(), Moments::default());
     let parts = run.map_with(rows.chunks(8 * rows.dimensions(), 3), |tile, chunk| {
@@ -91,14 +104,23 @@ pub fn moments<V: Vector>(run: &Run, rows: &Rows<V>) -> Result<Vec<Moments>> {
 
 #[inline(always)]
 fn absorb_tile<V: Vector>(moments: &mut [Moments], tile: &Loaded<V>) {
-    let weight = V::total(&tile.weights);
-    for (moments, line) in moments.iter_mut().zip(tile.points.each_line()) {
+    let mut masked = Vec::new();
+    let mut weight = V::total(&tile.weights);
+    for (column, (moments, line)) in moments.iter_mut().zip(tile.points.each_line()).enumerate() {
+        let mut weights = &tile.weights;
+        if let Some(holes) = &tile.holes {
+            masked.clone_from(weights);
+            for (weight, &observed) in masked.iter_mut().zip(holes.observed.line(column)) {
+                *weight = *weight * observed;
+            }
+            (weights, weight) = (&masked, V::total(&masked));
+        }
         let (mut total, mut squares) = (V::default(), V::default());
-        for (&x, &weight) in line.iter().zip(&tile.weights) {
+        for (&x, &weight) in line.iter().zip(weights) {
             total = x.mul_add(weight, total);
         }
         let mean = total.sum() / weight;
-        for (&x, &weight) in line.iter().zip(&tile.weights) {
+        for (&x, &weight) in line.iter().zip(weights) {
             let gap = x - V::splat(mean);
             squares = (gap * weight).mul_add(gap, squares);
         }
@@ -108,6 +130,7 @@ fn absorb_tile<V: Vector>(moments: &mut [Moments], tile: &Loaded<V>) {
 }
 
 /// Σ w (z − mean)(z − mean)ᵀ, in C order. With `directions`, each deviation has length one.
+/// A missing value does not deviate.
 pub fn scatter<V: Vector>(
     run: &Run,
     rows: &Rows<V>,
@@ -132,7 +155,11 @@ pub fn scatter<V: Vector>(
             Ok(sums)
         },
     )?;
-    let mut sums = filled(size * size, 0.0)?;
+    add_up(parts, size * size)
+}
+
+pub(super) fn add_up(parts: Vec<Vec<f64>>, size: usize) -> Result<Vec<f64>> {
+    let mut sums = filled(size, 0.0)?;
     for part in parts {
         sums.iter_mut().zip(part).for_each(|(sum, other)| *sum += other);
     }
@@ -149,9 +176,11 @@ fn center_and_weigh<V: Vector>(
 ) {
     for (vector, &weight) in tile.weights.iter().enumerate() {
         let mut squares = V::default();
-        for ((out, line), &mean) in centered.each_line_mut().zip(tile.points.each_line()).zip(mean)
-        {
-            out[vector] = line[vector] - V::of(mean);
+        for (column, (out, &mean)) in centered.each_line_mut().zip(mean).enumerate() {
+            out[vector] = tile.points.line(column)[vector] - V::of(mean);
+            if let Some(holes) = &tile.holes {
+                out[vector] = out[vector] * holes.observed.line(column)[vector];
+            }
             squares = out[vector].mul_add(out[vector], squares);
         }
         let weight = if directions {

@@ -4,7 +4,7 @@ use std::ops::Range;
 
 use super::Table;
 use crate::runtime::strided::{MOST_LANES, gather, load_square, prefetch, store_transposed};
-use crate::runtime::{Real, Result, Vector, filled};
+use crate::runtime::{Real, Result, Vector, filled, reserve};
 
 pub const TILE_ROWS: usize = 256;
 /// Lines are padded to a multiple of this many vectors, which kernels work on together.
@@ -74,6 +74,27 @@ impl<V: Vector> Tile<V> {
             self.data = filled(lines * self.stride, V::default())?;
         }
         Ok(())
+    }
+
+    pub fn copy_from(&mut self, other: &Self) -> Result<()> {
+        self.reshape(other.lines, other.rows)?;
+        for line in 0..other.lines {
+            self.line_mut(line).copy_from_slice(other.line(line));
+        }
+        Ok(())
+    }
+
+    /// Adds a last line that holds `value` throughout.
+    pub fn push_line(&mut self, value: V) -> Result<()> {
+        self.data.truncate(self.lines * self.stride);
+        reserve(&mut self.data, self.stride)?;
+        self.lines += 1;
+        self.data.resize(self.lines * self.stride, value);
+        Ok(())
+    }
+
+    pub fn keep_lines(&mut self, lines: usize) {
+        self.lines = self.lines.min(lines);
     }
 
     #[inline(always)]

@@ -1,0 +1,143 @@
+"""Summaries and samples of rows, the same however the rows are cut into blocks."""
+
+from functools import partial
+from typing import Any, NamedTuple
+
+import numpy as np
+from numpy.typing import NDArray
+
+from . import _core
+from ._checks import Floats
+from ._space import Data, Doubles, Rows
+
+_Columns = tuple[NDArray[Any], ...]
+
+# Up to this many rows are sorted to find the repeats. More are counted to about 1%.
+_SORTED_ROWS = 16_384
+
+
+class Survey(NamedTuple):
+    """Each coordinate's relative weight, mean and variance, and the count of rows with weight."""
+
+    weight: Doubles
+    mean: Doubles
+    variance: Doubles
+    rows: int
+
+
+def survey(data: Data, n_jobs: int | None) -> Survey:
+    (weight, mean, squares), count = data.reduce(_moments, _merge_moments, n_jobs)
+    variance = np.divide(squares, weight, out=np.zeros(len(mean)), where=weight > 0)
+    return Survey(weight, mean, variance, count)
+
+
+def _moments(rows: Rows, n_jobs: int | None) -> tuple[Doubles, int]:
+    count = len(rows.values) if rows.weights is None else np.count_nonzero(rows.weights)
+    return _core.moments(rows, n_jobs), int(count)
+
+
+def _merge_moments(one: tuple[Doubles, int], other: tuple[Doubles, int]) -> tuple[Doubles, int]:
+    (weight, mean, squares), (more, other_mean, other_squares) = one[0], other[0]
+    share, gap = more / np.maximum(weight + more, 1e-300), other_mean - mean
+    squares = squares + other_squares + gap * gap * weight * share
+    return np.array([weight + more, mean + gap * share, squares]), one[1] + other[1]
+
+
+def scatter(data: Data, mean: Doubles, directions: bool, n_jobs: int | None) -> Doubles:
+    """Σ w (z − mean)(z − mean)ᵀ. With `directions`, each deviation has length one."""
+    return data.reduce(
+        lambda rows, n_jobs: _core.scatter(rows, mean, directions, n_jobs), np.add, n_jobs
+    )
+
+
+def distinct_rows(data: Data, most: int) -> list[int]:
+    """The first rows with weight that differ from one another, `most` at the most."""
+    if isinstance(data, Rows):
+        return _core.distinct_rows(data, most)
+    space = data.space
+
+    def first_of(rows: Rows, places: NDArray[Any]) -> _Columns:
+        found = _core.distinct_rows(rows, most) if len(places) else []
+        return places[found], rows.values[found]
+
+    def merge(one: _Columns, other: _Columns) -> _Columns:
+        places, values = _join(one, other)
+        return first_of(Rows(values, space), places)
+
+    places, _ = data.reduce(
+        lambda rows, _: first_of(rows, np.arange(len(rows.values)) + rows.first), merge, 1
+    )
+    return places.tolist()
+
+
+def worth(data: Data, n_jobs: int | None) -> float:
+    """How many equal, independent rows these are worth: Kish's (Σ w)² / Σ w², with the weights of
+    repeats pooled."""
+    weight = data.total_weight()
+    if data.shape[0] <= _SORTED_ROWS:
+        return weight**2 / _core.pooled_squares(gather(data), n_jobs)
+    counters = data.reduce(_sketch, np.add, n_jobs)
+    return weight**2 / max(float(np.square(counters).sum()), 1.0)
+
+
+def _sketch(rows: Rows, n_jobs: int | None) -> NDArray[Any]:
+    return _core.sketch(rows, n_jobs)
+
+
+def gather(data: Data) -> Rows:
+    """All the rows, in memory."""
+    if isinstance(data, Rows):
+        return data
+    values, weights = data.reduce(lambda rows, _: (rows.values, rows.relative_weights()), _join, 1)
+    given = None if data.weights is None else np.asarray(weights * data.weight_unit, np.float64)
+    return Rows(np.ascontiguousarray(values), data.space, given, data.weight_unit)
+
+
+def spaced_values(data: Data, count: int) -> Floats:
+    """About `count` rows at even steps, less those without weight."""
+    step = 1 + data.shape[0] // count
+
+    def pick(rows: Rows, _: int | None) -> _Columns:
+        picked = slice(-rows.first % step, None, step)
+        return (rows.values[picked][rows.relative_weights()[picked] > 0],)
+
+    return data.reduce(pick, _join, 1)[0]
+
+
+def sample(
+    data: Data,
+    size: int,
+    seed: int,
+    n_jobs: int | None,
+    certain: list[int] | None = None,
+    known: Survey | None = None,
+) -> Rows:
+    """About `size` rows, weighted to stand in for all; every row if there are not many more.
+
+    A third of the chance is spread evenly, a third by weight and a third by weighted squared
+    distance from the mean, so that a few far or heavy rows are not missed. The rows in `certain`
+    are always drawn. `known` is the data's `survey`, if that is at hand.
+    """
+    if data.shape[0] <= 2 * size:
+        return gather(data)
+    weight, mean, variance, count = known or survey(data, n_jobs)
+    third, squares = size / 3, float(np.sum(weight * variance))
+    rates = third / count, third / weight.max(), third / squares if squares else 0.0
+    values, weights = data.reduce(partial(_draw, rates, mean, certain or [], seed), _join, n_jobs)
+    return Rows.of(values, weights).within(data.space)
+
+
+def _draw(
+    rates: tuple[float, float, float],
+    mean: Doubles,
+    certain: list[int],
+    seed: int,
+    rows: Rows,
+    n_jobs: int | None,
+) -> _Columns:
+    drawn, weights = _core.draw_rows(rows, rows.first, rates, mean, certain, seed, n_jobs)
+    return rows.values[drawn], weights
+
+
+def _join(one: _Columns, other: _Columns) -> _Columns:
+    return tuple(np.concatenate(pair) for pair in zip(one, other, strict=True))

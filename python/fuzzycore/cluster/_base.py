@@ -1,0 +1,194 @@
+"""What every estimator of the c-means family does the same way."""
+
+import warnings
+from dataclasses import KW_ONLY, dataclass
+from typing import Any, Self
+
+import numpy as np
+from numpy.typing import ArrayLike
+from sklearn.base import (
+    BaseEstimator,
+    ClassNamePrefixFeaturesOutMixin,
+    ClusterMixin,
+    TransformerMixin,
+)
+from sklearn.exceptions import ConvergenceWarning
+from sklearn.utils import Tags
+from sklearn.utils.validation import check_is_fitted
+
+from .._blocks import Blocks, is_dask
+from .._checks import Floats, Integers, check_n_jobs
+from .._core import cmeans
+from .._estimator import check_enough_rows, match_columns
+from .._space import Data, Rows, finite_ranges
+from ._arguments import Plan, as_condition, as_data, as_values, make_plan, weighted
+from ._doubt import find_doubt
+from ._engine import Outputs
+from ._fitted import Fitted, allocate_output
+from ._metric import metric_space
+from ._search import Descent, Search
+
+# Each of the `Outputs` that a fit keeps, and its attribute.
+_KEPT = {
+    "memberships": "memberships_",
+    "labels": "labels_",
+    "typicalities": "typicalities_",
+    "noise": "noise_membership_",
+}
+
+
+# As dataclasses, the variants inherit these arguments and add their own.
+@dataclass(eq=False, repr=False)
+class CMeansBase(ClassNamePrefixFeaturesOutMixin, TransformerMixin, ClusterMixin, BaseEstimator):
+    n_clusters: int = 8
+    _: KW_ONLY
+    m: float | str = "auto"
+    metric: str | ArrayLike = "euclidean"
+    init: str | ArrayLike = "k-means++"
+    n_init: int | str = "auto"
+    max_iter: int = 300
+    tol: float = 1e-4
+    stop: str = "centers"
+    accelerate: bool = True
+    noise: float | str | None = None
+    missing: str = "error"
+    random_state: int | np.random.Generator | np.random.RandomState | None = None
+    n_jobs: int | None = None
+    verbose: bool = False
+
+    _has_typicalities = False
+    _missing_advice = " Or use missing='partial', which goes by the values that there are."
+
+    def fit(
+        self,
+        X: Any,
+        y: None = None,
+        sample_weight: ArrayLike | None = None,
+        condition: ArrayLike | None = None,
+    ) -> Self:
+        """Find the clusters of `X`: an array, data frame or Dask array with one row a sample.
+
+        A weight counts as that many copies of its row. `condition` gives each row a degree in
+        [0, 1], which its memberships then sum to (Pedrycz, 1996). `y` is ignored.
+        """
+        plan, values = self._plan(), as_values(X)
+        check_enough_rows(plan.iteration.n_clusters, len(values))
+        outputs, given = self._allocate(values, plan), as_data(values, sample_weight)
+        degrees = None if condition is None else as_condition(condition, given)
+        m = plan.m or 2.0
+        search, descent, doubt = self._search(_conditioned(given, degrees, m), plan)
+        if degrees is not None and descent.rule.m != m:
+            m = descent.rule.m
+            search, descent, _ = self._search(_conditioned(given, degrees, m), plan._replace(m=m))
+        given = _conditioned(given, degrees, m)
+        self._keep(given.within(search.rows.space), descent, outputs, degrees)
+        match_columns(self, X, reset=True)
+        if doubt:
+            warnings.warn(doubt, ConvergenceWarning, stacklevel=2)
+        return self
+
+    def predict(self, X: Any) -> Integers:
+        """The cluster of greatest membership for each row of `X`, or −1 for noise."""
+        return self._predict(X, "labels")
+
+    def predict_proba(self, X: Any) -> Floats:
+        """The memberships of `X`, of shape (n_samples, n_clusters).
+
+        Rows sum to one, less their membership in the noise class.
+        """
+        return self._predict(X, "memberships")
+
+    def transform(self, X: Any) -> Floats:
+        """The distance, in the fitted metric, from each row of `X` to each centre."""
+        return self._predict(X, "distances")
+
+    def score(self, X: Any, y: None = None, sample_weight: ArrayLike | None = None) -> float:
+        """Minus J of `X` at the fitted clusters, so that higher is better."""
+        rows, fitted = self._new_rows(X, sample_weight), self._fitted()
+        n_jobs = check_n_jobs(self.n_jobs)
+        if isinstance(rows, Rows):
+            rows = fitted.admit(rows, n_jobs)
+        else:
+            finite_ranges(rows := rows.within(fitted.space), n_jobs)
+        return -fitted.objective(fitted.total(rows, n_jobs), rows)
+
+    def __sklearn_tags__(self) -> Tags:
+        tags = super().__sklearn_tags__()
+        tags.transformer_tags.preserves_dtype = ["float64", "float32"]
+        tags.input_tags.allow_nan = isinstance(self.missing, str) and self.missing == "partial"
+        return tags
+
+    def _plan(self) -> Plan:
+        return make_plan(self)
+
+    def _search(self, given: Data, plan: Plan) -> tuple[Search, Descent, str | None]:
+        """The best clusters, and any reason to doubt them."""
+        search = Search(self._in_metric(given, plan), plan)
+        descent = search.best()
+        return search, descent, find_doubt(search, descent, self.metric)
+
+    def _describe(self, fitted: Fitted, sums: cmeans.Sums, rows: Data) -> None:
+        """Set the attributes that only this variant has."""
+
+    def _in_metric(self, given: Data, plan: Plan) -> Data:
+        advice, n_jobs = self._missing_advice, plan.iteration.n_jobs
+        return given.within(metric_space(given, self.metric, plan.partial, advice, n_jobs))
+
+    def _allocate(self, values: Any, plan: Plan) -> dict[str, Any]:
+        """Room for the results, or a refusal before any work. Blocks need none."""
+        unwanted = {"noise": plan.noise is None, "typicalities": not self._has_typicalities}
+        kinds = [kind for kind in _KEPT if not unwanted.get(kind)]
+        if is_dask(values):
+            return dict.fromkeys(kinds)
+        return {kind: allocate_output(kind, values, plan.iteration.n_clusters) for kind in kinds}
+
+    def _keep(self, rows: Data, descent: Descent, outputs: dict[str, Any], degrees: Any) -> None:
+        (centers, axes), rule, space = descent.model, descent.rule, rows.space
+        fitted = Fitted(space, rule, space.restore(centers).astype(rows.dtype, copy=False), axes)
+        n_jobs = check_n_jobs(self.n_jobs)
+        if rule.typicality and rule.typicality.totals:
+            scales, totals = fitted.total(rows, n_jobs).normalizers()
+            typicality = rule.typicality._replace(scales=scales, totals=totals)
+            fitted = fitted._replace(rule=rule._replace(typicality=typicality))
+        if isinstance(rows, Rows):
+            sums = fitted.fill(rows, Outputs(**outputs), n_jobs)
+        else:
+            sums, bare = fitted.total(rows, n_jobs), Blocks.of(rows.values)
+            outputs = {kind: fitted.predict(bare, kind, n_jobs) for kind in outputs}
+        if degrees is not None:
+            outputs["memberships"] *= degrees[:, None].astype(rows.dtype)
+            if "noise" in outputs:
+                outputs["noise"] *= degrees.astype(rows.dtype)
+
+        for name in ("noise_membership_", "noise_distance_"):
+            self.__dict__.pop(name, None)
+        self.__dict__.update({_KEPT[kind]: values for kind, values in outputs.items()})
+        if rule.noise is not None:
+            self.noise_distance_ = rule.noise * space.unit
+        self._space, self._rule, self._axes = space, fitted.rule, axes
+        self.cluster_centers_, self._n_features_out = fitted.centers, len(centers)
+        self.objective_, self.n_iter_ = fitted.objective(sums, rows), descent.passes
+        self.m_ = rule.m
+        self._describe(fitted, sums, rows)
+
+    def _fitted(self) -> Fitted:
+        return Fitted(self._space, self._rule, self.cluster_centers_, self._axes)
+
+    def _new_rows(self, X: Any, sample_weight: Any = None) -> Data:
+        if not hasattr(self, "_space"):
+            check_is_fitted(self)
+        rows = as_data(as_values(X), sample_weight)
+        match_columns(self, X, reset=False)
+        return rows
+
+    def _predict(self, X: Any, kind: str) -> Any:
+        rows = self._new_rows(X)
+        return self._fitted().predict(rows, kind, check_n_jobs(self.n_jobs))
+
+
+def _conditioned(rows: Data, degrees: Any, m: float) -> Data:
+    """Conditional c-means is c-means with each weight times the degree to the power m."""
+    if degrees is None:
+        return rows
+    weights = 1.0 if rows.weights is None else rows.weights.reshape(-1)
+    return weighted(rows, weights * degrees**m)

@@ -1,0 +1,158 @@
+"""What the Rust engine takes and gives, over rows in memory or in blocks."""
+
+from functools import partial
+from typing import NamedTuple, Self
+
+import numpy as np
+
+from .._checks import Floats, Integers
+from .._core import cmeans
+from .._estimator import progress_bar
+from .._space import Data, Doubles, Rows
+
+
+class Shape(NamedTuple):
+    """Clusters with a covariance: of given `volumes`, or a `variety`, or else a mixture."""
+
+    condition: float
+    least_variance: float
+    volumes: list[float] | None = None
+    # The count of axes, and alpha.
+    variety: tuple[int, float] | None = None
+
+
+class Typicality(NamedTuple):
+    eta: float
+    a: float
+    b: float
+    scales: list[float]
+    # With these, typicalities sum to one over the rows that were fitted.
+    totals: list[float] | None = None
+    weight_unit: float = 1.0
+
+
+class Rule(NamedTuple):
+    """A distance and a membership rule. Lengths are in the coordinates of the rows' space."""
+
+    m: float
+    noise: float | None = None
+    shape: Shape | None = None
+    typicality: Typicality | None = None
+
+
+class Model(NamedTuple):
+    centers: Doubles
+    # One row a cluster: its prior, its variances from the greatest, and their directions.
+    axes: Doubles | None = None
+
+    def unpack(self) -> tuple[Doubles, Doubles, Doubles]:
+        """The priors, the variances, and the directions as (cluster, direction, coordinate)."""
+        assert self.axes is not None
+        size = self.centers.shape[1]
+        priors, variances, directions = np.split(self.axes, [1, 1 + size], axis=1)
+        return priors[:, 0], variances, directions.reshape(-1, size, size)
+
+    def covariances(self) -> Doubles:
+        _, variances, directions = self.unpack()
+        return directions.swapaxes(1, 2) * variances[:, None] @ directions
+
+    def pick(self, clusters: Integers) -> Self:
+        return type(self)(
+            self.centers[clusters], None if self.axes is None else self.axes[clusters]
+        )
+
+
+class Iteration(NamedTuple):
+    n_clusters: int
+    max_iter: int
+    tol: float
+    stop: str
+    accelerate: bool
+    n_jobs: int | None
+    verbose: bool
+    # The rows' root mean square distance from their mean, and the rounding of their floats.
+    spread: float = 0.0
+    epsilon: float = 0.0
+    # A start that ends with a smaller cluster loses to any that does not.
+    least_prior: float = 0.0
+
+
+class Outcome(NamedTuple):
+    model: Model
+    radii: Doubles
+    # The mean squared distance, each cluster counting by its pulls.
+    variance: float
+    passes: int
+    converged: bool
+
+
+class Outputs(NamedTuple):
+    """Arrays for `assign` to fill."""
+
+    memberships: Floats | None = None
+    typicalities: Floats | None = None
+    distances: Floats | None = None
+    noise: Floats | None = None
+    labels: Integers | None = None
+
+
+def descend(data: Data, rule: Rule, starts: list[Model], iteration: Iteration) -> Outcome:
+    """The best descent from `starts`."""
+    title = f"m={rule.m:.3g}, {data.shape[0]:,} rows"
+    with progress_bar(iteration.verbose, title, iteration.max_iter) as progress:
+        if isinstance(data, Rows):
+            model, *rest = cmeans.descend(data, rule, starts, iteration, progress)
+        else:
+            driver, passes = cmeans.Driver(rule, starts, iteration), 0
+            while requests := driver.requests():
+                task = partial(_sum_passes, rule, requests)
+                driver.advance(data.reduce(task, _add_each, iteration.n_jobs))
+                passes += 1
+                if progress:
+                    progress(passes)
+            model, *rest = driver.take_best()
+    return Outcome(Model(*model), *rest)  # type: ignore[arg-type]
+
+
+def total(data: Data, rule: Rule, model: Model, n_jobs: int | None) -> cmeans.Sums:
+    """The sums that J is made of."""
+    return data.reduce(partial(_total, rule, model), _add, n_jobs)
+
+
+def seed_starts(
+    rows: Rows, n_clusters: int, count: int, noise: float | None, seed: int, n_jobs: int | None
+) -> list[Model]:
+    """`count` starts by greedy k-means++, in which no row is farther than `noise`."""
+    centers = cmeans.seed_centers(rows, n_clusters, count, noise, seed, n_jobs)
+    return [Model(start) for start in centers.reshape(count, n_clusters, -1)]
+
+
+def rough_centers(rows: Rows, iteration: Iteration, noise: float | None, seed: int) -> Model:
+    starts = seed_starts(rows, iteration.n_clusters, 5, noise, seed, iteration.n_jobs)
+    return descend_roughly(rows, iteration, noise, starts)
+
+
+def descend_roughly(
+    rows: Rows, iteration: Iteration, noise: float | None, starts: list[Model]
+) -> Model:
+    """A quick and nearly crisp fit, which no width of table makes collapse."""
+    brief = iteration._replace(max_iter=15, tol=1e-2, stop="centers", verbose=False)
+    return descend(rows, Rule(1.05, noise), starts, brief).model
+
+
+def _sum_passes(
+    rule: Rule, requests: "cmeans._Requests", rows: Rows, n_jobs: int | None
+) -> list[cmeans.Sums]:
+    return cmeans.sum_passes(rows, rule, requests, n_jobs)
+
+
+def _total(rule: Rule, model: Model, rows: Rows, n_jobs: int | None) -> cmeans.Sums:
+    return cmeans.assign(rows, rule, model, Outputs(), n_jobs)
+
+
+def _add(one: cmeans.Sums, other: cmeans.Sums) -> cmeans.Sums:
+    return one.plus(other)
+
+
+def _add_each(one: list[cmeans.Sums], other: list[cmeans.Sums]) -> list[cmeans.Sums]:
+    return list(map(_add, one, other))

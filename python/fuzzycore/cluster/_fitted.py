@@ -1,0 +1,80 @@
+"""A finished fit, which gives rows their degrees."""
+
+from functools import partial
+from typing import Any, NamedTuple
+
+import numpy as np
+from numpy.typing import NDArray
+
+from .._blocks import Blocks
+from .._checks import Floats, allocate
+from .._core import cmeans
+from .._space import Data, Doubles, Rows, Space, check_row_scaling, finite_ranges
+from ._engine import Model, Outputs, Rule, total
+
+_FLAT = ("noise", "labels")
+
+
+class Fitted(NamedTuple):
+    space: Space
+    rule: Rule
+    # In the units of X, and as precise.
+    centers: Floats
+    axes: Doubles | None
+
+    def model(self, dtype: Any) -> Model:
+        return Model(self.space.place(self.centers, dtype).embed(), self.axes)
+
+    def fill(self, rows: Rows, outputs: Outputs, n_jobs: int | None) -> cmeans.Sums:
+        return cmeans.assign(rows, self.rule, self.model(rows.dtype), outputs, n_jobs)
+
+    def total(self, data: Data, n_jobs: int | None) -> cmeans.Sums:
+        return total(data, self.rule, self.model(data.dtype), n_jobs)
+
+    def predict(self, data: Data, kind: str, n_jobs: int | None) -> Any:
+        """One of the `Outputs` for rows not checked yet; lazily for blocks."""
+        if isinstance(data, Blocks):
+            width = None if kind in _FLAT else len(self.centers)
+            dtype = np.int32 if kind == "labels" else data.dtype
+            return data.map(partial(self._predict, kind), width, dtype, n_jobs)
+        return self._predict(kind, data, n_jobs)
+
+    def _predict(self, kind: str, given: Rows, n_jobs: int | None) -> NDArray[Any]:
+        rows = self.admit(given, n_jobs)
+        out = allocate_output(kind, rows.values, len(self.centers))
+        self.fill(rows, Outputs(**{kind: out}), n_jobs)
+        if kind == "labels":
+            return out
+        if kind == "distances" and not is_mixture(self.rule):
+            with np.errstate(over="ignore"):
+                out *= self.space.unit
+        return out.astype(given.dtype, copy=False)
+
+    def admit(self, rows: Rows, n_jobs: int | None) -> Rows:
+        """New rows, checked, in the fitted space, and at least as precise as the centres."""
+        space, precision = self.space, np.result_type(rows.values, self.centers)
+        rows = rows.within(space)
+        ranges = np.array(finite_ranges(rows, n_jobs))
+        check_row_scaling(rows, space.row_scaling)
+        if precision == np.float32 and not space.row_scaling:
+            reach = np.abs((ranges - space.shift) * space.scale)
+            if reach[np.isfinite(ranges)].max(initial=0) > 1e16:
+                precision = np.dtype(np.float64)  # So far out that squares would overflow.
+        return rows._replace(values=rows.values.astype(precision, copy=False))
+
+    def objective(self, sums: cmeans.Sums, rows: Data) -> float:
+        """J, in the units of X and of the weights."""
+        cost, unit = sums.totals(self.rule, rows.dtype == np.float32)[0], self.space.unit
+        if is_mixture(self.rule):
+            size = self.model(rows.dtype).centers.shape[1]
+            return (cost + size * np.log(unit) * rows.total_weight()) * rows.weight_unit
+        return cost * unit * unit * rows.weight_unit
+
+
+def is_mixture(rule: Rule) -> bool:
+    return rule.shape is not None and not (rule.shape.volumes or rule.shape.variety)
+
+
+def allocate_output(kind: str, values: Floats, clusters: int) -> NDArray[Any]:
+    shape = (len(values),) if kind in _FLAT else (len(values), clusters)
+    return allocate(shape, np.int32 if kind == "labels" else values.dtype)

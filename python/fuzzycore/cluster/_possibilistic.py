@@ -1,0 +1,178 @@
+"""C-means with typicalities, which say how well a row fits a cluster whatever the others."""
+
+from dataclasses import dataclass
+from typing import Any
+
+import numpy as np
+
+from .._checks import Floats, check_number
+from .._core import cmeans
+from .._space import Data
+from ._arguments import Plan, check_exponent, check_positive
+from ._base import CMeansBase
+from ._doubt import find_doubt
+from ._engine import Typicality, total
+from ._fitted import Fitted
+from ._search import Descent, Search
+
+
+class _Possibilistic(CMeansBase):
+    _has_typicalities = True
+
+    def predict_typicality(self, X: Any) -> Floats:
+        """The typicalities of `X`, in [0, 1], of shape (n_samples, n_clusters)."""
+        return self._predict(X, "typicalities")
+
+    def _typicality(self, m: float, variances: list[float], weight_unit: float) -> Typicality:
+        """The rule, given each cluster's mean squared distance at the start."""
+        raise NotImplementedError
+
+    def _plan(self) -> Plan:
+        self._typicality(2.0, [], 1.0)
+        return super()._plan()
+
+    def _search(self, given: Data, plan: Plan) -> tuple[Search, Descent, str | None]:
+        # An outlier that the start gave a centre would be the most typical row of all.
+        guarded = plan.noise is None and isinstance(plan.init, str)
+        rows = self._in_metric(given, plan)
+        search = Search(rows, plan._replace(noise="auto") if guarded else plan)
+        if guarded and not search.has_outliers:
+            search.noise = search.farthest = None
+        start = search.best()
+        radii = total(search.rows, start.rule, start.model, plan.iteration.n_jobs).radii()
+        typicality = self._typicality(start.rule.m, [r * r for r in radii], given.weight_unit)
+        rule = start.rule._replace(noise=None if guarded else search.noise, typicality=typicality)
+        descent = search.descend(search.rows, rule, [start.model])
+        if guarded and search.noise and typicality.a:
+            # Memberships do not fade with distance, so far enough outliers carry a centre off.
+            moves = np.linalg.norm(descent.model.centers - start.model.centers, axis=1)
+            if moves.max() > search.noise / 3:
+                fenced = rule._replace(noise=search.noise)
+                descent = search.descend(search.rows, fenced, [start.model])._replace(rule=rule)
+        doubt = find_doubt(search, start, self.metric) or find_doubt(search, descent, self.metric)
+        return search, descent, doubt
+
+    def _describe(self, fitted: Fitted, sums: cmeans.Sums, rows: Data) -> None:
+        rule = fitted.rule.typicality
+        if rule and not rule.totals:
+            with np.errstate(over="ignore"):
+                self.gamma_ = np.array(rule.scales) * rule.b * fitted.space.unit * fitted.space.unit
+
+
+@dataclass(eq=False, repr=False, kw_only=True)
+class PossibilisticCMeans(_Possibilistic):
+    """Possibilistic c-means (Krishnapuram and Keller, 1993): each cluster seeks a dense spot.
+
+    A row's typicality is t = 1 / (1 + (D / gamma)**(1 / (m - 1))), and centres are means weighted
+    by t**m. Clusters do not repel one another, so they can coincide; a warning then says so.
+
+    Parameters
+    ----------
+    gamma_scale : float, default=1.0
+        gamma is this times the cluster's mean squared distance in the c-means fit that it
+        starts from. Lower values keep neighbouring clusters apart.
+
+    The other parameters and attributes are those of `FuzzyCMeans`.
+
+    Attributes
+    ----------
+    typicalities_ : array of shape (n_samples, n_clusters)
+        Near zero throughout for an outlier.
+    gamma_ : array of shape (n_clusters,)
+        The squared distance at which typicality is one half.
+
+    Examples
+    --------
+    >>> X = [[0], [1], [2], [10], [11], [12]]
+    >>> model = PossibilisticCMeans(2, init=[[0], [9]]).fit(X)
+    >>> model.predict_typicality([[1], [40]]).round(2).tolist()
+    [[1.0, 0.01], [0.0, 0.0]]
+    """
+
+    gamma_scale: float = 1.0
+
+    def _typicality(self, m: float, variances: list[float], weight_unit: float) -> Typicality:
+        scale = check_positive(self.gamma_scale, "gamma_scale")
+        return Typicality(m, 0.0, 1.0, [scale * variance for variance in variances])
+
+
+@dataclass(eq=False, repr=False, kw_only=True)
+class FuzzyPossibilisticCMeans(_Possibilistic):
+    """Fuzzy possibilistic c-means (Pal, Pal and Bezdek, 1997): typicalities share out a cluster.
+
+    A cluster's typicalities are proportional to D**(-1 / (eta - 1)) and sum to one over the rows,
+    so they shrink as rows are added. Centres are means weighted by u**m + t**eta.
+
+    Parameters
+    ----------
+    eta : float, default=2.0
+        The typicalities' fuzzifier, above 1.
+
+    The other parameters and attributes are those of `FuzzyCMeans`.
+
+    Attributes
+    ----------
+    typicalities_ : array of shape (n_samples, n_clusters)
+        Each column, times the weights, sums to one.
+
+    Examples
+    --------
+    >>> X = [[0], [1], [3], [10], [11], [13]]
+    >>> model = FuzzyPossibilisticCMeans(2, init=[[0], [9]]).fit(X)
+    >>> model.typicalities_.sum(axis=0).round(6).tolist()
+    [1.0, 1.0]
+    """
+
+    eta: float = 2.0
+
+    def _typicality(self, m: float, variances: list[float], weight_unit: float) -> Typicality:
+        ones = [1.0] * len(variances)
+        return Typicality(check_exponent(self.eta, "eta"), 1.0, 1.0, ones, ones, weight_unit)
+
+
+@dataclass(eq=False, repr=False, kw_only=True)
+class PossibilisticFuzzyCMeans(_Possibilistic):
+    """Possibilistic fuzzy c-means (Pal, Pal, Keller and Bezdek, 2005): both kinds of degree.
+
+    Memberships keep the clusters apart, and typicalities,
+    t = 1 / (1 + (b D / gamma)**(1 / (eta - 1))), mark outliers. Centres are means weighted by
+    a u**m + b t**eta.
+
+    Parameters
+    ----------
+    eta : float, default=2.0
+        The typicalities' fuzzifier, above 1.
+    a, b : float, default=1.0
+        What memberships and typicalities count in the centres. `a` may be 0.
+    gamma_scale : float, default=1.0
+        As in `PossibilisticCMeans`.
+
+    The other parameters and attributes are those of `FuzzyCMeans`.
+
+    Attributes
+    ----------
+    typicalities_ : array of shape (n_samples, n_clusters)
+    gamma_ : array of shape (n_clusters,)
+
+    Examples
+    --------
+    >>> X = [[0], [1], [2], [10], [11], [12]]
+    >>> model = PossibilisticFuzzyCMeans(2, init=[[0], [9]]).fit(X)
+    >>> model.predict_proba([[90]]).round(2).tolist()
+    [[0.44, 0.56]]
+    >>> model.predict_typicality([[90]]).round(2).tolist()
+    [[0.0, 0.0]]
+    """
+
+    eta: float = 2.0
+    a: float = 1.0
+    b: float = 1.0
+    gamma_scale: float = 1.0
+
+    def _typicality(self, m: float, variances: list[float], weight_unit: float) -> Typicality:
+        a, b = check_number(self.a, "a"), check_positive(self.b, "b")
+        if a < 0:
+            raise ValueError(f"a must not be negative, got {a}.")
+        scale = check_positive(self.gamma_scale, "gamma_scale") / b
+        scales = [scale * variance for variance in variances]
+        return Typicality(check_exponent(self.eta, "eta"), a, b, scales)

@@ -1,0 +1,46 @@
+"""Folding a batch of rows into a fit."""
+
+import numpy as np
+
+from .._space import Doubles, Rows, Space
+from .._summary import sample, survey
+from ._arguments import Plan
+from ._engine import descend, seed_starts, total
+from ._fitted import Fitted
+from ._search import Descent
+
+_FRESH_STARTS = 3
+# A fresh start must lower J by this share, so that rounding never moves a cluster.
+_GAIN = 1e-3
+
+
+def fold_in(fitted: Fitted, masses: Doubles, batch: Rows, plan: Plan) -> tuple[Descent, Doubles]:
+    """The clusters of the batch and of the centres so far, and their Σ w·uᵐ.
+
+    A centre weighs its Σ w·uᵐ, so that it pulls as its rows did.
+    """
+    from scipy.optimize import linear_sum_assignment
+    from scipy.spatial.distance import cdist
+
+    past, rule, n_jobs = fitted.model(batch.dtype), fitted.rule, plan.iteration.n_jobs
+    weights = np.concatenate([masses, batch.relative_weights() * batch.weight_unit])
+    space = Space.identity(past.centers.shape[1])._replace(partial=fitted.space.partial)
+    rows = Rows.of(np.vstack([past.centers, batch.embed(n_jobs)]), weights).within(space)
+    known = survey(rows, n_jobs)
+    iteration = plan.iteration._replace(
+        spread=float(np.sqrt(known.variance.sum())), epsilon=float(np.finfo(float).eps)
+    )
+    outcome = descend(rows, rule, [past], iteration)
+    sums = total(rows, rule, outcome.model, n_jobs)
+    if isinstance(plan.init, str):
+        # In a sorted stream, the first batches spend every centre on the first cluster.
+        some = sample(rows, max(8192, 64 * len(masses)), plan.seed, n_jobs, known=known)
+        starts = seed_starts(some, len(masses), _FRESH_STARTS, rule.noise, plan.seed, n_jobs)
+        fresh = descend(some, rule, starts, iteration).model
+        cost = total(rows, rule, fresh, n_jobs).totals(rule, False)[0]
+        if cost < (1 - _GAIN) * sums.totals(rule, False)[0]:
+            order = linear_sum_assignment(cdist(past.centers, fresh.centers))[1]
+            outcome = descend(rows, rule, [fresh.pick(order)], iteration)
+            sums = total(rows, rule, outcome.model, n_jobs)
+    descent = Descent(outcome.model, rule, outcome.passes, outcome.converged, 0, 0.0)
+    return descent, np.array(sums.totals(rule, False)[1]) * rows.weight_unit

@@ -1,0 +1,161 @@
+//! Seeding, descent and assignment. Clusters are float64, in the coordinates of the rows' space.
+
+mod arguments;
+mod stepping;
+
+#[pyo3::pymodule(submodule)]
+pub mod cmeans {
+    use numpy::{Element, PyArray2, PyReadwriteArrayDyn, PyUntypedArrayMethods};
+    use pyo3::prelude::*;
+
+    use super::arguments::{
+        IterationArgument, ModelArgument, OutcomeResult, RuleArgument, read_model, write_outcome,
+    };
+    #[pymodule_export]
+    use super::stepping::{Driver, Sums};
+    use crate::bindings::arrays::{Any, RowsArgument, for_floats, matrix, output, require};
+    use crate::bindings::door::Door;
+    use crate::cmeans::rule::Rule;
+    use crate::cmeans::{self, Outputs, Request};
+    use crate::runtime::Vector;
+    use crate::table::Rows;
+
+    /// A door for a job of `passes` passes at the most.
+    fn passing<'py, V: Vector>(
+        py: Python<'py>,
+        n_jobs: Option<isize>,
+        rows: &Rows<V>,
+        rule: &Rule,
+        clusters: usize,
+        passes: usize,
+    ) -> Door<'py> {
+        let per_cluster = if rule.shape.is_some() { 2 * rows.dimensions() } else { 1 };
+        let per_value =
+            clusters * per_cluster + rows.space.matrix.as_ref().map_or(0, |matrix| matrix.rows());
+        Door::new(py, n_jobs, &[rows.len().max(64), rows.table.columns + 8, per_value, passes])
+    }
+
+    #[pyfunction]
+    fn seed_centers<'py>(
+        py: Python<'py>,
+        rows: RowsArgument<'py>,
+        n_clusters: usize,
+        starts: usize,
+        noise: Option<f64>,
+        seed: u64,
+        n_jobs: Option<isize>,
+    ) -> PyResult<Bound<'py, PyArray2<f64>>> {
+        require(n_clusters > 0, "there must be a cluster")?;
+        for_floats!(&rows.values, |V| rows.lend::<V, _>(|rows| {
+            let passes = starts.saturating_mul(4);
+            let centers = passing(py, n_jobs, rows, &Rule::crisp(noise), n_clusters, passes)
+                .enter(|run| cmeans::seed(run, rows, n_clusters, starts, noise, seed))?;
+            matrix(py, centers, rows.dimensions())
+        }))
+    }
+
+    /// The best descent from `starts`.
+    #[pyfunction]
+    fn descend<'py>(
+        py: Python<'py>,
+        rows: RowsArgument<'py>,
+        rule: RuleArgument,
+        starts: Vec<ModelArgument<'py>>,
+        iteration: IterationArgument,
+        progress: Option<Py<PyAny>>,
+    ) -> PyResult<OutcomeResult<'py>> {
+        let (mut driver, dimensions) = iteration.driver(rule.into(), &starts)?;
+        let clusters = starts.len() * iteration.n_clusters;
+        for_floats!(&rows.values, |V| rows.lend::<V, _>(|rows| {
+            require(dimensions == rows.dimensions(), "the starts must be as wide as the rows")?;
+            passing(py, iteration.n_jobs, rows, &driver.rule, clusters, iteration.max_iter)
+                .reporting(progress)
+                .enter(|run| cmeans::descend(run, rows, &mut driver))
+        }))?;
+        write_outcome(py, driver.take_best(), dimensions)
+    }
+
+    /// One block's part of the passes that `Driver.requests` asks for.
+    #[pyfunction]
+    fn sum_passes(
+        py: Python,
+        rows: RowsArgument,
+        rule: RuleArgument,
+        requests: Vec<(ModelArgument, Option<ModelArgument>)>,
+        n_jobs: Option<isize>,
+    ) -> PyResult<Vec<Sums>> {
+        require(!requests.is_empty(), "there must be a request")?;
+        let (rule, clusters) = (rule.into(), requests[0].0.0.shape()[0]);
+        let sums = for_floats!(&rows.values, |V| rows.lend::<V, _>(|rows| {
+            let read = |model| read_model(model, [clusters, rows.dimensions()]);
+            let models = requests
+                .iter()
+                .map(|(model, previous)| {
+                    Ok((read(model)?, previous.as_ref().map(read).transpose()?))
+                })
+                .collect::<PyResult<Vec<_>>>()?;
+            let requests: Vec<_> = models
+                .iter()
+                .map(|(model, previous)| Request { model, previous: previous.as_ref() })
+                .collect();
+            passing(py, n_jobs, rows, &rule, clusters, requests.len())
+                .enter(|run| cmeans::pass(run, rows, &rule, &requests))
+        }))?;
+        Ok(sums.into_iter().map(Sums).collect())
+    }
+
+    /// Python's `Outputs`.
+    #[derive(FromPyObject)]
+    struct OutputsArgument<'py> {
+        memberships: Option<Any<'py>>,
+        typicalities: Option<Any<'py>>,
+        distances: Option<Any<'py>>,
+        noise: Option<Any<'py>>,
+        labels: Option<Any<'py>>,
+    }
+
+    type Wanted<'py, T> = Option<PyReadwriteArrayDyn<'py, T>>;
+
+    fn wanted<'py, T: Element>(
+        out: &Option<Any<'py>>,
+        shape: &[usize],
+    ) -> PyResult<Wanted<'py, T>> {
+        out.as_ref().map(|out| output(out, shape)).transpose()
+    }
+
+    fn slice<'a, T: Element>(out: &'a mut Wanted<T>) -> PyResult<Option<&'a mut [T]>> {
+        Ok(out.as_mut().map(|out| out.as_slice_mut()).transpose()?)
+    }
+
+    #[pyfunction]
+    fn assign(
+        py: Python,
+        rows: RowsArgument,
+        rule: RuleArgument,
+        model: ModelArgument,
+        out: OutputsArgument,
+        n_jobs: Option<isize>,
+    ) -> PyResult<Sums> {
+        let (rule, clusters) = (rule.into(), model.0.shape()[0]);
+        for_floats!(&rows.values, |V| rows.lend::<V, _>(|rows| {
+            let model = read_model(&model, [clusters, rows.dimensions()])?;
+            let (column, table) = ([rows.len()], [rows.len(), clusters]);
+            let (memberships, typicalities, distances, noise, labels) = (
+                &mut wanted(&out.memberships, &table)?,
+                &mut wanted(&out.typicalities, &table)?,
+                &mut wanted(&out.distances, &table)?,
+                &mut wanted(&out.noise, &column)?,
+                &mut wanted(&out.labels, &column)?,
+            );
+            let outputs = Outputs {
+                memberships: slice(memberships)?,
+                typicalities: slice(typicalities)?,
+                distances: slice(distances)?,
+                noise: slice(noise)?,
+                labels: slice(labels)?,
+            };
+            passing(py, n_jobs, rows, &rule, clusters, 3)
+                .enter(|run| cmeans::assign(run, rows, &rule, &model, outputs).map(Sums))
+        }))
+    }
+}

@@ -1,0 +1,97 @@
+//! The driver and its sums as Python objects, for rows that come in blocks.
+
+use numpy::{PyArray1, PyReadonlyArray1};
+use pyo3::prelude::*;
+
+use super::arguments::{
+    IterationArgument, ModelArgument, ModelResult, OutcomeResult, RuleArgument, write_model,
+    write_outcome,
+};
+use crate::bindings::arrays::require;
+use crate::bindings::door::Door;
+use crate::cmeans::{self, Fuzzifier, Part};
+
+type Floats<'py> = Bound<'py, PyArray1<f64>>;
+
+#[pyclass(frozen, module = "fuzzycore._core.cmeans")]
+pub struct Sums(pub cmeans::Sums);
+
+#[pymethods]
+impl Sums {
+    #[new]
+    fn new(values: PyReadonlyArray1<f64>, ends: Vec<usize>, eta: f64) -> PyResult<Self> {
+        let sums = cmeans::Sums::from_parts(values.as_slice()?.to_vec(), &ends, eta)?;
+        Ok(Self(sums))
+    }
+
+    fn __getnewargs__<'py>(&self, py: Python<'py>) -> (Floats<'py>, Vec<usize>, f64) {
+        (PyArray1::from_slice(py, &self.0.values), self.0.ends.to_vec(), self.0.eta)
+    }
+
+    fn plus(&self, other: &Self) -> PyResult<Self> {
+        require(self.0.ends == other.0.ends, "the sums are of different passes")?;
+        Ok(Self(self.0.clone().plus(other.0.clone())))
+    }
+
+    /// J and each cluster's Σ w·uᵐ, in the rows' coordinates and relative weights.
+    fn totals(&self, rule: RuleArgument, single: bool) -> (f64, Vec<f64>) {
+        let (rule, clusters) = (rule.into(), self.0.clusters());
+        let fuzzifier = if single { Fuzzifier::new::<f32> } else { Fuzzifier::new::<f64> };
+        let unboost = |sum: &f64| fuzzifier(&rule, clusters).unboost(*sum);
+        let objective = self.0.objective(&rule);
+        let masses = self.0[Part::Mass][..clusters].iter().map(unboost).collect();
+        (if rule.is_mixture() { objective } else { unboost(&objective) }, masses)
+    }
+
+    fn radii(&self) -> Vec<f64> {
+        self.0.radii()
+    }
+
+    /// The scales and totals of relative typicalities.
+    fn normalizers(&self) -> (Vec<f64>, Vec<f64>) {
+        (self.0[Part::Least].to_vec(), self.0[Part::TypicalTotal].to_vec())
+    }
+}
+
+#[pyclass(module = "fuzzycore._core.cmeans")]
+pub struct Driver {
+    driver: cmeans::Driver,
+    iteration: IterationArgument,
+    dimensions: usize,
+}
+
+#[pymethods]
+impl Driver {
+    #[new]
+    fn new(
+        rule: RuleArgument,
+        starts: Vec<ModelArgument>,
+        iteration: IterationArgument,
+    ) -> PyResult<Self> {
+        let (driver, dimensions) = iteration.driver(rule.into(), &starts)?;
+        Ok(Self { driver, iteration, dimensions })
+    }
+
+    /// For each pass that is wanted, its clusters and those to compare memberships with.
+    fn requests<'py>(
+        &self,
+        py: Python<'py>,
+    ) -> PyResult<Vec<(ModelResult<'py>, Option<ModelResult<'py>>)>> {
+        let write = |model| write_model(py, model, self.dimensions);
+        let requests = self.driver.requests().into_iter();
+        requests
+            .map(|wanted| Ok((write(wanted.model)?, wanted.previous.map(write).transpose()?)))
+            .collect()
+    }
+
+    fn advance(&mut self, py: Python, sums: Vec<PyRef<Sums>>) -> PyResult<()> {
+        let sums: Vec<_> = sums.iter().map(|sums| sums.0.clone()).collect();
+        let size = sums.iter().map(|sums| sums.values.len()).sum();
+        Door::new(py, self.iteration.n_jobs, &[size, self.dimensions])
+            .enter(|run| self.driver.advance(run, sums))
+    }
+
+    fn take_best<'py>(&mut self, py: Python<'py>) -> PyResult<OutcomeResult<'py>> {
+        write_outcome(py, self.driver.take_best(), self.dimensions)
+    }
+}

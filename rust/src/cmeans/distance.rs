@@ -1,0 +1,176 @@
+//! From a tile of rows to its squared distances from the clusters.
+
+use std::f64::consts::{LN_2, LOG2_E};
+
+use super::rule::{Model, Rule};
+use crate::pairwise::{Dot, Fold, SquaredEuclidean, add_line_products, fold_pairs};
+use crate::runtime::math::{exp2, log2};
+use crate::runtime::{Real, Result, Vector};
+use crate::table::{Loaded, Tile};
+
+/// Squared differences, where the lane's value is not missing.
+struct ObservedSquares;
+
+impl Fold for ObservedSquares {
+    #[inline(always)]
+    fn step<V: Vector>(total: V, lane: V, point: V) -> V {
+        V::select(lane.equals(lane), SquaredEuclidean::step(total, lane, point), total)
+    }
+}
+
+/// Sets one line of `out` a centre. Rows with holes get partial distances, scaled up.
+pub fn round_distances<V: Vector>(
+    tile: &Loaded<V>,
+    centers: &Tile<V>,
+    out: &mut Tile<V>,
+) -> Result<()> {
+    let Some(holes) = &tile.holes else {
+        return fold_pairs::<V, SquaredEuclidean>(&tile.points, centers, out);
+    };
+    fold_pairs::<V, ObservedSquares>(&holes.points, centers, out)?;
+    V::vectorize(
+        #[inline(always)]
+        || {
+            for line in out.each_line_mut() {
+                for (distance, &stretch) in line.iter_mut().zip(&holes.stretch) {
+                    *distance = *distance * stretch;
+                }
+            }
+        },
+    );
+    Ok(())
+}
+
+/// A `Model` in the form that the vectors want.
+pub struct Clusters<V> {
+    centers: Tile<V>,
+    roots: Vec<Tile<V>>,
+    /// For a mixture, each cluster's `Axes::surprise`.
+    surprises: Vec<f64>,
+}
+
+#[derive(Default)]
+pub struct Scratch<V> {
+    centered: Tile<V>,
+    mapped: Tile<V>,
+}
+
+impl<V: Vector> Clusters<V> {
+    pub fn new(rule: &Rule, model: &Model, dimensions: usize) -> Result<Self> {
+        let roots = rule.shape.iter().flat_map(|shape| {
+            let roots = model.axes.iter().enumerate().map(|(index, axes)| shape.root(axes, index));
+            roots.map(|root| Tile::from_rows(&root, dimensions))
+        });
+        let mixed = model.axes.iter().filter(|_| rule.is_mixture());
+        Ok(Self {
+            centers: Tile::from_rows(&model.centers, dimensions)?,
+            roots: roots.collect::<Result<_>>()?,
+            surprises: mixed.map(|axes| axes.surprise()).collect(),
+        })
+    }
+
+    pub fn len(&self) -> usize {
+        self.centers.rows()
+    }
+
+    pub fn measure(
+        &self,
+        tile: &Loaded<V>,
+        scratch: &mut Scratch<V>,
+        out: &mut Tile<V>,
+    ) -> Result<()> {
+        if self.roots.is_empty() {
+            return round_distances(tile, &self.centers, out);
+        }
+        out.reshape(self.len(), tile.points.rows())?;
+        for (cluster, root) in self.roots.iter().enumerate() {
+            self.center(&tile.points, cluster, &mut scratch.centered)?;
+            fold_pairs::<V, Dot>(&scratch.centered, root, &mut scratch.mapped)?;
+            V::vectorize(
+                #[inline(always)]
+                || {
+                    for (vector, out) in out.line_mut(cluster).iter_mut().enumerate() {
+                        *out = V::default();
+                        for line in scratch.mapped.each_line() {
+                            *out = line[vector].mul_add(line[vector], *out);
+                        }
+                    }
+                },
+            );
+        }
+        Ok(())
+    }
+
+    fn center(&self, points: &Tile<V>, cluster: usize, out: &mut Tile<V>) -> Result<()> {
+        out.reshape(points.lines(), points.rows())?;
+        V::vectorize(
+            #[inline(always)]
+            || {
+                for (line, out) in out.each_line_mut().enumerate() {
+                    let center = V::splat(self.centers.values(line)[cluster]);
+                    for (out, &x) in out.iter_mut().zip(points.line(line)) {
+                        *out = x - center;
+                    }
+                }
+            },
+        );
+        Ok(())
+    }
+
+    /// Adds Σ pull·(x − v)(x − v)ᵀ to `products`, cluster after cluster.
+    pub fn add_products(
+        &self,
+        points: &Tile<V>,
+        pulls: &Tile<V>,
+        scratch: &mut Scratch<V>,
+        products: &mut [f64],
+    ) -> Result<()> {
+        let Scratch { centered, mapped: pulled } = scratch;
+        pulled.reshape(points.lines(), points.rows())?;
+        for (cluster, products) in products.chunks_mut(points.lines().pow(2)).enumerate() {
+            self.center(points, cluster, centered)?;
+            V::vectorize(
+                #[inline(always)]
+                || {
+                    for (out, line) in pulled.each_line_mut().zip(centered.each_line()) {
+                        for ((out, &x), &pull) in out.iter_mut().zip(line).zip(pulls.line(cluster))
+                        {
+                            *out = x * pull;
+                        }
+                    }
+                },
+            );
+            add_line_products(pulled, centered, products);
+        }
+        Ok(())
+    }
+
+    /// For a mixture, turns squared Mahalanobis distances into Gath and Geva's, over each row's
+    /// least so that they stay in range, and returns minus the rows' log-likelihood.
+    pub fn exponentiate(&self, distances: &mut Tile<V>, weights: &[V]) -> f64 {
+        let Some(base) = self.surprises.iter().copied().reduce(f64::min) else { return 0.0 };
+        let farthest = f64::from(V::Scalar::EXPONENT_BIAS - 12).exp2();
+        V::vectorize(
+            #[inline(always)]
+            || {
+                let mut cost = V::default();
+                for (vector, &weight) in weights.iter().enumerate() {
+                    let mut least = V::of(f64::INFINITY);
+                    for (line, surprise) in distances.each_line_mut().zip(&self.surprises) {
+                        let distance = line[vector].min(V::of(farthest));
+                        line[vector] =
+                            distance.mul_add(V::of(LOG2_E / 2.0), V::of(surprise - base));
+                        least = least.min(line[vector]);
+                    }
+                    let mut density = V::default();
+                    for line in distances.each_line_mut() {
+                        let share = exp2(least - line[vector]);
+                        (line[vector], density) = (V::of(1.0) / share, density + share);
+                    }
+                    cost = weight.mul_add(least - log2(density), cost);
+                }
+                (cost.sum().wide() + base * V::total(weights).wide()) * LN_2
+            },
+        )
+    }
+}

@@ -1,0 +1,202 @@
+//! All that a pass keeps of the rows. Sums add over any split of them.
+
+use std::ops::{Index, IndexMut, Range};
+
+use super::rule::Rule;
+use crate::runtime::{Error, Result, filled};
+
+/// A pull is w·uᵐ, and a typical pull w·t^η.
+#[derive(Clone, Copy)]
+pub enum Part {
+    /// Σ pull and Σ pull·D for each cluster, and last for the noise class.
+    Mass,
+    Scatter,
+    /// Σ pull·x, one row a cluster; and Σ pull over the rows that have each coordinate.
+    Moments,
+    Coverage,
+    /// Σ pull·(x − v)(x − v)ᵀ, and Σ w·u.
+    Products,
+    Shares,
+    TypicalMass,
+    TypicalMoments,
+    TypicalCoverage,
+    /// Σ w·t, for relative typicalities. It and the typical sums are in terms of `Least`.
+    TypicalTotal,
+    /// What typicalities add to J; or a mixture's J.
+    Cost,
+    /// J with partial distances not scaled up, which is the J that the steps lower.
+    ObservedCost,
+    /// The least D from each centre.
+    Least,
+    /// The largest change of a membership since `Request::previous`.
+    Change,
+}
+
+const PARTS: usize = Part::Change as usize + 1;
+
+#[derive(Clone)]
+pub struct Sums {
+    pub values: Vec<f64>,
+    /// Where each part ends.
+    pub ends: [usize; PARTS],
+    pub eta: f64,
+}
+
+impl Sums {
+    /// With no `dimensions`, there is room for J but not for a step.
+    pub fn zero(rule: &Rule, clusters: usize, dimensions: usize, partial: bool) -> Result<Self> {
+        let size = |wanted: bool, size: usize| if wanted { size } else { 0 };
+        let (shaped, typical) = (rule.shape.is_some(), rule.typicality.is_some());
+        let relative = rule.typicality.as_ref().is_some_and(|rule| rule.relative.is_some());
+        let block = clusters * dimensions;
+        let mut ends = [
+            clusters + 1,
+            clusters + 1,
+            block,
+            size(partial, block),
+            size(shaped, block * dimensions),
+            size(shaped, clusters),
+            size(typical, clusters),
+            size(typical, block),
+            size(typical && partial, block),
+            size(relative, clusters),
+            1,
+            size(partial, 1),
+            size(relative, clusters),
+            1,
+        ];
+        for part in 1..PARTS {
+            ends[part] += ends[part - 1];
+        }
+        let eta = rule.typicality.as_ref().map_or(2.0, |rule| rule.eta);
+        let mut sums = Self { values: filled(ends[PARTS - 1], 0.0)?, ends, eta };
+        sums[Part::Least].fill(f64::INFINITY);
+        Ok(sums)
+    }
+
+    pub fn from_parts(values: Vec<f64>, ends: &[usize], eta: f64) -> Result<Self> {
+        let sound = ends.is_sorted() && ends.last() == Some(&values.len());
+        let ends = ends.try_into().ok().filter(|_| sound);
+        Ok(Self { values, ends: ends.ok_or(Error::Invalid("those are no sums of a pass"))?, eta })
+    }
+
+    pub fn clusters(&self) -> usize {
+        self[Part::Mass].len() - 1
+    }
+
+    fn range(&self, part: Part) -> Range<usize> {
+        (part as usize).checked_sub(1).map_or(0, |before| self.ends[before])
+            ..self.ends[part as usize]
+    }
+
+    pub fn mass_and_scatter(&mut self) -> (&mut [f64], &mut [f64]) {
+        let (middle, end) = (self.range(Part::Scatter).start, self.range(Part::Scatter).end);
+        self.values[..end].split_at_mut(middle)
+    }
+
+    /// The row of `part` that belongs to `cluster`.
+    pub fn of(&self, part: Part, cluster: usize) -> &[f64] {
+        let size = self[part].len() / self.clusters();
+        &self[part][cluster * size..][..size]
+    }
+
+    pub fn of_mut(&mut self, part: Part, cluster: usize) -> &mut [f64] {
+        let size = self[part].len() / self.clusters();
+        &mut self[part][cluster * size..][..size]
+    }
+
+    pub fn plus(mut self, mut other: Self) -> Self {
+        for cluster in 0..self[Part::Least].len() {
+            self.lower_least(cluster, other[Part::Least][cluster]);
+            other.lower_least(cluster, self[Part::Least][cluster]);
+        }
+        let added = self.range(Part::Least).start;
+        self.values[..added].iter_mut().zip(&other.values).for_each(|(sum, other)| *sum += other);
+        self[Part::Change][0] = self[Part::Change][0].max(other[Part::Change][0]);
+        self
+    }
+
+    /// Relative typicalities are kept as (least / D)^(1/(η − 1)), which cannot overflow. This
+    /// restates a cluster's sums in terms of a nearer row.
+    pub fn lower_least(&mut self, cluster: usize, least: f64) {
+        let before = self[Part::Least][cluster];
+        if least < before {
+            self[Part::Least][cluster] = least;
+            let factor = (least / before).powf(1.0 / (self.eta - 1.0));
+            self[Part::TypicalTotal][cluster] *= factor;
+            let factor = factor.powf(self.eta);
+            for part in [Part::TypicalMass, Part::TypicalMoments, Part::TypicalCoverage] {
+                self.of_mut(part, cluster).iter_mut().for_each(|sum| *sum *= factor);
+            }
+        }
+    }
+
+    /// J, in the boosted units of the pulls.
+    pub fn objective(&self, rule: &Rule) -> f64 {
+        let (scatter, cost) = (self[Part::Scatter].iter().sum::<f64>(), self[Part::Cost][0]);
+        let Some(typicality) = &rule.typicality else {
+            return if rule.is_mixture() { cost } else { scatter };
+        };
+        // Σ w·t^η·D, as t^(η − 1)·D is the same for every row.
+        let relative = self[Part::Least]
+            .iter()
+            .zip(&self[Part::TypicalTotal])
+            .enumerate()
+            .map(|(cluster, (least, total))| least * total * self.balance(rule, cluster).1);
+        typicality.a * scatter + cost + relative.sum::<f64>()
+    }
+
+    /// What a cluster's pulls and typical pulls are multiplied by.
+    fn balance(&self, rule: &Rule, cluster: usize) -> (f64, f64) {
+        let Some(typicality) = &rule.typicality else { return (1.0, 0.0) };
+        let b = typicality.relative.as_ref().map_or(typicality.b, |relative| {
+            let total = self[Part::TypicalTotal][cluster] * relative.weight_unit;
+            total.powf(-self.eta).min(1e200)
+        });
+        (typicality.a, b)
+    }
+
+    /// The textbook update of `centers`. A coordinate that no row pulls stays where it is.
+    pub fn move_centers(&self, rule: &Rule, centers: &[f64]) -> Vec<f64> {
+        let mut moved = centers.to_vec();
+        for (cluster, center) in moved.chunks_mut(centers.len() / self.clusters()).enumerate() {
+            let (a, b) = self.balance(rule, cluster);
+            let of = |part| self.of(part, cluster);
+            let (moments, typical_moments) = (of(Part::Moments), of(Part::TypicalMoments));
+            let (coverage, typical_coverage) = (of(Part::Coverage), of(Part::TypicalCoverage));
+            let mass = self[Part::Mass][cluster];
+            let typical_mass = of(Part::TypicalMass).first().unwrap_or(&0.0);
+            for (index, value) in center.iter_mut().enumerate() {
+                let mass = a * coverage.get(index).unwrap_or(&mass)
+                    + b * typical_coverage.get(index).unwrap_or(typical_mass);
+                if mass > 0.0 {
+                    *value = (a * moments[index] + b * typical_moments.get(index).unwrap_or(&0.0))
+                        / mass;
+                }
+            }
+        }
+        moved
+    }
+
+    /// Each cluster's root mean square distance from its centre.
+    pub fn radii(&self) -> Vec<f64> {
+        let radius =
+            |(scatter, &mass): (&f64, &f64)| if mass > 0.0 { (scatter / mass).sqrt() } else { 0.0 };
+        self[Part::Scatter].iter().zip(&self[Part::Mass][..self.clusters()]).map(radius).collect()
+    }
+}
+
+impl Index<Part> for Sums {
+    type Output = [f64];
+
+    fn index(&self, part: Part) -> &[f64] {
+        &self.values[self.range(part)]
+    }
+}
+
+impl IndexMut<Part> for Sums {
+    fn index_mut(&mut self, part: Part) -> &mut [f64] {
+        let range = self.range(part);
+        &mut self.values[range]
+    }
+}

@@ -1,0 +1,200 @@
+"""Each variant does what it exists for, with its default settings."""
+
+import numpy as np
+import pytest
+from numpy.testing import assert_allclose, assert_array_equal
+from sklearn.datasets import load_digits, load_iris
+from sklearn.exceptions import ConvergenceWarning
+from sklearn.metrics import adjusted_rand_score
+
+import fuzzycore as fc
+
+seeds = pytest.mark.parametrize("seed", range(3))
+POSSIBILISTIC = [fc.PossibilisticCMeans, fc.FuzzyPossibilisticCMeans, fc.PossibilisticFuzzyCMeans]
+MEANS = np.array([[0, 0], [10, 0], [4, 9.0]])
+
+
+def blobs(seed, means=MEANS, each=150):
+    truth = np.repeat(range(len(means)), each)
+    return means[truth] + np.random.default_rng(seed).normal(size=means[truth].shape), truth
+
+
+def ellipses(seed, count=2):
+    X, truth = blobs(seed, np.array([[0, 7.0 * k] for k in range(count)]))
+    return X * [20, 1] @ [[0.8, 0.6], [-0.6, 0.8]], truth
+
+
+def with_outliers(X, truth, count, distance):
+    random = np.random.default_rng(1)
+    directions = random.normal(size=(count, X.shape[1]))
+    lengths = distance * random.uniform(1, 2, count) / np.linalg.norm(directions, axis=1)
+    return np.vstack([X, directions * lengths[:, None]]), np.append(truth, [-1] * count)
+
+
+def farthest_miss(model, means):
+    return np.linalg.norm(model.cluster_centers_[:, None] - means, axis=2).min(axis=0).max()
+
+
+@seeds
+@pytest.mark.parametrize("count", [2, 4])
+@pytest.mark.parametrize("kind", [fc.GustafsonKessel, fc.GathGeva])
+def test_parallel_ellipses_are_parted_where_cmeans_cuts_across(kind, count, seed):
+    X, truth = ellipses(seed, count)
+    assert adjusted_rand_score(truth, kind(count, random_state=seed).fit_predict(X)) > 0.97
+    assert adjusted_rand_score(truth, fc.FuzzyCMeans(count, random_state=seed).fit_predict(X)) < 0.3
+
+
+@pytest.mark.parametrize("kind", [fc.GustafsonKessel, fc.GathGeva])
+def test_a_linear_map_of_rows_and_start_changes_no_membership(kind):
+    X, start = ellipses(0)[0], np.array([[0, 0], [-4, 5.0]])
+    matrix = np.array([[300, 0.01], [-900, 0.04]])
+    plain, mapped = kind(2, init=start).fit(X), kind(2, init=start @ matrix).fit(X @ matrix)
+    assert_allclose(mapped.memberships_, plain.memberships_, atol=1e-6)
+    assert_allclose(mapped.covariances_, matrix.T @ plain.covariances_ @ matrix, rtol=1e-5)
+
+
+def test_gath_geva_tells_a_small_dense_cluster_from_a_large_loose_one():
+    random = np.random.default_rng(0)
+    X = np.vstack([random.normal(0, 3, (900, 2)), random.normal([7, 0], 0.3, (100, 2))])
+    truth, model = np.arange(1000) >= 900, fc.GathGeva(2, random_state=0).fit(X)
+    assert adjusted_rand_score(truth, model.labels_) > 0.93
+    assert_allclose(np.sort(model.priors_), [0.1, 0.9], atol=0.02)
+    assert adjusted_rand_score(truth, fc.FuzzyCMeans(2, random_state=0).fit_predict(X)) < 0.3
+
+
+@seeds
+def test_gath_geva_finds_the_species_of_iris_and_not_a_spike(seed):
+    X, species = load_iris(return_X_y=True)
+    assert adjusted_rand_score(species, fc.GathGeva(3, random_state=seed).fit_predict(X)) > 0.89
+
+
+@seeds
+@pytest.mark.parametrize(("angles", "alpha"), [([0.2, 1.4], 0.9), ([0, 0.6, 1.5, 2.3], 1)])
+def test_varieties_finds_crossing_lines(angles, alpha, seed):
+    random, truth = np.random.default_rng(seed), np.repeat(range(len(angles)), 200)
+    lines = np.column_stack([np.cos(angles), np.sin(angles)])
+    X = random.uniform(-10, 10, (len(truth), 1)) * lines[truth]
+    X += random.normal(0, 0.1, X.shape)
+    model = fc.FuzzyCVarieties(len(angles), alpha=alpha, random_state=seed).fit(X)
+    assert adjusted_rand_score(truth, model.labels_) > 0.85
+    assert np.abs(model.components_[:, 0] @ lines.T).max(axis=0).min() > 0.995
+
+
+@seeds
+@pytest.mark.parametrize(("count", "distance"), [(0, 0), (1, 1e7), (10, 40), (100, 40), (30, 1e7)])
+@pytest.mark.parametrize("kind", [fc.FuzzyCMeans, fc.GustafsonKessel])
+def test_automatic_noise_takes_the_outliers_and_nothing_else(kind, count, distance, seed):
+    X, truth = with_outliers(*blobs(seed), count, distance)
+    model = kind(3, noise="auto", random_state=seed).fit(X)
+    assert_array_equal(model.labels_ == -1, truth == -1)
+    assert farthest_miss(model, MEANS) < 0.4
+    assert 4 < model.noise_distance_ < 9
+    assert_allclose(model.memberships_.sum(axis=1) + model.noise_membership_, 1)
+
+
+def test_automatic_noise_spares_a_wide_cluster_and_a_small_far_one():
+    random = np.random.default_rng(0)
+    parts = [(0, 1, 600), (40, 5, 200), (-500, 1, 40)]
+    X = np.vstack([random.normal(mean, spread, (count, 2)) for mean, spread, count in parts])
+    labels = fc.FuzzyCMeans(3, noise="auto", random_state=0).fit_predict(X)
+    assert adjusted_rand_score(np.repeat([0, 1, 2], [600, 200, 40]), labels) == 1
+
+
+def test_outliers_do_not_throw_the_fuzzifier_of_a_wide_table():
+    X, truth = with_outliers(*load_digits(return_X_y=True), 5, 1e6)
+    model = fc.FuzzyCMeans(10, noise="auto", random_state=0).fit(X)
+    assert_array_equal(model.labels_ == -1, truth == -1)
+    assert adjusted_rand_score(truth, model.labels_) > 0.6
+
+
+def test_automatic_noise_on_a_large_table_and_on_repeated_points():
+    X, truth = with_outliers(*blobs(0, each=15_000), 20, 1e4)
+    assert adjusted_rand_score(truth, fc.FuzzyCMeans(3, noise="auto").fit_predict(X)) > 0.999
+    X = np.vstack([np.repeat(MEANS, 50, axis=0), [[900, 900]]])
+    labels = fc.FuzzyCMeans(3, noise="auto", random_state=0).fit_predict(X)
+    assert adjusted_rand_score(np.repeat([0, 1, 2, 3], [50, 50, 50, 1]), labels) == 1
+    assert labels[-1] == -1
+
+
+def test_a_fit_without_noise_forgets_the_noise_of_the_last():
+    model = fc.FuzzyCMeans(3, noise=5, random_state=0).fit(blobs(0)[0])
+    assert model.noise_distance_ == 5
+    model.set_params(noise=None).fit(blobs(0)[0])
+    assert not hasattr(model, "noise_membership_")
+
+
+@pytest.mark.parametrize("distance", [40, 1e3, 1e7])
+@pytest.mark.parametrize("kind", POSSIBILISTIC)
+def test_typicalities_mark_outliers(kind, distance):
+    X, truth = with_outliers(*blobs(0), 10, distance)
+    model = kind(3, random_state=0).fit(X)
+    typicality = model.typicalities_.max(axis=1)
+    assert typicality[truth == -1].max() < typicality[truth >= 0].min() / 5
+    assert farthest_miss(model, MEANS) < 1.5
+    assert_allclose(model.memberships_.sum(axis=1), 1)
+
+
+def test_possibilistic_centres_that_coincide_are_reported():
+    with pytest.warns(ConvergenceWarning, match="3 centres collapsed into 2.*gamma_scale"):
+        fc.PossibilisticCMeans(3, random_state=0).fit(load_iris().data)
+
+
+@seeds
+@pytest.mark.parametrize("kind", [fc.FuzzyCMeans, *POSSIBILISTIC])
+def test_a_fifth_of_the_values_missing_barely_moves_the_centres(kind, seed):
+    random = np.random.default_rng(seed)
+    X, _ = blobs(seed, 100 + 5 * random.normal(size=(4, 8)))
+    holed = np.ma.masked_array(X, random.random(X.shape) < 0.2)
+    whole = kind(4, random_state=0).fit(X).cluster_centers_
+    assert farthest_miss(kind(4, missing="partial", random_state=0).fit(holed), whole) < 0.5
+
+
+def test_holes_outliers_and_weights_together():
+    random = np.random.default_rng(0)
+    means = 6 * random.normal(size=(3, 12))
+    X, truth = with_outliers(*blobs(0, means), 20, 1e5)
+    X[random.random(X.shape) < 0.2] = np.nan
+    model = fc.FuzzyCMeans(3, noise="auto", missing="partial", random_state=0)
+    model.fit(X, sample_weight=random.integers(1, 5, len(X)))
+    assert adjusted_rand_score(truth, model.labels_) == 1
+    assert farthest_miss(model, means) < 0.7
+
+
+def test_a_condition_picks_the_rows_that_count():
+    X, truth = blobs(0)
+    model = fc.FuzzyCMeans(2, random_state=0).fit(X, condition=truth > 0)
+    assert farthest_miss(model, MEANS[1:]) < 0.3
+    assert not model.memberships_[truth == 0].any()
+
+
+def test_a_condition_weighs_by_the_fuzzifier_that_was_chosen():
+    X = load_digits().data[:600]
+    condition = np.random.default_rng(0).uniform(0.3, 1, 600)
+    model = fc.FuzzyCMeans(10, random_state=0, tol=1e-7).fit(X, condition=condition)
+    pulls = model.memberships_**model.m_
+    assert model.m_ < 1.5
+    assert_allclose(model.cluster_centers_, pulls.T @ X / pulls.sum(axis=0)[:, None], atol=1e-3)
+
+
+@pytest.mark.parametrize("order", ["shuffled", "sorted"])
+def test_a_stream_of_batches_ends_near_the_whole_fit(order):
+    X, _ = blobs(0, each=2000)
+    if order == "shuffled":
+        np.random.default_rng(0).shuffle(X)
+    model = fc.FuzzyCMeans(3, random_state=0)
+    for batch in np.split(X, 12):
+        model.partial_fit(batch)
+    whole = fc.FuzzyCMeans(3, random_state=0).fit(X).cluster_centers_
+    assert farthest_miss(model, whole) < (0.01 if order == "shuffled" else 0.2)
+    assert_array_equal(model.memberships_, model.predict_proba(batch))
+
+
+def test_a_stream_keeps_its_numbering_and_takes_single_rows_holes_and_outliers():
+    X, _ = blobs(0)
+    model = fc.FuzzyCMeans(3, noise="auto", missing="partial", random_state=0).fit(X)
+    before = model.cluster_centers_.copy()
+    for batch in ([[np.nan, 9.0]], [[1e6, 1e6]], X[::7]):
+        model.partial_fit(batch)
+    assert_allclose(model.cluster_centers_, before, atol=0.1)
+    with pytest.raises(ValueError, match="Call fit to start again"):
+        model.set_params(n_clusters=4).partial_fit(X)
