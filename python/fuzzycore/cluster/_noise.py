@@ -52,11 +52,14 @@ def fence_clusters(rows: Rows, rule: Rule, model: Model, n_jobs: int | None) -> 
     nearest, labels = distances.min(axis=1), distances.argmin(axis=1)
     sizes = np.bincount(labels, weights)
     fair = np.flatnonzero(sizes >= sizes.mean() / 4)
-    distance = np.inf
-    # Many outliers near one cluster shift even its median, so measure again without them.
+    # Many outliers near one cluster shift even its median, so measure without the far ones.
+    distance = 3 * _fence(nearest, weights) or np.inf
     for _ in range(2):
         members = [(labels == label) & (nearest <= distance) & (weights > 0) for label in fair]
-        distance = max(_fence(nearest[chosen], weights[chosen]) for chosen in members)
+        distance = max(
+            (_fence(nearest[some], weights[some]) for some in members if some.any()),
+            default=distance,
+        )
     # Where most rows lie on their centre, the gaps between centres are the only scale there is.
     gaps = np.linalg.norm(model.centers - model.centers[0], axis=1)
     least_gap = float(gaps[gaps > 0].min()) if gaps.any() else _extent(rows)
