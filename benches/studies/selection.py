@@ -13,7 +13,7 @@ from fuzzycore.cluster import Selection, select_n_clusters
 
 from ._shared import class_tables, print_table
 
-# The default rule was tuned on seeds under 1,000.
+# The rule was set on other seeds than these.
 FIRST_SEED = 10_000
 MIXTURES = 100
 NOISE_ROWS, NOISE_COLUMNS = (20, 50, 150, 500, 2000), (1, 2, 3, 5, 10, 30)
@@ -101,7 +101,7 @@ def main(data: Path | None) -> None:
 
     def false_alarms(rows: int, kind: str) -> int:
         clouds = (
-            cloud(FIRST_SEED + seed, rows, columns, kind)
+            cloud(2 * FIRST_SEED + seed, rows, columns, kind)
             for seed in range(2)
             for columns in NOISE_COLUMNS
         )

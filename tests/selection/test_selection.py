@@ -93,6 +93,13 @@ def test_one_cloud_has_no_structure_and_says_so(kind, shape):
     assert "largest" not in words(selection)
 
 
+def test_a_large_normal_cloud_that_cuts_crisply_has_no_structure():
+    random = np.random.default_rng([10_000, 2000, 5])
+    selection = select(random.normal(size=(2000, 5)) * random.uniform(0.2, 1, 5), [10])
+    assert selection.scores["crispness_gain"][0] > 0.45
+    assert not selection.has_structure
+
+
 def test_a_lone_outlier_neither_makes_structure_nor_hides_it():
     far = [[1e4, 0, 0]]
     assert not select(np.vstack([blobs([[0, 0, 0]], 200), far]), FEW).has_structure
@@ -225,6 +232,7 @@ def test_scores_print_and_travel(iris):
         ({"candidates": range(1, 5)}, ValueError, "start at 2"),
         ({"candidates": [2.5]}, TypeError, "whole number"),
         ({"candidates": range(2, 10**12)}, ValueError, "at most 1,000"),
+        ({"candidates": range(2, 900)}, ValueError, "sum to at most 20,000"),
         ({"candidates": [200]}, ValueError, "too few rows"),
         ({"index": "gap"}, ValueError, "index must be one of"),
         ({"estimator": KMeans()}, TypeError, "FuzzyCMeans"),

@@ -112,10 +112,11 @@ def test_silhouette_holds_no_matrix_of_pairs():
     assert peak < 300 * len(X)
 
 
-def test_iris_has_its_published_values():
-    assert validity.partition_coefficient(U) == pytest.approx(0.7834, abs=1e-4)
-    gap = np.sort(cdist(*[MODEL.cluster_centers_] * 2, "sqeuclidean"), axis=None)[3]
-    assert validity.xie_beni(IRIS, U) == pytest.approx(60.506 / 150 / gap, rel=1e-4)
+def test_iris_has_the_values_of_rs_e1071():
+    """From fclustIndex in e1071 1.7.17, whose Xie-Beni divides by the 150 rows once more."""
+    assert_allclose(validity.partition_coefficient(U), 0.783397487)
+    assert_allclose(validity.partition_entropy(U), 0.395491581)
+    assert_allclose(validity.xie_beni(IRIS, U), 150 * 9.12721019e-4)
 
 
 @pytest.mark.parametrize("name", INDICES)

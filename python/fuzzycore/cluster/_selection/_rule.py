@@ -39,14 +39,16 @@ def vote(scores: _Columns, rows: float) -> Doubles:
 def shows_structure(scores: _Columns, rows: float) -> bool:
     """Whether a candidate does better than chance lets that many rows without clusters do.
 
-    The margins were set on uniform and normal clouds of 12 to 700 rows and 1 to 40 columns.
+    The margins were set on uniform and normal clouds of 12 to 2,000 rows and 1 to 40 columns.
     """
     if "likelihood_gain" in scores:
         return bool(scores["likelihood_gain"].max() > _LEAST_LIKELIHOOD_GAIN)
     gains, chance = scores["crispness_gain"], 1 / math.sqrt(rows)
+    # A normal cloud can be cut more crisply than a uniform one, though seldom more compactly.
+    least = _LEAST_CRISPNESS_GAIN * np.where(scores["compactness_gain"] > 0, 1, 2)
     crisp = gains > chance * (10 + np.minimum(scores["n_clusters"], 10) / 2)
     apart = scores["separation"] > _APART + 0.1 + 4 * chance
-    return bool(((gains > _LEAST_CRISPNESS_GAIN) & (crisp & _standing(scores, rows) | apart)).any())
+    return bool(((gains > least) & (crisp & _standing(scores, rows) | apart)).any())
 
 
 def _standing(scores: _Columns, rows: float) -> NDArray[np.bool_]:

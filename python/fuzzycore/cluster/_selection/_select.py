@@ -24,7 +24,9 @@ from ._sample import Sample
 from ._scoring import score_candidates
 
 _MOST_CLUSTERS = 1_000
-_SAMPLE_ROWS, _SAMPLE_ROWS_A_CLUSTER = 4096, 32
+# Every candidate's memberships are held until one has won.
+_MOST_CLUSTERS_IN_ALL = 20_000
+_SAMPLE_ROWS, _SAMPLE_ROWS_A_CLUSTER = 4096, 16
 
 
 def select_n_clusters(
@@ -46,7 +48,8 @@ def select_n_clusters(
     ----------
     X : array or data frame of shape (n_samples, n_features)
     candidates : iterable of int, default=range(2, 11)
-        Each from 2 to 1,000. Those that X has too few distinct rows for are left out.
+        Each from 2 to 1,000, and 20,000 in all. Those that X has too few distinct rows for are
+        left out.
     estimator : FuzzyCMeans or one of its variants, optional
         Its settings serve every candidate, as does one m. It is not changed.
     index : str, default="auto"
@@ -122,6 +125,11 @@ def _as_candidates(candidates: Any) -> list[int]:
     counts = [check_integer(count, "Each of candidates", 1, _MOST_CLUSTERS) for count in given]
     if not 0 < len(counts) <= _MOST_CLUSTERS:
         raise ValueError(f"candidates must list from 1 to {_MOST_CLUSTERS:,} numbers of clusters.")
+    if sum(set(counts)) > _MOST_CLUSTERS_IN_ALL:
+        raise ValueError(
+            f"candidates must sum to at most {_MOST_CLUSTERS_IN_ALL:,}, got {sum(set(counts)):,}. "
+            "Search in steps first, as range(10, 500, 10) does."
+        )
     if 1 in counts:
         raise ValueError(
             "candidates must start at 2, as no index judges a single cluster. "
