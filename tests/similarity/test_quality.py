@@ -5,6 +5,8 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
+from fuzzycore import _core
+from fuzzycore._resemblance import Rules
 from fuzzycore.similarity import pairwise_similarity, similarity_quality
 
 from ..kernel_inputs import generators
@@ -65,6 +67,20 @@ def test_a_table_of_many_tiles_gives_the_matrixs_result_on_any_threads(kind):
     }
     (found,) = {similarity_quality(X, y, kind=kind, n_jobs=n_jobs) for n_jobs in (1, 2, 3)}
     assert found == pytest.approx(expected[kind], abs=1e-12)
+
+
+@pytest.mark.parametrize("n", [5, 129, 2047, 2048])
+def test_many_sets_of_weights_at_once_settle_close_calls_as_one_set_does(n):
+    # Distances lie on the reach, or off it by far less than float32 resolves.
+    random = np.random.default_rng(0)
+    table = random.integers(0, 3, (n, 4)) / 2 + random.integers(0, 2, (n, 4)) * 1e-8
+    rules = Rules(np.ones(4), np.full(4, np.inf), np.full(4, np.nan))
+    sets = np.array([[0.2, 0.4, 0.4], [0.4, 0.1, 0.5], [0, 0, 1], [0.3, 0.3, 0.4], [0.6, 0.2, 0.2]])
+
+    def score(weights):
+        return _core.similarity.qualities(table, rules, (0.2 + 1e-10, 0.1), weights.ravel(), None)
+
+    assert score(sets) == [score(weights)[0] for weights in sets]
 
 
 @pytest.mark.parametrize("form", [list, np.array, pd.Series, pl.Series])

@@ -53,7 +53,7 @@ impl Column {
 
     /// Calls `body` with this column, compiled once for each rule so that its loops do not branch.
     #[inline(always)]
-    pub fn specialize<R>(&self, body: impl FnOnce(Self) -> R) -> R {
+    pub fn specialize(&self, mut body: impl FnMut(Self)) {
         match self.rule {
             Rule::Plain => body(Self { rule: Rule::Plain, ..*self }),
             Rule::Capped => body(Self { rule: Rule::Capped, ..*self }),

@@ -4,14 +4,14 @@
 
 mod neighborhood;
 mod quality;
+mod strip;
 mod swarm;
 
 pub use neighborhood::expected_miss;
 pub use quality::{Quality, qualities};
 pub use swarm::{Best, Swarm};
 
-use crate::runtime::{Result, Run, Vector, filled};
-use crate::table::Tile;
+use crate::runtime::{Result, Run, filled};
 
 /// The swarm's best weights, up to a factor. `score` takes sets of weights that each sum to one.
 pub fn search_weights(
@@ -30,10 +30,4 @@ pub fn search_weights(
         let scores = score(&weights)?.into_iter().zip(totals);
         Ok(scores.map(|(score, total)| if total > 0.0 { score } else { f64::NAN }).collect())
     })
-}
-
-/// One in each lane of `tile` that holds a row, and zero in its padding.
-fn present<V: Vector<Scalar = f64>>(tile: &Tile<V>) -> Vec<V> {
-    let lanes = |vector| V::from_fn(|lane| f64::from(vector * V::LANES + lane < tile.rows()));
-    (0..tile.width()).map(lanes).collect()
 }

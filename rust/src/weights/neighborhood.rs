@@ -38,7 +38,9 @@ pub fn expected_miss<V: Vector<Scalar = f64>>(
         for (lane, row) in rows.enumerate() {
             bytemuck::cast_slice_mut(strip.cells.line_mut(row - block.start))[lane] = f64::MAX;
         }
-        let present = super::present(&strip.lanes);
+        let held =
+            |vector| V::from_fn(|lane| f64::from(vector * V::LANES + lane < strip.lanes.rows()));
+        let present: Vec<V> = (0..strip.lanes.width()).map(held).collect();
         let (mut miss, mut slopes) = (0.0, vec![0.0; features.len()]);
         V::vectorize(
             #[inline(always)]

@@ -1,19 +1,18 @@
-//! The quality of the similarity under many sets of weights at once.
-//!
-//! The gaps of a pair are found once and serve every set, and each pair stands for its mirror.
+//! The quality of the similarity under many sets of weights at once. A pair stands for its mirror.
 
 use std::ops::Range;
 use std::sync::{Mutex, PoisonError};
 
-use crate::pairwise::{Dot, fold_pairs};
-use crate::runtime::{Error, Result, Run, Vector, filled, spans};
+use num_traits::Float;
+
+use super::strip::Strip;
+use crate::runtime::simd::with_vector;
+use crate::runtime::{Error, Real, Result, Run, Vector, filled, spans};
 use crate::similarity::Column;
 use crate::table::{Table, Tile};
 
-/// Few enough that their gaps and tallies stay in the nearest cache.
-const LANE_ROWS: usize = 64;
-/// A tally is the count of near rows, plus this for each whose target is near too.
-const AGREES: f64 = (1 << 26) as f64;
+/// The vectors of a strip: few enough that its gaps and tallies stay near at hand.
+const WIDTH: usize = 8;
 
 #[derive(Clone, Copy)]
 pub enum Quality {
@@ -26,193 +25,199 @@ pub enum Quality {
 }
 
 /// The quality under each set of `weights`, which lie one after another.
-pub fn qualities<V: Vector<Scalar = f64>>(
+pub fn qualities(
     run: &Run,
     table: Table<f64>,
     columns: &[Column],
     quality: Quality,
     weights: &[f64],
 ) -> Result<Vec<f64>> {
-    let width = columns.len() - 1;
-    // Under one more set, of zeros, all rows are near: that counts the near targets.
-    let extra = if matches!(quality, Quality::Fuzzy) { 0 } else { width };
-    let mut factors = filled(weights.len() + extra, 0.0)?;
-    for ((factor, weight), column) in
-        factors.iter_mut().zip(weights).zip(columns[..width].iter().cycle())
-    {
-        *factor = weight * column.factor;
-    }
-    let sweep = Sweep::<V> { run, table, columns, factors: Tile::from_rows(&factors, width)? };
+    let sweep = Sweep { run, table, columns, weights };
     match quality {
-        Quality::Fuzzy => sweep.fuzzy(),
-        Quality::Crisp { reach, target_reach } => sweep.crisp(reach, target_reach),
+        Quality::Fuzzy => with_vector!(F64, |N| sweep.fuzzy::<N>()),
+        // Many sets repay summing in float32, and settling the close calls in float64.
+        Quality::Crisp { reach, target_reach }
+            if sweep.sets() > 1 && table.rows < agrees::<f32>() =>
+        {
+            with_vector!(F32, |N| sweep.crisp::<N>(reach, target_reach))
+        }
+        Quality::Crisp { reach, target_reach } => {
+            with_vector!(F64, |N| sweep.crisp::<N>(reach, target_reach))
+        }
     }
 }
 
-struct Sweep<'a, V> {
+/// A tally is the count of near rows, plus this for each whose target is near too.
+const fn agrees<T: Real>() -> usize {
+    1 << (T::MANTISSA_BITS / 2)
+}
+
+struct Sweep<'a> {
     run: &'a Run,
     table: Table<'a, f64>,
     columns: &'a [Column],
-    factors: Tile<V>,
+    weights: &'a [f64],
 }
 
-/// A few rows, one a lane, against one other row at a time.
-#[derive(Default)]
-struct Strip<V> {
-    lanes: Tile<V>,
-    gaps: Tile<V>,
-    /// One in the lanes that hold a row.
-    present: Vec<V>,
-    target_distances: Vec<V>,
-    /// One line a set of weights, here and in `tallies`.
-    distances: Tile<V>,
-    tallies: Tile<V>,
-}
+impl Sweep<'_> {
+    fn features(&self) -> usize {
+        self.columns.len() - 1
+    }
 
-impl<V: Vector<Scalar = f64>> Sweep<'_, V> {
+    fn sets(&self) -> usize {
+        self.weights.len() / self.features()
+    }
+
     /// Strips of rows, each with a stretch of itself and the rows after it.
-    fn tasks(&self) -> impl Iterator<Item = (Range<usize>, Range<usize>)> + use<V> {
+    fn tasks<N: Vector>(&self) -> impl Iterator<Item = (Range<usize>, Range<usize>)> + use<N> {
         let n = self.table.rows;
-        let stretch = (n / 8).max(4 * LANE_ROWS);
-        spans(0..n, LANE_ROWS).flat_map(move |rows| {
-            spans(rows.start..n, stretch).map(move |others| (rows.clone(), others))
+        spans(0..n, WIDTH * N::LANES).flat_map(move |rows| {
+            spans(rows.start..n, (n / 8).max(256)).map(move |others| (rows.clone(), others))
         })
     }
 
-    fn open(&self, strip: &mut Strip<V>, rows: &Range<usize>) -> Result<()> {
-        strip.lanes.load(&self.table, rows.clone())?;
-        strip.gaps.reshape(self.factors.lines(), rows.len())?;
-        strip.tallies.reshape(self.factors.rows(), rows.len())?;
-        strip.tallies.each_line_mut().for_each(|line| line.fill(V::default()));
-        strip.present = super::present(&strip.lanes);
-        strip.target_distances.resize(strip.lanes.width(), V::default());
-        Ok(())
-    }
-
-    fn measure(&self, strip: &mut Strip<V>, rows: &Range<usize>, other: usize) -> Result<()> {
-        self.run.check()?;
-        let Strip { lanes, gaps, target_distances, .. } = strip;
-        V::vectorize(
-            #[inline(always)]
-            || {
-                let lines = gaps.each_line_mut().chain([&mut target_distances[..]]);
-                for (index, (line, column)) in lines.zip(self.columns).enumerate() {
-                    let point = V::splat(self.table.at(other, index));
-                    column.specialize(
+    fn fuzzy<N: Vector<Scalar = f64>>(&self) -> Result<Vec<f64>> {
+        let (sets, weights) = (self.sets(), Tile::from_rows(self.weights, self.features())?);
+        let sums =
+            self.run.map_with(self.tasks::<N>(), |strip: &mut Strip<N>, (rows, others)| {
+                strip.open(&self.table, rows.clone(), sets)?;
+                for other in others {
+                    self.run.check()?;
+                    strip.measure(&self.table, self.columns, &weights, other)?;
+                    let pairs = if rows.contains(&other) { 1.0 } else { 2.0 };
+                    let mut targets = [N::default(); WIDTH];
+                    bytemuck::cast_slice_mut(&mut targets)[..rows.len()]
+                        .copy_from_slice(strip.target_distances());
+                    N::vectorize(
                         #[inline(always)]
-                        |column| {
-                            for (gap, &lane) in line.iter_mut().zip(lanes.line(index)) {
-                                *gap = column.gap(lane, point);
+                        || {
+                            for (tallies, line) in
+                                strip.tallies.each_line_mut().zip(strip.distances.each_line())
+                            {
+                                for ((tally, &distance), &target) in
+                                    tallies.iter_mut().zip(line).zip(&targets)
+                                {
+                                    *tally =
+                                        (distance - target).abs().mul_add(N::of(pairs), *tally);
+                                }
                             }
                         },
                     );
                 }
-                let factor = V::of(self.columns[self.columns.len() - 1].factor);
-                for distance in target_distances.iter_mut() {
-                    *distance = *distance * factor;
-                }
-            },
-        );
-        if rows.contains(&other) {
-            for line in gaps.each_line_mut() {
-                bytemuck::cast_slice_mut(line)[other - rows.start] = 0.0;
-            }
-        }
-        fold_pairs::<V, Dot>(gaps, &self.factors, &mut strip.distances)
-    }
-
-    fn fuzzy(&self) -> Result<Vec<f64>> {
-        let sets = self.factors.rows();
-        let sums = self.run.map_with(self.tasks(), |strip: &mut Strip<V>, (rows, others)| {
-            self.open(strip, &rows)?;
-            for other in others {
-                self.measure(strip, &rows, other)?;
-                let pairs = if rows.contains(&other) { 1.0 } else { 2.0 };
-                V::vectorize(
-                    #[inline(always)]
-                    || {
-                        for (tallies, line) in
-                            strip.tallies.each_line_mut().zip(strip.distances.each_line())
-                        {
-                            for ((tally, &distance), &target) in
-                                tallies.iter_mut().zip(line).zip(&strip.target_distances)
-                            {
-                                *tally = (distance - target).abs().mul_add(V::of(pairs), *tally);
-                            }
-                        }
-                    },
-                );
-            }
-            Ok((0..sets).map(|set| strip.tallies.values(set).iter().sum()).collect::<Vec<f64>>())
-        })?;
+                Ok((0..sets)
+                    .map(|set| strip.tallies.values(set).iter().sum())
+                    .collect::<Vec<f64>>())
+            })?;
         let pairs = (self.table.rows as f64).powi(2);
         Ok((0..sets)
             .map(|set| 1.0 - sums.iter().map(|sums| sums[set]).sum::<f64>() / pairs)
             .collect())
     }
 
-    fn crisp(&self, reach: f64, target_reach: f64) -> Result<Vec<f64>> {
-        let (n, sets) = (self.table.rows, self.factors.rows());
-        if n as f64 >= AGREES {
+    fn crisp<N: Vector>(&self, reach: f64, target_reach: f64) -> Result<Vec<f64>> {
+        // One more tally takes every row as near, and so counts the near targets.
+        let (n, lines, agrees) = (self.table.rows, self.sets() + 1, agrees::<N::Scalar>());
+        if n >= agrees {
             return Err(Error::Invalid("too many rows to compare every pair"));
         }
+        let weights = Tile::from_rows(self.weights, self.features())?;
         // Tallies are whole numbers, so the order in which threads add them changes nothing.
-        let shared = Mutex::new(filled(n * sets, 0.0)?);
-        self.run.map_with(self.tasks(), |strip: &mut Strip<V>, (rows, others)| {
-            self.open(strip, &rows)?;
-            let mut mirrored = filled(others.len() * sets, 0.0)?;
-            for (other, mirrored) in others.clone().zip(mirrored.chunks_mut(sets)) {
-                self.measure(strip, &rows, other)?;
-                strip.count_near(reach, target_reach, mirrored);
+        let shared = Mutex::new(filled(n * lines, 0)?);
+        self.run.map_with(self.tasks::<N>(), |strip: &mut Strip<N>, (rows, others)| {
+            strip.open(&self.table, rows.clone(), lines)?;
+            let mut mirrored = filled(others.len() * lines, N::Scalar::default())?;
+            for (other, mirrored) in others.clone().zip(mirrored.chunks_mut(lines)) {
+                self.run.check()?;
+                strip.measure(&self.table, self.columns, &weights, other)?;
+                self.count_near(strip, reach, target_reach, mirrored);
                 if rows.contains(&other) {
-                    mirrored.fill(0.0);
+                    mirrored.fill(N::Scalar::default());
                 }
             }
             let mut shared = shared.lock().unwrap_or_else(PoisonError::into_inner);
-            for (total, tally) in shared[others.start * sets..].iter_mut().zip(mirrored) {
-                *total += tally;
+            for (total, tally) in shared[others.start * lines..].iter_mut().zip(mirrored) {
+                *total += tally.wide() as usize;
             }
-            for set in 0..sets {
-                for (row, tally) in rows.clone().zip(strip.tallies.values(set)) {
-                    shared[row * sets + set] += tally;
+            for line in 0..lines {
+                for (row, tally) in rows.clone().zip(strip.tallies.values(line)) {
+                    shared[row * lines + line] += tally.wide() as usize;
                 }
             }
             Ok(())
         })?;
 
-        let unpack = |tally: f64| {
-            ((tally as u64 % AGREES as u64) as f64, (tally as u64 / AGREES as u64) as f64)
-        };
-        let mut sums = vec![0.0; sets - 1];
-        for tallies in shared.into_inner().unwrap_or_else(PoisonError::into_inner).chunks(sets) {
-            let (_, near_targets) = unpack(tallies[sets - 1]);
-            for (sum, (near, both)) in sums.iter_mut().zip(tallies.iter().copied().map(unpack)) {
-                *sum += 2.0 * both / (near + near_targets);
+        let mut sums = vec![0.0; self.sets()];
+        for tallies in shared.into_inner().unwrap_or_else(PoisonError::into_inner).chunks(lines) {
+            let near_targets = tallies[lines - 1] / agrees;
+            for (sum, tally) in sums.iter_mut().zip(tallies) {
+                *sum += (2 * (tally / agrees)) as f64 / (tally % agrees + near_targets) as f64;
             }
         }
         Ok(sums.into_iter().map(|sum| sum / n as f64).collect())
     }
-}
 
-impl<V: Vector<Scalar = f64>> Strip<V> {
     /// Adds the other row to each lane's tallies, and writes its own to `mirrored`.
-    fn count_near(&mut self, reach: f64, target_reach: f64, mirrored: &mut [f64]) {
-        V::vectorize(
+    fn count_near<N: Vector>(
+        &self,
+        strip: &mut Strip<N>,
+        reach: f64,
+        target_reach: f64,
+        mirrored: &mut [N::Scalar],
+    ) {
+        // Twice the most that rounding can move a sum of positive products.
+        let margin = (self.features() + 4) as f64 * N::Scalar::epsilon().wide() * reach;
+        let (surely, possibly) = (N::Scalar::of(reach - margin), N::Scalar::of(reach + margin));
+        N::vectorize(
             #[inline(always)]
             || {
-                let worths = &mut self.target_distances;
-                for (worth, &present) in worths.iter_mut().zip(&self.present) {
-                    let agrees = worth.at_most(V::of(target_reach));
-                    *worth = present * V::select(agrees, V::of(1.0 + AGREES), V::of(1.0));
+                let mut worths = [N::default(); WIDTH];
+                let lanes: &mut [N::Scalar] = bytemuck::cast_slice_mut(&mut worths);
+                for (worth, &distance) in lanes.iter_mut().zip(strip.target_distances()) {
+                    let both = (1 + agrees::<N::Scalar>()) as f64;
+                    *worth = Real::of(if distance <= target_reach { both } else { 1.0 });
                 }
-                let lines = self.tallies.each_line_mut().zip(self.distances.each_line());
-                for ((tallies, line), mirrored) in lines.zip(mirrored) {
-                    let mut total = V::default();
-                    for ((tally, distance), &worth) in tallies.iter_mut().zip(line).zip(&*worths) {
-                        let gain = V::select(distance.at_most(V::of(reach)), worth, V::default());
+                let (all, mirrored) = mirrored.split_last_mut().expect("there is one more tally");
+                *all = N::total(&worths);
+                for (tally, &worth) in
+                    strip.tallies.line_mut(mirrored.len()).iter_mut().zip(&worths)
+                {
+                    *tally = *tally + worth;
+                }
+                let mut doubt = N::default();
+                let lines = strip.tallies.each_line_mut().zip(strip.distances.each_line());
+                for ((tallies, line), mirrored) in lines.zip(mirrored.iter_mut()) {
+                    let (mut total, mut most) = (N::default(), N::default());
+                    for ((tally, distance), &worth) in tallies.iter_mut().zip(line).zip(&worths) {
+                        let gain =
+                            N::select(distance.at_most(N::splat(surely)), worth, N::default());
                         (*tally, total) = (*tally + gain, total + gain);
+                        most = most
+                            + N::select(distance.at_most(N::splat(possibly)), worth, N::default());
                     }
-                    *mirrored = total.sum();
+                    (*mirrored, doubt) = (total.sum(), doubt.max(most - total));
+                }
+                if !N::any(N::default().less(doubt)) {
+                    return;
+                }
+                for (set, weights) in self.weights.chunks(self.features()).enumerate() {
+                    for (vector, worths) in
+                        worths[..strip.rows.len().div_ceil(N::LANES)].iter().enumerate()
+                    {
+                        let distances = strip.distances.line(set)[vector];
+                        let mut close = N::mask_bits(N::splat(surely).less(distances))
+                            & N::mask_bits(distances.at_most(N::splat(possibly)))
+                            & N::mask_bits(N::default().less(*worths));
+                        while close != 0 {
+                            let lane = close.trailing_zeros() as usize;
+                            close &= close - 1;
+                            if strip.exact_distance(weights, vector * N::LANES + lane) <= reach {
+                                let tally =
+                                    &mut strip.tallies.line_mut(set)[vector].lanes_mut()[lane];
+                                let worth = worths.lanes()[lane];
+                                (*tally, mirrored[set]) = (*tally + worth, mirrored[set] + worth);
+                            }
+                        }
+                    }
                 }
             },
         );

@@ -14,9 +14,9 @@ use crate::runtime::simd::with_vector;
 use crate::similarity::{Connective, Graded, Mixed};
 
 /// Weights sum to one only up to rounding, so a distance may just exceed it.
-#[inline(always)]
-fn similarity<V: Vector>(distance: V) -> V {
-    (V::of(1.0) - distance).max(V::default())
+fn similarity<V: Vector>() -> impl Fn(V) -> V + Sync {
+    #[inline(always)]
+    |distance| (V::of(1.0) - distance).max(V::default())
 }
 
 #[pyfunction]
@@ -31,7 +31,7 @@ pub fn matrix(
         let (door, columns) = (pairing(out.py(), n_jobs, x, y)?, rules.columns(x.dimensions())?);
         let mut out = output(&out, &[x.len(), y.len()])?;
         let out = out.as_slice_mut()?;
-        door.enter(|run| keep::matrix(run, x, y, &Mixed(&columns), similarity, out))
+        door.enter(|run| keep::matrix(run, x, y, &Mixed(&columns), similarity(), out))
     })))
 }
 

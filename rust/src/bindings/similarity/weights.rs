@@ -93,7 +93,7 @@ impl<'a> Scorer<'a> {
 
     fn score(&self, run: &Run, sets: &[f64]) -> Result<Vec<f64>> {
         let Self { table, columns, quality } = self;
-        with_vector!(F64, |V| weights::qualities::<V>(run, *table, columns, *quality, sets))
+        weights::qualities(run, *table, columns, *quality, sets)
     }
 }
 

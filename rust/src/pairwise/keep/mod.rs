@@ -25,17 +25,8 @@ struct Block<V> {
 }
 
 impl<V: Vector> Block<V> {
-    fn fold<D: Distance>(&mut self, run: &Run) -> Result<()> {
-        self.measure(run, &D::default())
-    }
-
     fn measure(&mut self, run: &Run, measure: &impl Measure) -> Result<()> {
         run.check()?;
         measure.between(&self.lanes.points, &self.points.points, &mut self.folds)
     }
-}
-
-#[inline(always)]
-fn finish<V: Vector, D: Distance>(fold: V) -> V {
-    D::finish(fold)
 }
