@@ -11,7 +11,7 @@ import numpy as np
 import pandas as pd
 from joblib import Memory
 from sklearn.feature_selection import mutual_info_classif, mutual_info_regression
-from sklearn.model_selection import KFold, StratifiedKFold
+from sklearn.model_selection import RepeatedKFold, RepeatedStratifiedKFold
 from skrebate import ReliefF
 
 from fuzzycore.similarity import (
@@ -37,10 +37,10 @@ def with_noise(table: Labelled) -> Labelled:
 
 
 def cross_validate(fit: Fit, table: Labelled, folds: int = 5) -> float:
-    """The mean accuracy, or R², times 100."""
+    """The mean accuracy, or R², times 100. One split of a small table is too noisy to judge by."""
     _, X, y = table
-    splitter = (KFold if is_numeric(y) else StratifiedKFold)(folds, shuffle=True, random_state=0)
-    splits = splitter.split(X, y)
+    splitter = RepeatedKFold if is_numeric(y) else RepeatedStratifiedKFold
+    splits = splitter(n_splits=folds, n_repeats=3 if len(y) < 500 else 1, random_state=0).split(X, y)
     return 100 * np.mean([fit(X.iloc[a], y[a]).score(X.iloc[b], y[b]) for a, b in splits])
 
 

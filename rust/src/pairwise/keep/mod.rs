@@ -9,7 +9,7 @@ pub mod sums;
 pub use matrix::matrix;
 pub use nearest::{Neighbor, nearest};
 
-use super::{Distance, Measure};
+use super::Measure;
 use crate::runtime::{Result, Run, Vector};
 use crate::table::{Loaded, Tile};
 
