@@ -36,11 +36,12 @@ def with_noise(table: Labelled) -> Labelled:
     return table._replace(X=table.X.join(pd.DataFrame(noise).add_prefix("noise")))
 
 
-def cross_validate(fit: Fit, table: Labelled, folds: int = 5) -> float:
+def cross_validate(fit: Fit, table: Labelled, folds: int = 5, repeats: int = 3) -> float:
     """The mean accuracy, or R², times 100. One split of a small table is too noisy to judge by."""
     _, X, y = table
     splitter = RepeatedKFold if is_numeric(y) else RepeatedStratifiedKFold
-    splits = splitter(n_splits=folds, n_repeats=3 if len(y) < 500 else 1, random_state=0).split(X, y)
+    repeats = repeats if len(y) < 500 else 1
+    splits = splitter(n_splits=folds, n_repeats=repeats, random_state=0).split(X, y)
     return 100 * np.mean([fit(X.iloc[a], y[a]).score(X.iloc[b], y[b]) for a, b in splits])
 
 

@@ -37,7 +37,9 @@ def main(data: Path | None) -> None:
     for kind, tables in {"classes": class_tables(data), "numeric": numeric_tables(data)}.items():
         for name, model in {"5-NN": neighbors, "MLP": network}.items():
             means = [
-                np.mean([cross_validate(model(weights), table, 3) for table in tables])
+                np.mean(
+                    [cross_validate(model(weights), table, folds=3, repeats=1) for table in tables]
+                )
                 for weights in WEIGHTS.values()
             ]
             rows.append([f"{name}, {kind}", *(f"{mean:.1f}" for mean in means)])
