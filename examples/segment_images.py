@@ -8,7 +8,7 @@ from matplotlib.figure import Figure
 from numpy.typing import NDArray
 from sklearn.datasets import load_sample_image
 
-from fuzzycore.image import segment
+from fuzzycore import segment
 
 OUTPUT = Path("demo-output")
 CANDIDATES = range(2, 7)
