@@ -65,3 +65,10 @@ def test_bad_options_are_named(ax, volume, bad):
 def test_a_flat_image_has_no_slices(ax, flat):
     with pytest.raises(ValueError, match="flat"):
         plot.class_map(flat, index=0, ax=ax)
+
+
+@pytest.mark.usefixtures("own_figures")
+def test_a_long_legend_stays_on_the_figure_of_a_wide_image():
+    ax = plot.class_map(segment(np.arange(800).reshape(20, 40).repeat(9, 1) // 50, 16))
+    ax.figure.canvas.draw()
+    assert ax.figure.bbox.count_contains(ax.get_legend().get_window_extent().corners()) == 4

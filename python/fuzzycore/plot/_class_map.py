@@ -113,6 +113,8 @@ def class_map(
             ax.figure.colorbar(image, cax=bar, ticks=ticks, label="class")
     if left_out.any():
         ax.add_artist(Rectangle((0, 0), 1, 1, transform=ax.transAxes, zorder=-1, **_LEFT_OUT))
+    # The legend hangs from the top of the image, and needs the room below a wide one.
+    ax.set_anchor("N")
     ax.locator_params(integer=True, min_n_ticks=1)
     note(ax, remark)
     return ax
