@@ -160,6 +160,12 @@ def test_a_refusal_leaves_the_model_as_it_was(make, options, attempt, message):
     assert pickle.dumps(model) == before
 
 
+def test_leaves_of_very_many_classes_count_towards_max_nodes():
+    rows = np.random.default_rng(0).random((1_500, 4))
+    with pytest.raises(ValueError, match="fewer classes"):
+        GraphSchemeClassifier(max_nodes=10_000).fit(rows, range(1_500))
+
+
 @both
 def test_an_unfitted_model_says_what_it_needs(make):
     with pytest.raises(ValueError, match="classes must be passed"):

@@ -180,7 +180,7 @@ class GraphSchemeClassifier(_SchemeEstimator):
     Parameters
     ----------
     train_missing : {"fill", "expand"}, default="fill"
-        A missing training value takes its column's median, or counts in all 16 bins.
+        A missing training value takes the median of its class, or counts in all 16 bins.
     nominal : names, indices or mask, optional
         Columns that are nominal though they hold numbers.
     decay : float in (0, 1] or one a feature, default=1

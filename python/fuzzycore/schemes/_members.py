@@ -134,7 +134,10 @@ class Members(NamedTuple):
             _check_expansion(training, settings.max_points)
         grown = kernel.grow_trees(bins, training, plans, settings, n_jobs)
         trees = [Tree(*parts[1:]) for parts in grown]
-        leaves = possibility_from_probability(np.concatenate([tree.leaves for tree in trees]))
+        leaves = np.concatenate([tree.leaves for tree in trees])
+        # In blocks, since the transform needs several times its input.
+        for block in np.array_split(leaves, 1 + (leaves.size >> 18)):
+            block[:] = possibility_from_probability(block)
         each = np.split(leaves, np.cumsum([len(tree.leaves) for tree in trees[:-1]], dtype=int))
         trees = [tree._replace(leaves=own) for tree, own in zip(trees, each, strict=True)]
         narrow = training.in_type(np.min_scalar_type(-1 - int(np.diff(bins.spans).max())))

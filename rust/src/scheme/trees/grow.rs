@@ -6,10 +6,11 @@ use super::tree::NEVER;
 use super::walk::TOP_LEVELS;
 use super::{BITS, Bins, Coded, Grown, Holes, NO_SLOT, Training, stream};
 use crate::runtime::{Error, Result, Run, reserve};
+use crate::scheme::diagram::exceeds;
 use crate::scheme::intern::Interner;
 
 const TOO_MANY_NODES: &str = "A scheme needs more nodes than max_nodes allows. Raise it, or use \
-    fewer rows or no decay";
+    fewer classes or no decay";
 /// A cell with no more than this share of the weight answers with its own class counts.
 const SMALL_CELL: f64 = 1.0 / 4000.0;
 /// The same in a forest, whose votes average out the noise of smaller cells.
@@ -177,7 +178,8 @@ impl<'a> Grower<'a> {
         mut leaf: Option<u32>,
     ) -> Result<f64> {
         let (node, parts) = (self.tree.nodes.len(), &frontier.parts[start..]);
-        if node >= self.max_nodes {
+        let bytes = size_of_val(self.leaves.items()) + size_of_val(&self.tree.leaves[..]);
+        if exceeds(self.max_nodes, node + 1, bytes) {
             return Err(Error::Invalid(TOO_MANY_NODES));
         }
         let (first_row, weight) = (parts[0].rows.start, parts.iter().map(|part| part.weight).sum());
