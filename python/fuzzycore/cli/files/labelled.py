@@ -1,6 +1,7 @@
 """Tables whose first column names the rows: an expert's ratings, and a square matrix."""
 
 import re
+from collections.abc import Iterable
 from dataclasses import dataclass
 
 import numpy as np
@@ -30,8 +31,8 @@ class Ratings:
     rows: list[int]
 
 
-def ratings(table: Table, ignore: tuple[str, ...] | list[str] = ()) -> Ratings:
-    """One expert's table. Every cell must be filled; words and triangles are left to the caller.
+def ratings(table: Table, ignore: Iterable[str] = (), blanks: bool = False) -> Ratings:
+    """One expert's table. Words and triangles are left to the caller, and `blanks` are "".
 
     The first column names the alternatives, unless it holds ratings; then they are numbered.
     Row numbers before the names are dropped.
@@ -50,7 +51,7 @@ def ratings(table: Table, ignore: tuple[str, ...] | list[str] = ()) -> Ratings:
         labels = [f"row {row}" for row in table.rows]
     if not names:
         raise FileError(table.source, "it needs a column of names, then a column a criterion.")
-    cells = list(map(list, zip(*(_cells(table, name) for name in names), strict=True)))
+    cells = list(map(list, zip(*(_cells(table, name, blanks) for name in names), strict=True)))
     rows, weights = table.rows.to_list(), None
     for at, label in enumerate(labels):
         if _is_weight(label):
@@ -87,7 +88,8 @@ def matrix(table: Table, empty: float | None = None) -> tuple[list[str], NDArray
     if (gaps := np.isnan(values)).any():
         if empty is None:
             row, column = np.argwhere(gaps)[0]
-            raise table.error(names[column], int(row), "needs a number. Write 0 for no relation.")
+            advice = "Write 0 for no relation, or give --symmetric for half a matrix."
+            raise table.error(names[column], int(row), f"needs a number. {advice}")
         values[gaps] = empty
     return labels, values
 
@@ -124,7 +126,7 @@ def _labels(table: Table, name: str) -> list[str]:
     return labels
 
 
-def _cells(table: Table, name: str) -> list[Cell]:
+def _cells(table: Table, name: str, blanks: bool) -> list[Cell]:
     table.refuse_ambiguous(name)
     cells: list[Cell] = []
     for at, (text, number) in enumerate(
@@ -137,7 +139,9 @@ def _cells(table: Table, name: str) -> list[Cell]:
                     name, at, "could be one number or several. Add ( ) or drop the commas."
                 )
         if number is None and text.lower() in _numbers.MISSING:
-            raise table.error(name, at, "needs a rating.")
+            if not blanks:
+                raise table.error(name, at, "needs a rating. If others give it, see --skip-blanks.")
+            text = ""
         if number is None and ";" in text:
             text = re.sub(r"(?<=\d),(?=\d)", ".", text)
         cells.append(text if number is None else number)

@@ -1,0 +1,91 @@
+"""The entry point."""
+
+import atexit
+import gc
+import io
+import os
+import sys
+import warnings
+from collections.abc import Sequence
+from importlib import import_module
+
+from ._wording import in_options
+
+_FAILED, _MISUSED, _INTERRUPTED, _PIPE_CLOSED = 1, 2, 130, 141
+
+
+def main(arguments: Sequence[str] | None = None) -> int:
+    """Run the command that `arguments` give, by default the process's. Returns the exit status."""
+    if isinstance(sys.stdout, io.TextIOWrapper):
+        sys.stdout.reconfigure(errors="backslashreplace")
+    if arguments is None:
+        arguments = sys.argv[1:]
+        # The process is ours. Imports make many objects and little garbage, so look for it less.
+        gc.set_threshold(100_000)
+        atexit.register(gc.freeze)
+    try:
+        status = _run(list(arguments))
+        sys.stdout.flush()
+    except KeyboardInterrupt:
+        _tell("Interrupted.")
+        return _INTERRUPTED
+    except BrokenPipeError:
+        # Or Python would complain of the pipe again, as it exits.
+        os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
+        return _PIPE_CLOSED
+    except Exception as error:
+        if os.environ.get("FUZZYCORE_TRACEBACK"):
+            raise
+        _tell(f"Error: {_explain(error)}")
+        return _FAILED
+    return status
+
+
+def _run(arguments: list[str]) -> int:
+    from .commands import Misuse, parse
+
+    try:
+        options = parse(arguments)
+    except Misuse as error:
+        _tell(f"Error: {error}")
+        return _MISUSED
+    if isinstance(options, int):
+        return options
+
+    from ._progress import showing_progress
+
+    with warnings.catch_warnings(record=True) as caught, showing_progress():
+        # The library's doubts are UserWarnings. The rest is meant for programmers.
+        warnings.simplefilter("ignore")
+        warnings.simplefilter("always", UserWarning)
+        job = import_module(f".jobs.{type(options).__name__.lower()}", __package__)
+        report = job.run(options)
+    doubts = list(dict.fromkeys(in_options(str(doubt.message)) for doubt in caught))
+    # Only now, so that an error is the one line that a failure prints.
+    for note in report.notes:
+        _tell(f"Note: {note}")
+    for doubt in doubts:
+        _tell(f"Warning: {doubt}")
+    print(report.as_json(doubts) if options.json else report.as_text())
+    return 0
+
+
+def _explain(error: Exception) -> str:
+    from .files.paths import FileError
+
+    if isinstance(error, FileError | OSError | ImportError):
+        return str(error)
+    if isinstance(error, ValueError):
+        return in_options(str(error))
+    if isinstance(error, MemoryError):
+        return f"There is not enough memory. {error}"
+    return (
+        f"fuzzycore failed with {type(error).__name__}: {error}. That is a bug; "
+        "run it with FUZZYCORE_TRACEBACK=1 for the details to report."
+    )
+
+
+def _tell(line: str) -> None:
+    from .._text import printable
+
+    print(printable(line.strip()), file=sys.stderr)

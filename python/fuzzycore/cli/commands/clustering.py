@@ -1,0 +1,129 @@
+"""`cluster` and `segment`."""
+
+from dataclasses import dataclass
+from typing import Annotated, Literal
+
+from ._shared import (
+    Command,
+    Ignore,
+    Reading,
+    Seed,
+    TableFile,
+    Use,
+    argument,
+    option,
+    output_option,
+    plot_option,
+)
+
+Method = Annotated[
+    Literal["fcm", "gk", "gg", "fcv", "pcm", "fpcm", "pfcm"],
+    option(
+        "NAME",
+        "fcm: fuzzy c-means, for round clusters. gk: Gustafson-Kessel, for ellipses. "
+        "gg: Gath-Geva, for ellipses of unequal size. fcv: c-varieties, for lines. "
+        "pcm, fpcm, pfcm: possibilistic c-means and its blends with fcm.",
+    ),
+]
+
+
+@dataclass(kw_only=True)
+class Fitting:
+    clusters: Annotated[
+        int | None,
+        option(
+            "N", "How many clusters. By default it is chosen.", "--clusters", "-c", min=2, max=1000
+        ),
+    ] = None
+    max_clusters: Annotated[int, option("N", "The most to try.", min=2, max=100)] = 10
+    method: Method = "fcm"
+    fuzzifier: Annotated[
+        float | None, option("M", "Above 1; higher is softer. By default 2, or less on wide data.")
+    ] = None
+    noise: Annotated[bool, option(None, "Set outliers apart, as cluster -1.", "--noise")] = False
+    max_passes: Annotated[int, option("N", "When a fit gives up.", min=1, max=10**6)] = 300
+    seed: Seed = 0
+
+
+@dataclass(kw_only=True)
+class Cluster(Fitting, Reading):
+    """Find groups of similar rows in a table.
+
+    Uses the columns of numbers, and says which. Rows with empty cells are placed by the cells
+    that they have. Prints each cluster's centre in your units, and how far to trust the result.
+
+    \b
+    Examples:
+      fuzzycore cluster customers.xlsx --output groups.xlsx --plot groups.png
+      fuzzycore cluster genes.tsv --clusters 6 --scale rows
+    """
+
+    table: TableFile
+    scale: Annotated[
+        Literal["columns", "rows", "none"],
+        option(
+            None,
+            "Standardise each column, so that units do not matter; or each row, to compare the "
+            "shapes of profiles; or nothing.",
+        ),
+    ] = "columns"
+    ignore: Ignore = None
+    use: Use = None
+    output: Annotated[
+        str | None,
+        output_option("Write the table with each row's cluster and memberships, as .csv or .xlsx."),
+    ] = None
+    plot: Annotated[str | None, plot_option("the clusters")] = None
+    plot_kind: Annotated[
+        Literal["scatter", "profiles", "indices", "polynomial"] | None,
+        option(
+            "KIND",
+            "scatter; profiles, the default with --scale rows; indices, by number of clusters; "
+            "or polynomial, beside a crisp partition's.",
+        ),
+    ] = None
+
+
+@dataclass(kw_only=True)
+class Segment(Fitting, Command):
+    """Sort the pixels of an image or scan into classes.
+
+    Classes run from 0, the darkest, and -1 is left out. A scan's results keep its affine, and a
+    GeoTIFF's its georeferencing.
+
+    \b
+    Examples:
+      fuzzycore segment photo.jpg --output classes.png --plot map.png
+      fuzzycore segment t1.nii.gz --clusters 3 --mask brain.nii.gz --output tissues.nii.gz
+    """
+
+    image: Annotated[str, argument("IMAGE", "A PNG, JPEG, TIFF or NIfTI file.")]
+    mask: Annotated[str | None, option("FILE", "An image that is not zero where pixels count.")] = (
+        None
+    )
+    nodata: Annotated[
+        str | None,
+        option(
+            "VALUE",
+            "Leave out pixels of this value, or of a colour such as 255,0,255. "
+            "By default a TIFF's own; 'none' overrules that.",
+        ),
+    ] = None
+    channel_axis: Annotated[
+        str | None, option("AXIS", "A TIFF's axis of bands, from 0, or 'none' for a volume.")
+    ] = None
+    standardize: Annotated[
+        bool, option(None, "Scale each band, if their units differ.", "--standardize")
+    ] = False
+    spatial: Annotated[
+        float,
+        option("RADIUS", "Smooth away noise: in pixels, or in a scan's own units, such as mm."),
+    ] = 0
+    output: Annotated[
+        str | None,
+        output_option("Write each pixel's class, as .tif or .png; for a scan, .nii.gz or .nii."),
+    ] = None
+    memberships: Annotated[
+        str | None, option("FILE", "Write a band for each class, as .tif; for a scan, NIfTI.")
+    ] = None
+    plot: Annotated[str | None, plot_option("a map of the classes")] = None

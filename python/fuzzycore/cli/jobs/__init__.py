@@ -1,0 +1,1 @@
+"""Each command's work: read, call the library, write, and report."""

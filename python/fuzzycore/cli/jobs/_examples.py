@@ -1,0 +1,93 @@
+"""A table as rows to learn from: features and a target."""
+
+from typing import Any, NamedTuple
+
+import numpy as np
+from numpy.typing import NDArray
+
+from ..._resemblance._scales import FEW_VALUES
+from ..commands.learning import Learning
+from ..files._polars import pl
+from ..files.features import features
+from ..files.paths import FileError
+from ..files.table import Table, loose
+from ..report import Report, counted
+from . import _tables
+
+
+class Examples(NamedTuple):
+    table: Table
+    # Of every row of the table. The target is text for classes, and null where it is missing.
+    features: pl.DataFrame
+    target: pl.Series
+    left_out: dict[str, str]
+
+    @property
+    def has_classes(self) -> bool:
+        return self.target.dtype == pl.String
+
+    def known(self) -> tuple[pl.DataFrame, NDArray[Any]]:
+        """X and y, of the rows that have a target."""
+        return self.features.filter(self.target.is_not_null()), self.target.drop_nulls().to_numpy()
+
+    def describe(self, report: Report, how: str) -> None:
+        target, count = self.target.drop_nulls(), self.target.count()
+        kind = counted(target.n_unique(), "class", "classes") if self.has_classes else "a number"
+        report.say(
+            f"{self.table.source}: {target.name} ({kind}) from {counted(count, 'row')}, {how}.",
+            *_tables.describe_columns(self.features.columns, self.left_out),
+        )
+        report.data |= {
+            "target": target.name,
+            "target_kind": "class" if self.has_classes else "numeric",
+            "rows": count,
+            "columns": self.features.columns,
+            "left_out": self.left_out,
+        }
+
+
+def read_examples(options: Learning, kind: str, report: Report) -> Examples:
+    """`kind` is the target's: "auto", "class" or "numeric"."""
+    table = _tables.read(options.table, options, report)
+    name = table.find(options.target)
+    ignore, nominal, use = (
+        _tables.split_names(typed, table.names)
+        for typed in (options.ignore, options.nominal, options.use)
+    )
+    target = _target(table, name, kind, is_nominal=name in map(table.find, nominal))
+    if (different := target.drop_nulls().n_unique()) < 2:
+        problem = "has one value only" if different else "is empty"
+        raise FileError(table.source, f"column {name!r} {problem}, so there is nothing to learn.")
+    if target.dtype == pl.String:
+        _check_classes(table, target, report)
+    if missing := target.null_count():
+        report.notes.append(f"Not learned from, for having no {name}: {counted(missing, 'row')}.")
+    found = features(table, ignore=[*ignore, name], nominal=nominal, use=use)
+    return Examples(table, found.frame, target, found.left_out)
+
+
+def _target(table: Table, name: str, kind: str, is_nominal: bool) -> pl.Series:
+    if is_nominal or (table.kind(name) != "number" and kind != "numeric"):
+        return table.texts(name)
+    numbers = table.numbers(name, "Correct it, or give --nominal for this column.")
+    values = numbers.drop_nulls().unique().sort().to_numpy()
+    codes = len(values) <= FEW_VALUES and not (values % 1).any()
+    if kind == "numeric" or (kind == "auto" and not codes):
+        return numbers
+    # From the numbers, since 1 and 1.0 are one class.
+    texts = [np.format_float_positional(value, trim="-") for value in values]
+    return numbers.replace_strict(values, texts, default=None, return_dtype=pl.String)
+
+
+def _check_classes(table: Table, target: pl.Series, report: Report) -> None:
+    classes = target.drop_nulls().unique(maintain_order=True)
+    if len(classes) > max(FEW_VALUES, target.count() // 2):
+        raise FileError(
+            table.source,
+            f"column {target.name!r} has {len(classes):,} different values in {target.count():,} "
+            "rows, so they are no classes. Choose another --target.",
+        )
+    spellings: dict[str, str] = {}
+    for label in classes:
+        if (first := spellings.setdefault(loose(label), label)) != label:
+            report.notes.append(f"{first!r} and {label!r} count as two classes of {target.name}.")

@@ -1,0 +1,93 @@
+"""What `cluster` and `segment` share: the estimator, the counts to try and the verdict."""
+
+from typing import Any
+
+import numpy as np
+from numpy.typing import NDArray
+
+from ... import cluster
+from ...validity import PartitionQuality
+from .._wording import in_options
+from ..commands.clustering import Fitting
+from ..report import Report, listed
+
+METHODS = {
+    "fcm": ("FuzzyCMeans", "fuzzy c-means"),
+    "gk": ("GustafsonKessel", "Gustafson-Kessel"),
+    "gg": ("GathGeva", "Gath-Geva"),
+    "fcv": ("FuzzyCVarieties", "fuzzy c-varieties"),
+    "pcm": ("PossibilisticCMeans", "possibilistic c-means"),
+    "fpcm": ("FuzzyPossibilisticCMeans", "fuzzy possibilistic c-means"),
+    "pfcm": ("PossibilisticFuzzyCMeans", "possibilistic fuzzy c-means"),
+}
+# Far more than the search for clusters looks at.
+_SAMPLE_ROWS = 100_000
+
+
+def estimator(options: Fitting, **settings: Any) -> Any:
+    return getattr(cluster, METHODS[options.method][0])(
+        m="auto" if options.fuzzifier is None else options.fuzzifier,
+        noise="auto" if options.noise else None,
+        max_iter=options.max_passes,
+        random_state=options.seed,
+        **settings,
+    )
+
+
+def candidates(options: Fitting) -> list[int]:
+    """They are tried even if the count is given: only so is it known whether there are clusters."""
+    return sorted({*range(2, options.max_clusters + 1), options.clusters or 2})
+
+
+def sample(rows: NDArray[Any], options: Fitting) -> NDArray[Any]:
+    """Enough for that search, which would otherwise end by fitting its winner to all rows."""
+    if len(rows) <= _SAMPLE_ROWS:
+        return rows
+    drawn = np.random.default_rng(options.seed).choice(len(rows), _SAMPLE_ROWS, replace=False)
+    return rows[np.sort(drawn)]
+
+
+def describe_fit(options: Fitting, model: Any, report: Report) -> str:
+    report.data |= {"method": options.method, "m": model.m_, "n_clusters": model.n_clusters}
+    return f"by {METHODS[options.method][1]} at m = {model.m_:.3g}"
+
+
+def judge(
+    options: Fitting, selection: cluster.Selection | None, quality: PartitionQuality, report: Report
+) -> None:
+    """Give the verdict. Memberships can be crisp on any data, so structure comes first."""
+    has_structure = selection is not None and selection.has_structure
+    if not has_structure:
+        grade = "no clusters"
+        reason = "The data show no clusters, so this is only one of many ways to cut them."
+    elif quality.is_high_quality:
+        grade, reason = "high quality", "Most of the data belong clearly to one cluster."
+    elif quality.is_quality:
+        grade, reason = "fair quality", "The data lean to one cluster, with a good deal shared."
+    else:
+        grade, reason = "poor quality", "The data do not belong clearly to one cluster."
+    lines = [f"Verdict: {grade}. {reason}"]
+    if selection is not None and has_structure:
+        lines.append(_about_count(options, selection))
+        relevant = quality.is_relevant
+        if relevant is not None and (doubtful := np.flatnonzero(~relevant).tolist()):
+            lines.append(f"Clusters that overlap others by half or more: {listed(doubtful)}.")
+        if options.clusters is None:
+            # The library's sample is of distinct colours, which would only puzzle.
+            report.notes += (in_options(note) for note in selection.notes if "sample" not in note)
+    report.say(*lines)
+    report.data |= {
+        "verdict": grade,
+        "has_structure": has_structure,
+        # Its flags speak of crispness alone, and a script must not take them for the verdict.
+        "quality": quality.to_dict() if has_structure else None,
+        "selection": selection and selection.to_dict(),
+    }
+
+
+def _about_count(options: Fitting, selection: cluster.Selection) -> str:
+    best, tried = selection.n_clusters, selection.scores["n_clusters"]
+    most = tried[tried <= options.max_clusters].max()
+    also = f" and {tried[-1]}" * int(tried[-1] > most)
+    other = f", not {options.clusters}" * (options.clusters not in (None, best))
+    return f"Of 2 to {most}{also} clusters, {best} did best{other}." if len(tried) > 1 else ""

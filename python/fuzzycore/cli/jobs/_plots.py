@@ -1,0 +1,39 @@
+"""Pictures as files."""
+
+from collections.abc import Callable, Sequence
+from importlib import import_module
+from typing import Any
+
+from ..._extras import needs_extra
+from .._progress import doing
+from ..files.paths import FileError, extension, replacing
+from ..report import Report
+
+# Makes a pyplot figure, given the module `fuzzycore.plot`.
+Draw = Callable[[Any], object]
+
+
+def check_plot(path: str | None) -> None:
+    if path is None:
+        return
+    if extension(path) not in (".png", ".svg", ".pdf"):
+        raise FileError(path, "a plot is written as .png, .svg or .pdf. End the name in one.")
+    with needs_extra("plot"):
+        import_module("matplotlib")
+
+
+def save_plot(path: str | None, report: Report, inputs: Sequence[str | None], draw: Draw) -> None:
+    """Draw and write the picture, if one was asked for."""
+    if path is None:
+        return
+    doing(f"Drawing {path}")
+    from matplotlib import pyplot
+
+    pyplot.switch_backend("agg")  # Or it would look for a screen.
+    try:
+        draw(import_module("...plot", __package__))
+        with replacing(path, inputs) as draft:
+            pyplot.savefig(draft, dpi=150, bbox_inches="tight")
+    finally:
+        pyplot.close()
+    report.wrote(path)

@@ -1,0 +1,51 @@
+"""From a command's options to its tables."""
+
+from collections.abc import Sequence
+
+from .._progress import doing
+from ..commands._shared import Reading
+from ..files.paths import check_outputs
+from ..files.reader import ReadOptions, read_table
+from ..files.table import Table, loose
+from ..files.writer import check_table_output
+from ..report import Report, listed
+from ._plots import check_plot
+
+
+def check_paths(inputs: Sequence[str | None], output: str | None, plot: str | None) -> None:
+    """Refuse before the work what would be refused after it."""
+    check_outputs([output, plot], inputs)
+    if output is not None:
+        check_table_output(output)
+    check_plot(plot)
+
+
+def read_options(options: Reading) -> ReadOptions:
+    return ReadOptions(
+        options.encoding, options.separator, options.decimal, options.sheet, options.header_row
+    )
+
+
+def read(path: str, options: Reading, report: Report) -> Table:
+    doing(f"Reading {path}")
+    table = read_table(path, read_options(options))
+    report.notes += table.notes
+    return table
+
+
+def split_names(typed: Sequence[str] | None, known: Sequence[str]) -> list[str]:
+    """The names in a repeated option. Commas part them, unless a known name has the comma."""
+    whole = set(map(loose, known))
+    parts = ([text] if loose(text) in whole else text.split(",") for text in typed or ())
+    return [name.strip() for names in parts for name in names if name.strip()]
+
+
+def describe_columns(used: Sequence[str], left_out: dict[str, str]) -> list[str]:
+    return [f"Used: {listed(used)}.", *describe_left_out(left_out)]
+
+
+def describe_left_out(left_out: dict[str, str]) -> list[str]:
+    by_reason: dict[str, list[str]] = {}
+    for name, reason in left_out.items():
+        by_reason.setdefault(reason, []).append(name)
+    return [f"Left out ({reason}): {listed(names)}." for reason, names in by_reason.items()]

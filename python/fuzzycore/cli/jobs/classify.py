@@ -1,0 +1,187 @@
+"""`fuzzycore classify`."""
+
+from dataclasses import replace
+from typing import Any
+
+import numpy as np
+from numpy.typing import NDArray
+
+from ..._space import Doubles
+from ..._text import printable
+from .._progress import doing
+from ..commands import Classify
+from ..files._polars import pl
+from ..files.features import features_like
+from ..files.paths import FileError
+from ..files.table import Table
+from ..files.writer import check_table_output, write_table
+from ..report import Report, counted, listed
+from . import _tables
+from ._examples import Examples, read_examples
+from ._plots import save_plot
+
+Codes = NDArray[np.intp]
+
+_METHODS = {
+    "schemes": "a forest of graph-schemes",
+    "scheme": "one graph-scheme",
+    "knn": "weighted nearest neighbours",
+    "topsis": "the TOPSIS panel",
+}
+_MOST_CLASSES = 1000
+
+
+def run(options: Classify) -> Report:
+    report, inputs = Report(), [options.table, options.predict]
+    _tables.check_paths(inputs, options.output, options.plot)
+    examples = read_examples(options, "auto", report)
+    classes = _classes(examples)
+    X, names = examples.known()
+    y = pl.Series(names).replace_strict(classes, range(len(classes))).to_numpy()
+    table, rows, asked = _to_predict(examples, options, report)
+    if options.output:
+        check_table_output(options.output, len(table))
+
+    folds = _folds(y, options)
+    held_out = np.zeros((len(y), len(classes)))
+    for fold in range(count := folds.max() + 1):
+        doing(f"Testing on part {fold + 1} of {count}")
+        test = folds == fold
+        held_out[test] = _scores(options, X.filter(~test), y[~test], X.filter(test), len(classes))
+    confusion = np.zeros((len(classes), len(classes)), np.intp)
+    np.add.at(confusion, (y, held_out.argmax(axis=1)), 1)
+    examples.describe(report, f"by {_METHODS[options.method]}")
+    report.data |= {"method": options.method, "folds": count, "classes": classes}
+    _show_accuracy(report, classes, confusion, count)
+
+    scores = np.zeros((len(table), len(classes)))
+    if table is examples.table:
+        scores[~asked] = held_out
+    if asked.any():
+        doing("Predicting")
+        scores[asked] = _scores(options, X, y, rows.filter(asked), len(classes))
+    predicted = pl.Series(classes).gather(scores.argmax(axis=1))
+    if asked.any():
+        _show_predictions(report, table, asked, predicted, scores)
+    save_plot(options.plot, report, inputs, lambda _: _draw(classes, confusion))
+    if options.output:
+        doing(f"Writing {options.output}")
+        columns = {f"score_{name}": column for name, column in zip(classes, scores.T, strict=True)}
+        write_table(options.output, {"predicted": predicted, **columns}, table, inputs=inputs)
+        report.wrote(options.output)
+    return report
+
+
+def _classes(examples: Examples) -> list[str]:
+    table, target = examples.table, examples.target
+    classes = target.drop_nulls().unique().sort().to_list()
+    if not examples.has_classes:
+        raise FileError(
+            table.source,
+            f"column {target.name!r} holds {len(classes):,} different numbers, and classify needs "
+            "classes. If they are codes, give --nominal for it; if not, try 'fuzzycore weigh'.",
+        )
+    if len(classes) > _MOST_CLASSES:
+        problem = f"has {len(classes):,} classes, and the limit is {_MOST_CLASSES:,}."
+        raise FileError(table.source, f"column {target.name!r} {problem}")
+    if len(classes) == target.count():
+        raise FileError(
+            table.source, f"no two rows have the same {target.name!r}, so none can test."
+        )
+    # 2 before 10.
+    return sorted(classes, key=lambda name: (not name.isdecimal(), name.isdecimal() * len(name)))
+
+
+def _to_predict(
+    examples: Examples, options: Classify, report: Report
+) -> tuple[Table, pl.DataFrame, NDArray[np.bool_]]:
+    """The table to answer for, its features, and which of its rows have no known class."""
+    if options.predict is None and options.predict_sheet is None:
+        return examples.table, examples.features, examples.target.is_null().to_numpy()
+    reading = replace(options, sheet=options.predict_sheet)
+    table = _tables.read(options.predict or options.table, reading, report)
+    rows = features_like(table, examples.features)
+    for column in rows.select(pl.col(pl.String)):
+        known = examples.features[column.name].unique().implode()
+        if new := column.filter(~column.is_in(known)).unique(maintain_order=True).to_list():
+            report.notes.append(f"{table.source}: {column.name} has new values: {listed(new, 5)}.")
+    return table, rows, np.ones(len(table), bool)
+
+
+def _folds(y: Codes, options: Classify) -> Codes:
+    """Each class dealt out in turn. Unlike scikit-learn's, it takes classes of very few rows."""
+    shuffled = np.random.default_rng(options.seed).permutation(len(y))
+    folds = np.empty(len(y), np.intp)
+    folds[shuffled[np.argsort(y[shuffled], kind="stable")]] = np.arange(len(y)) % options.folds
+    return folds
+
+
+def _scores(
+    options: Classify, X: pl.DataFrame, y: Codes, new: pl.DataFrame, classes: int
+) -> Doubles:
+    model = _estimator(options.method, options.seed).fit(X, y)
+    scores = np.zeros((len(new), classes))
+    scores[:, model.classes_] = model.predict_proba(new)
+    return scores
+
+
+def _estimator(method: str, seed: int) -> Any:
+    if method == "knn":
+        from ...similarity import WeightedKNeighborsClassifier
+
+        return WeightedKNeighborsClassifier(random_state=seed)
+    if method == "topsis":
+        from ...decision import TOPSISClassifier
+
+        return TOPSISClassifier(random_state=seed)
+    from ...schemes import GraphSchemeClassifier, GraphSchemeForest
+
+    return GraphSchemeClassifier() if method == "scheme" else GraphSchemeForest(random_state=seed)
+
+
+def _show_accuracy(report: Report, classes: list[str], confusion: Codes, folds: int) -> None:
+    sizes, right = confusion.sum(axis=1), confusion.diagonal()
+    accuracy, baseline = right.sum() / sizes.sum(), sizes.max() / sizes.sum()
+    report.say(
+        f"Accuracy: {accuracy:.1%} on held-out rows ({folds}-fold cross-validation).",
+        f"Always answering {classes[sizes.argmax()]!r} would get {baseline:.1%}"
+        + (", so the columns do not help." if accuracy <= baseline else "."),
+    )
+    mistakes = confusion - np.diag(right)
+    rows = (
+        [
+            name,
+            f"{size:,}",
+            f"{1 - wrong.sum() / size:.1%}",
+            f"{classes[wrong.argmax()]} ({wrong.max():,})" if wrong.any() else "",
+        ]
+        for name, size, wrong in zip(classes, sizes, mistakes, strict=True)
+    )
+    report.table(["class", "rows", "right", "most often taken for"], rows, len(classes), "<>><")
+    report.data |= {"accuracy": accuracy, "baseline": baseline, "confusion": confusion}
+
+
+def _show_predictions(
+    report: Report,
+    table: Table,
+    asked: NDArray[np.bool_],
+    predicted: pl.Series,
+    scores: Doubles,
+) -> None:
+    numbers, answers = table.rows.filter(asked).to_list(), predicted.filter(asked).to_list()
+    report.say(f"Predictions for {counted(len(answers), 'row')} of {table.source}:")
+    best = (f"{score:.2f}" for score in scores[asked].max(axis=1))
+    rows = zip(numbers, answers, best, strict=True)
+    report.table(["row", "predicted", "score"], rows, len(answers), "><")
+    report.data["predictions"] = {"rows": numbers, "classes": answers, "scores": scores[asked]}
+
+
+def _draw(classes: list[str], confusion: Codes) -> None:
+    from sklearn.metrics import ConfusionMatrixDisplay
+
+    # matplotlib reads what lies between dollar signs as a formula.
+    labels = [printable(name[:30]).replace("$", r"\$") for name in classes]
+    shown = ConfusionMatrixDisplay(confusion, display_labels=labels).plot(
+        cmap="Blues", include_values=len(labels) <= 20, xticks_rotation="vertical"
+    )
+    shown.ax_.set(xlabel="predicted", ylabel="true class", title="Held-out rows")

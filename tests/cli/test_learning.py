@@ -1,0 +1,84 @@
+"""`weigh` and `classify`."""
+
+import numpy as np
+import pytest
+
+from .forms import save_sheets
+from .samples import people, read, write
+
+
+@pytest.fixture
+def doses(run):
+    """The effect follows the dose, the grade follows the drug, and nothing follows luck."""
+    random = np.random.default_rng(0)
+    doses, luck = random.random((2, 80)).round(4).tolist()
+    rows = [
+        [dose, chance, "ab"[at % 2], 10 * dose, (10, 2)[at % 2]]
+        for at, (dose, chance) in enumerate(zip(doses, luck, strict=True))
+    ]
+    return write("doses.csv", [["dose", "luck", "drug", "effect", "grade"], *rows])
+
+
+@pytest.mark.parametrize("objective", ["neighborhood", "fuzzy", "crisp"])
+def test_weigh_finds_the_cause(objective, doses, run):
+    options = "--objective", objective, "--ignore", "grade", "--output", "out.csv"
+    assert run.json("weigh", doses, "-t", "effect", *options)["target_kind"] == "numeric"
+    written = read("out.csv")
+    assert written["column"][0] == "dose"
+    assert sum(map(float, written["importance"])) == pytest.approx(1)
+
+
+def test_few_whole_numbers_are_classes_unless_told(doses, run):
+    found = run.json("weigh", doses, "-t", "grade")
+    assert (found["target_kind"], next(iter(found["importances"]))) == ("class", "drug")
+    told = run.json("weigh", doses, "-t", "grade", "--target-kind", "numeric")
+    assert told["target_kind"] == "numeric"
+    assert run.json("classify", doses, "-t", "grade")["classes"] == ["2", "10"]
+
+
+@pytest.mark.parametrize("method", ["schemes", "scheme", "knn", "topsis"])
+def test_rows_with_no_target_are_predicted(method, run):
+    rows = people()
+    towns = [row[4] for row in rows[1:]]
+    rows[1][4], rows[-1][4] = None, "?"
+    options = "-t", "town", "--method", method, "--folds", 2, "-o", "out.csv"
+    found = run.json("classify", write("t.csv", rows), *options)
+    assert (found["rows"], found["predictions"]["rows"]) == (34, [2, 37])
+    assert found["predictions"]["classes"] == ["Köln", "Bern"]
+    right = np.array(read("out.csv")["predicted"]) == towns
+    assert right[1:-1].mean() == found["accuracy"] > 0.9
+
+
+def test_accuracy_is_of_rows_that_were_held_out(run):
+    values = np.random.default_rng(0).random((200, 3)).round(4).tolist()
+    rows = [["x", "y", "z", "coin"], *([*row, "ht"[at % 2]] for at, row in enumerate(values))]
+    assert run.json("classify", write("t.csv", rows), "-t", "coin")["accuracy"] < 0.62
+
+
+def test_a_class_of_one_row_is_missed_and_no_error(run):
+    rows = [*people(), [37, "Odd", 120.0, 9000.0, "Aach"]]
+    found = run.json("classify", write("t.csv", rows), "-t", "town", "--method", "knn")
+    assert found["classes"][0] == "Aach"
+    assert np.diagonal(found["confusion"]).tolist() == [0, 10, 12, 14]
+
+
+def test_new_rows_may_be_another_sheet(run, tmp_path):
+    new = [["who", "größe", "income"], ["+Al", 190.5, 2200], ["Bo", 150.5, 1200]]
+    path = save_sheets(tmp_path / "t.xlsx", {"known": people(), "new": new})
+    run.text("classify", path, "-t", "town", "--predict-sheet", "new", "-o", "out.csv")
+    written = read("out.csv")
+    assert (written["who"], written["predicted"]) == (["'+Al", "Bo"], ["Bern", "Köln"])
+    assert float(written["score_Bern"][0]) > 0.5
+
+
+def test_refusals(doses, run):
+    assert "classify needs classes" in run.error("classify", doses, "-t", "effect")
+    assert "Did you mean 'effect'?" in run.error("weigh", doses, "-t", "efect")
+    assert "they are no classes" in run.error("weigh", write("t.csv", people()), "-t", "name")
+    new = write("new.csv", [["dose", "luck"], [0.5, 0.25]])
+    assert "new.csv: it has no column 'drug'" in run.error(
+        "classify", doses, "-t", 5, "--predict", new
+    )
+    assert "an input" in run.error("classify", doses, "-t", 5, "--predict", new, "-o", new)
+    same = write("same.csv", [["x", "y"], [1.5, "a"], [2.5, "a"]])
+    assert "one value only" in run.error("classify", same, "-t", "y")
