@@ -86,14 +86,16 @@ def test_masked_entries_are_missing(dtype, nominal):
     assert_array_equal(Encoder.learn(X, nominal)[1], [[0], [nan], [1]])
 
 
-@pytest.mark.parametrize("form", [pd.DataFrame, pl.DataFrame, pa.table])
+@pytest.mark.parametrize("form", [rows, pd.DataFrame, pl.DataFrame, pa.table])
 def test_times_and_decimals_are_numbers(form):
     columns = {
         "when": [dt.datetime(1970, 1, 1, 0, 1), None],
+        "zoned": [dt.datetime(1970, 1, 1, 0, 2, tzinfo=dt.UTC), None],
+        "day": [dt.date(1970, 1, 2), None],
         "long": [dt.timedelta(seconds=3), None],
         "price": [Decimal("1.5"), None],
     }
-    assert_array_equal(Encoder.learn(form(columns))[1], [[60, 3, 1.5], [nan] * 3])
+    assert_array_equal(Encoder.learn(form(columns))[1], [[60, 120, 86400, 3, 1.5], [nan] * 5])
 
 
 def test_large_identifiers_stay_distinct():

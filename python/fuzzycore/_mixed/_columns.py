@@ -1,5 +1,6 @@
 """One column of any library, as numbers or as categories."""
 
+import datetime
 import numbers
 from collections.abc import Hashable
 from decimal import Decimal
@@ -14,6 +15,7 @@ from .._space import Doubles
 Column: TypeAlias = Any
 Codes = NDArray[np.intp]
 
+_Time = datetime.date | datetime.timedelta
 _MISSING_TYPES = {"NoneType", "NAType", "NaTType", "MaskedConstant"}
 
 
@@ -23,10 +25,10 @@ def is_nominal(column: Column) -> bool:
         return not (column.dtype.is_numeric() or column.dtype.is_temporal())
     if column.dtype.kind != "O":
         return column.dtype.kind not in "iufmM"
-    return not all(
-        kind.__name__ in _MISSING_TYPES
-        or (kind is not bool and issubclass(kind, numbers.Real | Decimal))
-        for kind in set(map(type, column.tolist()))
+    kinds = set(map(type, column.tolist()))
+    return bool in kinds or not all(
+        kind.__name__ in _MISSING_TYPES or issubclass(kind, numbers.Real | Decimal | _Time)
+        for kind in kinds
     )
 
 
@@ -38,17 +40,30 @@ def as_numbers(column: Column) -> Doubles:
         if column.dtype == nw.Duration:
             return as_numbers(column.to_numpy())
         if column.dtype.is_temporal():
-            return as_numbers(column.cast(nw.Datetime("us")).dt.timestamp("us")) / 1e6
+            return as_numbers(column.dt.timestamp("us")) / 1e6
         return column.cast(nw.Float64).to_numpy()
     if column.dtype.kind == "O":
         items = column.tolist()
-        holes = {kind for kind in set(map(type, items)) if kind.__name__ in _MISSING_TYPES}
-        return np.array([np.nan if type(item) in holes else item for item in items], np.float64)
+        kinds = set(map(type, items))
+        holes = {kind for kind in kinds if kind.__name__ in _MISSING_TYPES}
+        items = [np.nan if type(item) in holes else item for item in items]
+        if any(issubclass(kind, _Time) for kind in kinds - holes):
+            items = [_seconds(item) if isinstance(item, _Time) else item for item in items]
+        return np.array(items, np.float64)
     if column.dtype.kind == "M":
         column = column - np.datetime64(0, "s")
     if column.dtype.kind == "m":
         column = column / np.timedelta64(1, "s")
     return np.ma.filled(column.astype(np.float64, copy=False), np.nan)
+
+
+def _seconds(time: _Time) -> float:
+    if isinstance(time, datetime.timedelta):
+        return time.total_seconds()
+    if not isinstance(time, datetime.datetime):
+        time = datetime.datetime.combine(time, datetime.time())
+    # A time without a zone must not depend on this machine's.
+    return time.replace(tzinfo=time.tzinfo or datetime.UTC).timestamp()
 
 
 def factorize(column: Column, name: str) -> tuple[list[Hashable], Codes]:

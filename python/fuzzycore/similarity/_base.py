@@ -1,6 +1,7 @@
 """What the estimators that learn weights inside `fit` share."""
 
 from abc import ABC, abstractmethod
+from dataclasses import dataclass
 from typing import Any, Self
 
 import numpy as np
@@ -15,10 +16,13 @@ from .._space import Doubles
 from ._feature_weights import OBJECTIVES, FeatureWeights
 
 
+# A dataclass, so that each estimator can add parameters to these without repeating them.
+@dataclass(repr=False, eq=False, kw_only=True)
 class WeightedEstimator(MixedTableEstimator, ABC):
-    feature_weights: Any
-    random_state: Any
-    n_jobs: int | None
+    feature_weights: Any = "neighborhood"
+    nominal: Any = None
+    random_state: Any = None
+    n_jobs: int | None = None
 
     def fit(self, X: Any, y: ArrayLike) -> Self:
         """Learn the weights of X's columns, and then the model of `y`."""

@@ -1,5 +1,6 @@
 """Classification by the fuzzy-rough approximations of each class."""
 
+from dataclasses import dataclass
 from typing import Any
 
 import numpy as np
@@ -10,6 +11,7 @@ from .._space import Doubles
 from ._base import WeightedClassifier
 
 
+@dataclass(repr=False, eq=False)
 class FuzzyRoughClassifier(WeightedClassifier):
     """The class whose lower and upper approximations hold a row best (Jensen and Cornelis, 2011).
 
@@ -37,20 +39,7 @@ class FuzzyRoughClassifier(WeightedClassifier):
     array([[0.6, 0.4]])
     """
 
-    def __init__(
-        self,
-        n_neighbors: int = 20,
-        *,
-        feature_weights: Any = "neighborhood",
-        nominal: Any = None,
-        random_state: Any = None,
-        n_jobs: int | None = None,
-    ) -> None:
-        self.n_neighbors = n_neighbors
-        self.feature_weights = feature_weights
-        self.nominal = nominal
-        self.random_state = random_state
-        self.n_jobs = n_jobs
+    n_neighbors: int = 20
 
     def _learn(self, values: Floats, scales: Scales, target: Target) -> None:
         check_integer(self.n_neighbors, "n_neighbors", 1)

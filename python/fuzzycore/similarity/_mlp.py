@@ -41,16 +41,11 @@ class _Regressor(_ScaledStart, MLPRegressor):
     pass
 
 
-# A dataclass, so that the regressor can add to these parameters without repeating them.
 @dataclass(repr=False, eq=False)
 class _Perceptron(WeightedEstimator):
     hidden_layer_sizes: Any = (100,)
     activation: str = "relu"
     _: KW_ONLY
-    feature_weights: Any = "neighborhood"
-    nominal: Any = None
-    random_state: Any = None
-    n_jobs: int | None = None
     solver: str = "adam"
     alpha: float = 0.0001
     batch_size: int | str = "auto"

@@ -1,6 +1,7 @@
 """Prediction from the most similar training rows."""
 
 from collections.abc import Iterator
+from dataclasses import dataclass
 from typing import Any
 
 import numpy as np
@@ -12,21 +13,9 @@ from .._space import Doubles
 from ._base import WeightedClassifier, WeightedEstimator, WeightedRegressor
 
 
+@dataclass(repr=False, eq=False)
 class _Neighbors(WeightedEstimator):
-    def __init__(
-        self,
-        n_neighbors: int = 5,
-        *,
-        feature_weights: Any = "neighborhood",
-        nominal: Any = None,
-        random_state: Any = None,
-        n_jobs: int | None = None,
-    ) -> None:
-        self.n_neighbors = n_neighbors
-        self.feature_weights = feature_weights
-        self.nominal = nominal
-        self.random_state = random_state
-        self.n_jobs = n_jobs
+    n_neighbors: int = 5
 
     def _learn(self, values: Floats, scales: Scales, target: Target) -> None:
         self._resemblance = Resemblance.of(scales, self.weights_)

@@ -4,5 +4,5 @@ mod distance;
 mod fold;
 pub mod keep;
 
-pub use distance::{Chebyshev, Distance, Euclidean, Manhattan, Measure, SquaredEuclidean};
+pub use distance::{Chebyshev, Euclidean, Manhattan, Measure, SquaredEuclidean};
 pub use fold::{Cells, ColumnFold, Dot, Fold, add_line_products, fold_columns, fold_pairs};

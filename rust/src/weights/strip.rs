@@ -64,13 +64,9 @@ impl<N: Vector> Strip<N> {
             || {
                 for (line, gaps) in self.rounded.each_line_mut().zip(self.gaps.chunks_exact(stride))
                 {
-                    let whole = gaps.chunks_exact(N::LANES);
-                    let rest = whole.remainder();
-                    for (out, &gap) in line[whole.len()].lanes_mut().iter_mut().zip(rest) {
+                    let line: &mut [N::Scalar] = bytemuck::cast_slice_mut(line);
+                    for (out, &gap) in line.iter_mut().zip(gaps) {
                         *out = Real::of(gap);
-                    }
-                    for (out, gaps) in line.iter_mut().zip(whole) {
-                        *out = N::from_fn(|lane| Real::of(gaps[lane]));
                     }
                 }
             },
