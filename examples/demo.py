@@ -1,51 +1,95 @@
-"""Clusters iris, handwritten digits and a photograph, all of which ship with scikit-learn."""
+"""A short tour of the toolkit, on made-up data and the samples that ship with scikit-learn."""
 
-import time
 from pathlib import Path
 
 import numpy as np
-from matplotlib.figure import Figure
-from numpy.typing import NDArray
-from sklearn.datasets import load_digits, load_iris, load_sample_image
-from sklearn.metrics import adjusted_rand_score
+from choose_supplier import decide
+from matplotlib.figure import Figure, SubFigure
+from sklearn.datasets import load_iris, load_sample_image
+from sklearn.model_selection import cross_val_score
+from weigh_and_classify import machines
 
-from fuzzycore import FuzzyCMeans
+import fuzzycore as fc
+from fuzzycore import plot, rough, sets
 
-PICTURE = Path("demo-output/segmented.png")
-
-
-def cluster(name: str, X: NDArray, n_clusters: int, truth: NDArray | None = None) -> FuzzyCMeans:
-    start = time.perf_counter()
-    model = FuzzyCMeans(n_clusters, random_state=0).fit(X)
-    milliseconds = 1e3 * (time.perf_counter() - start)
-    result = f"m = {model.m_:.2f}, J = {model.objective_:,.3f}"
-    if truth is not None:
-        result += f", adjusted Rand {adjusted_rand_score(truth, model.labels_):.2f}"
-    shape = f"{len(X):,}×{X.shape[1]}"
-    print(f"{name:7}{shape:>10} in {n_clusters:2} clusters, {milliseconds:5.1f} ms: {result}")
-    return model
+PICTURE = Path("demo-output/tour.png")
 
 
-def draw(photo: NDArray, model: FuzzyCMeans) -> None:
-    figure = Figure(figsize=(13, 3.2), layout="constrained")
-    original, segmented, certainty = figure.subplots(1, 3, subplot_kw={"xticks": [], "yticks": []})
-    original.imshow(photo)
-    original.set_title("Photograph (danielbuechele, CC BY 2.0)")
-    segmented.imshow(model.cluster_centers_[model.labels_].reshape(photo.shape).astype(np.uint8))
-    segmented.set_title("Each pixel in its cluster's colour")
-    greatest = model.memberships_.max(axis=1).reshape(photo.shape[:2])
-    figure.colorbar(certainty.imshow(greatest, vmin=1 / model.n_clusters, vmax=1), shrink=0.85)
-    certainty.set_title("Its membership of that cluster")
-    PICTURE.parent.mkdir(exist_ok=True)
-    figure.savefig(PICTURE, dpi=120)
-    print(f"Saved {PICTURE}")
+def show(title: str, *results: object) -> None:
+    print(title, "-" * len(title), *results, "", sep="\n")
+
+
+def cluster(panel: SubFigure) -> None:
+    flowers = load_iris(as_frame=True).data
+    selection = fc.select_n_clusters(flowers, random_state=0)
+    memberships = selection.model.memberships_
+    noise = np.random.default_rng(0).random(flowers.shape)
+    show(
+        "Cluster, and judge the result",
+        f"Iris: {selection.verdict}",
+        f"Uniform noise: {fc.select_n_clusters(noise, random_state=0).verdict}",
+        fc.partition_quality(memberships),
+    )
+    plot.memberships(flowers, memberships, ax=panel.subplots())
+    panel.suptitle("Iris")
+
+
+def segment(panel: SubFigure) -> None:
+    result = fc.segment(load_sample_image("china.jpg"), 4, random_state=0)
+    show("Segment a photograph", result)
+    plot.class_map(result, ax=panel.subplots())
+    panel.suptitle("A photograph (danielbuechele, CC BY 2.0)")
+
+
+def weigh_and_classify(panel: SubFigure) -> None:
+    X, y = machines()
+    weights = fc.FeatureWeights(max_features=3, random_state=0).fit(X, y)
+    kept = X.columns[weights.get_support()]
+    classifiers = [
+        fc.WeightedKNeighborsClassifier(random_state=0),
+        fc.GraphSchemeForest(random_state=0),
+        fc.TOPSISClassifier(random_state=0),
+    ]
+    show(
+        "Weigh and classify a table with categories and holes",
+        f"The columns that matter most: {', '.join(kept)}",
+        *(
+            f"{type(model).__name__}: accuracy {cross_val_score(model, X, y).mean():.2f}"
+            for model in classifiers
+        ),
+    )
+    plot.feature_weights(weights, ax=panel.subplots())
+    panel.suptitle("Why machines fail")
+
+
+def choose(panel: SubFigure) -> None:
+    _, ranking, wins = decide()
+    show("Choose a supplier from three people's words", ranking)
+    plot.ranking(ranking, sensitivity=wins, ax=panel.subplots())
+    panel.suptitle("Suppliers")
+
+
+def work_with_degrees() -> None:
+    warm = sets.triangular(26, 15, 22, 30)
+    likeness = [[1, 0.8, 0], [0.8, 1, 0.4], [0, 0.4, 1]]
+    symptoms, flu = [["fever"], ["fever"], ["none"]], [True, False, False]
+    show(
+        "Sets, relations and rough sets",
+        f"26 °C is warm to {warm:.2f}, and very warm to {sets.very(warm):.2f}.",
+        f"A is like B to 0.8 and B like C to 0.4, so A is like C to {fc.closure(likeness)[0, 2]}.",
+        f"Fever settles the diagnosis of {rough.dependency(symptoms, flu):.0%} of three patients.",
+    )
 
 
 def main() -> None:
-    iris, digits, photo = load_iris(), load_digits(), load_sample_image("china.jpg")
-    cluster("iris", iris.data, 3, iris.target)
-    cluster("digits", digits.data, 10, digits.target)
-    draw(photo, cluster("photo", photo.reshape(-1, 3), 5))
+    figure = Figure(figsize=(13, 7.5), layout="constrained")
+    steps = cluster, segment, weigh_and_classify, choose
+    for step, panel in zip(steps, figure.subfigures(2, 2).flat, strict=True):
+        step(panel)
+    work_with_degrees()
+    PICTURE.parent.mkdir(exist_ok=True)
+    figure.savefig(PICTURE, dpi=110)
+    print(f"Saved {PICTURE}")
 
 
 if __name__ == "__main__":
