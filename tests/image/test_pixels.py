@@ -3,6 +3,7 @@
 import numpy as np
 import pytest
 from numpy.testing import assert_allclose, assert_array_equal
+from PIL import Image
 
 from fuzzycore.image import segment
 
@@ -177,3 +178,17 @@ def test_the_advice_on_a_fill_value_that_cannot_be_fitted_works(grey, truth):
 def test_a_background_that_is_a_class_is_pointed_out(grey):
     with pytest.warns(UserWarning, match="Class 0 is little but one extreme value, 0.*nodata=0"):
         segment(np.pad(grey, 20), 4, random_state=0)
+
+
+def test_predict_keeps_the_rule_for_nodata_whatever_the_dtype(colour):
+    tile = np.array([[[255, 0, 0], [0, 0, 0]]])
+    photo, raster = segment(colour, 3, nodata=0), segment(colour.astype("i2"), 3, nodata=0)
+    assert (photo.predict(tile) < 0).tolist() == [[False, True]]
+    assert (raster.predict(tile.astype("u1")) < 0).tolist() == [[True, True]]
+
+
+def test_a_palettes_indices_are_not_taken_for_shades(colour, truth):
+    picture = Image.fromarray(colour)
+    assert_array_equal(segment(picture, 3).labels, truth)
+    with pytest.raises(TypeError, match="convert"):
+        segment(picture.convert("P"), 3)

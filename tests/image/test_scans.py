@@ -77,3 +77,11 @@ def test_ctrl_c_stops_the_smoothing():
     finally:
         signal.signal(signal.SIGINT, previous)
     assert not labels[-1].any()
+
+
+def test_a_brain_gets_three_classes_that_the_verdict_does_not_dismiss():
+    template = brain()[0][::2, ::2, ::2]
+    result = segment(template, mask=template > 0, candidates=range(2, 6), random_state=0)
+    assert result.n_clusters == 3
+    assert result.selection.has_structure or "may still be real" in result.verdict
+    assert "rows" not in repr(result)

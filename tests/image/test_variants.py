@@ -55,3 +55,31 @@ def test_the_noise_class_votes_like_any_other():
     assert_allclose(result.memberships[mask], expected[:, :2], atol=1e-5)
     assert_array_equal(result.labels[mask], np.array([0, 1, -1])[expected.argmax(axis=1)])
     assert set(result.labels[mask]) == {0, 1, -1}
+
+
+@pytest.mark.parametrize("noise", [8, 25])
+def test_gath_geva_spends_no_class_on_the_edges_that_smoothing_leaves(colour, truth, noise):
+    image = colour + np.random.default_rng(0).normal(0, noise, colour.shape)
+    result = segment(
+        image, spatial=1, estimator=cluster.GathGeva(), candidates=range(2, 6), random_state=0
+    )
+    assert (result.labels == truth).mean() > 0.99
+    assert result.n_clusters == 3
+    assert type(result.model) is cluster.GathGeva
+    assert result.selection.model is result.model
+
+
+def test_a_background_set_aside_as_noise_is_not_called_a_class(grey):
+    image = np.pad(grey, 4)
+    estimator = cluster.FuzzyCMeans(noise=8, init=[[40], [120], [200]])
+    assert (segment(image, 3, estimator=estimator).labels[image == 0] == -1).all()
+
+
+def test_a_pixel_without_a_correlation_is_named(colour):
+    estimator = cluster.FuzzyCMeans(metric="correlation", random_state=0)
+    result = segment(colour, 3, estimator=estimator)
+    colour[7, 9] = 90
+    with pytest.raises(ValueError, match=r"Pixel \(7, 9\) of image is alike"):
+        segment(np.asfortranarray(colour), 3, estimator=estimator)
+    with pytest.raises(ValueError, match=r"Pixel \(7, 9\) of image is alike"):
+        result.predict(colour)

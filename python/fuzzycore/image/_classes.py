@@ -30,20 +30,20 @@ class Classes(NamedTuple):
     def of(cls, model: Any, palette: Palette, units: Doubles | None) -> Self:
         """Dark to bright."""
         centers = np.asarray(model.cluster_centers_, np.float64)
-        metric = getattr(model, "metric", None)
-        if isinstance(metric, str) and metric == "correlation":
+        if _correlates(model):
             centers = _weighted_means(model, palette)  # Its own are standardised profiles.
         if units is not None:
             centers = centers * units
         order = np.argsort(centers.mean(axis=1), kind="stable")
         return cls(model, units, order.tolist(), centers[order])
 
-    def memberships_of(self, rows: Floats) -> Floats:
+    def memberships_of(self, palette: Palette, pixels: Pixels) -> Floats:
         """By cluster, of a new image's rows, which this may overwrite."""
-        if not len(rows):
+        if not len(rows := palette.rows):
             return np.zeros((1, len(self.order)))
         if self.units is not None:
             rows /= self.units
+        check_spectra(self.model, palette, pixels)
         return self.model.predict_proba(rows)
 
     def paint(
@@ -68,6 +68,21 @@ class Classes(NamedTuple):
         return Painting(
             pixels.in_image_order(out[0]), pixels.in_image_order(out[1]), np.array(sizes)
         )
+
+
+def check_spectra(model: Any, palette: Palette, pixels: Pixels) -> None:
+    """Refuse by its pixel what correlation would refuse by a row that the user never saw."""
+    if _correlates(model) and (flat := (palette.rows == palette.rows[:, :1]).all(axis=1)).any():
+        place = pixels.first(flat[palette.codes] & (palette.codes >= 0))
+        raise ValueError(
+            f"Pixel {place} of image is alike in all its {pixels.bands} band(s), so it has no "
+            "correlation with others. Leave such pixels out with a mask, or use another metric."
+        )
+
+
+def _correlates(model: Any) -> bool:
+    metric = getattr(model, "metric", None)
+    return isinstance(metric, str) and metric == "correlation"
 
 
 def _weighted_means(model: Any, palette: Palette) -> Doubles:

@@ -7,7 +7,7 @@ from typing import Any, NamedTuple, Self
 import numpy as np
 from numpy.typing import NDArray
 
-from .._checks import as_array, as_floats, check_integer
+from .._checks import as_array, as_floats, check_integer, first_place
 
 # An axis no longer than this may hold bands.
 _MOST_GUESSED_BANDS = 16
@@ -70,12 +70,20 @@ class Pixels(NamedTuple):
         """A view of `array`, whose first axes have `shape`, with them in the image's order."""
         return np.moveaxis(array, range(len(self.axes)), self.axes)
 
+    def first(self, found: NDArray[np.bool_]) -> tuple[int, ...]:
+        """The place in the image of the first pixel found, from a flag for each row of `values`."""
+        return first_place(self.in_image_order(found.reshape(self.shape)))
+
 
 def as_image(image: Any) -> NDArray[Any]:
     if isinstance(image, str | bytes | os.PathLike):
         raise TypeError(
             f"image must be an array of numbers, got {image!r:.80}. If that is a file, load it "
             "first: with imageio.v3.imread, or nibabel.load(...).get_fdata() for a scan."
+        )
+    if getattr(image, "mode", None) in ("P", "PA"):
+        raise TypeError(
+            "image holds indices into a palette, not colours. Pass image.convert('RGB')."
         )
     array = as_array(image, "image")
     if array.dtype.kind not in "biuf":

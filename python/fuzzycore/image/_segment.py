@@ -1,6 +1,7 @@
 """Segmenting an image by the values of its pixels."""
 
 import warnings
+from dataclasses import replace
 from typing import Any
 
 import numpy as np
@@ -8,9 +9,9 @@ from numpy.typing import ArrayLike
 from sklearn.base import BaseEstimator, clone
 
 from .._checks import check_integer, check_n_jobs
-from ..cluster import FuzzyCMeans, select_n_clusters
+from ..cluster import FuzzyCMeans, GathGeva, GustafsonKessel, Selection, select_n_clusters
 from ..operators import as_triple
-from ._classes import Classes
+from ._classes import Classes, check_spectra
 from ._palette import Palette
 from ._pixels import Pixels, as_image, find_channel_axis
 from ._segmentation import Reading, Segmentation
@@ -90,8 +91,9 @@ def segment(
         _copy(estimator, random_state, n_jobs),
     )
     array, n_jobs = as_image(image), check_n_jobs(model.n_jobs)
-    reading = Reading(find_channel_axis(array.shape, channel_axis), nodata, spatial, spacing)
-    pixels = Pixels.of(array, reading.channel_axis, mask, nodata)
+    axis = find_channel_axis(array.shape, channel_axis)
+    pixels = Pixels.of(array, axis, mask, nodata)
+    reading = Reading(axis, nodata, pixels.nodata_in_all, spatial, spacing)
     reach = window_reach(pixels, spatial, spacing)
 
     survey = Survey.of(pixels, n_jobs)
@@ -104,12 +106,11 @@ def segment(
     units = palette.deviations() if standardize else None
     if units is not None:
         np.divide(palette.rows, units, out=palette.rows)
+    check_spectra(model, palette, pixels)
 
     selection = None
     if n_clusters is None and not np.array_equal(*survey.ends):
-        selection = select_n_clusters(
-            palette.rows, estimator=model, sample_weight=palette.counts, **selection_options
-        )
+        selection = _select(model, palette, reach is not None, selection_options)
         model = selection.model
     else:
         model.set_params(n_clusters=n_clusters or 1).fit(palette.rows, sample_weight=palette.counts)
@@ -117,9 +118,21 @@ def segment(
     del palette  # Its rows may be as large as the image.
 
     memberships, labels, sizes = classes.paint(model.memberships_, codes, pixels, reach)
-    if not far and (flat := survey.flat_class(sizes)):
+    if not far and (flat := survey.flat_class(pixels, labels, sizes)):
         warnings.warn(flat, stacklevel=2)
     return Segmentation(labels, memberships, sizes, selection, classes, reading, counts, triple)
+
+
+def _select(model: Any, palette: Palette, blended: bool, options: dict[str, Any]) -> Selection:
+    rows, counts, _ = palette
+    if not (blended and isinstance(model, GathGeva)):
+        return select_n_clusters(rows, estimator=model, sample_weight=counts, **options)
+    # Edges keep their noise, and a likelihood would spend wide classes on them.
+    judge = GustafsonKessel(**model.get_params())
+    selection = select_n_clusters(rows, estimator=judge, sample_weight=counts, **options)
+    model.set_params(n_clusters=selection.n_clusters).fit(rows, sample_weight=counts)
+    note = "Scored with GustafsonKessel, as smoothing leaves no class Gaussian."
+    return replace(selection, model=model, notes=(*selection.notes, note))
 
 
 def _check_options(options: dict[str, Any], n_clusters: int | None) -> None:

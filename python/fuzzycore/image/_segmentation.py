@@ -27,6 +27,7 @@ class Reading(NamedTuple):
 
     channel_axis: int | None
     nodata: Any
+    nodata_in_all: bool
     spatial: float
     spacing: Any
 
@@ -87,7 +88,10 @@ class Segmentation:
         if self.n_clusters == 1:
             return "There is one class, so nothing to judge."
         if self.selection is not None and not self.selection.has_structure:
-            return "The values show no clusters, so these classes are only one way to cut them."
+            return (
+                "The values show no clusters that stand apart. Classes that overlap, as a brain's "
+                "tissues do, may still be real: their labels then form regions, not speckle."
+            )
         quality = self.quality
         if not quality.is_quality:
             return "The memberships are not of quality: pixels do not belong clearly to one class."
@@ -111,7 +115,7 @@ class Segmentation:
         return self._paint(image, mask, spacing).memberships
 
     def _paint(self, image: Any, mask: Any, spacing: Any) -> Painting:
-        array, (axis, nodata, spatial, fitted_spacing) = as_image(image), self._reading
+        array, (axis, nodata, in_all, spatial, fitted_spacing) = as_image(image), self._reading
         ndim, bands = self.labels.ndim + (axis is not None), self.centers.shape[1]
         if array.ndim != ndim or (axis is not None and array.shape[axis] != bands):
             where = "none of bands" if axis is None else f"{bands} band(s) on axis {axis}"
@@ -119,10 +123,13 @@ class Segmentation:
                 f"image must be like the one segmented, with {ndim} axes and {where}; "
                 f"got shape {array.shape}."
             )
-        pixels, n_jobs = Pixels.of(array, axis, mask, nodata), self.model.n_jobs
+        # What counts as nodata must not change with this image's dtype.
+        pixels = Pixels.of(array, axis, mask, nodata)._replace(nodata_in_all=in_all)
+        n_jobs = self.model.n_jobs
         reach = window_reach(pixels, spatial, fitted_spacing if spacing is None else spacing)
-        rows, _, codes = Palette.of(pixels, Survey.of(pixels, n_jobs), reach, n_jobs)
-        return self._classes.paint(self._classes.memberships_of(rows), codes, pixels, reach)
+        palette = Palette.of(pixels, Survey.of(pixels, n_jobs), reach, n_jobs)
+        memberships = self._classes.memberships_of(palette, pixels)
+        return self._classes.paint(memberships, palette.codes, pixels, reach)
 
     def __repr__(self) -> str:
         total = max(int(self.sizes.sum()), 1)
@@ -145,8 +152,12 @@ class Segmentation:
             title += f", and {outside:,} in none"
         table = format_table(["class", unit, "share", "relevance", "centre"], rows, ">>>><")
         more = [f"and {self.n_clusters - len(rows)} more"] * (self.n_clusters > len(rows))
-        notes = [self.verdict, *(self.selection.notes if self.selection else ())]
+        notes = [self.verdict, *map(_of_image, self.selection.notes if self.selection else ())]
         return "\n".join([title, table, *more, *(textwrap.fill(note, 88) for note in notes)])
+
+
+def _of_image(note: str) -> str:
+    return note.replace("X has", "the image has").replace(" rows", " values")
 
 
 def _listed(center: Doubles) -> str:

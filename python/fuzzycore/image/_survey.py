@@ -54,14 +54,21 @@ class Survey(NamedTuple):
             + _advice(value)
         )
 
-    def flat_class(self, sizes: NDArray[np.int64]) -> str | None:
+    def flat_class(
+        self, pixels: Pixels, labels: NDArray[np.int32], sizes: NDArray[np.int64]
+    ) -> str | None:
         """A warning of a class that is one extreme value, unless the other end is one too."""
         classes = [0, len(sizes) - 1]
-        flat = self.counts.min(axis=1) >= _FLAT_SHARE * np.maximum(sizes[classes], 1)
+        enough = _FLAT_SHARE * np.maximum(sizes[classes], 1)
+        flat = self.counts.min(axis=1) >= enough
         flat &= (self.ends == self.ends[:, :1]).all(axis=1)
         if flat.sum() != 1:
             return None
         end = int(flat.argmax())
+        # The value's pixels may be noise, or in another class.
+        found = (pixels.values == self.ends[end, 0]).all(axis=1).reshape(pixels.shape)
+        if np.count_nonzero(pixels.in_image_order(found) & (labels == classes[end])) < enough[end]:
+            return None
         value = _literal(self.ends[end, 0])
         return f"Class {classes[end]} is little but one extreme value, {value}. {_advice(value)}"
 
@@ -78,8 +85,7 @@ def _refuse_infinity(pixels: Pixels, value: float) -> None:
     found = (pixels.values == value).any(axis=1) & ~np.isnan(pixels.values).any(axis=1)
     if pixels.mask is not None:
         found &= pixels.mask != 0
-    place = first_place(pixels.in_image_order(found.reshape(pixels.shape)))
     raise ValueError(
-        f"Pixel {place} of image is {value}; values must be finite. "
+        f"Pixel {pixels.first(found)} of image is {value}; values must be finite. "
         "To leave such pixels out, make them NaN or pass a mask."
     )
