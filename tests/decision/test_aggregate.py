@@ -113,3 +113,15 @@ def test_a_column_that_was_rated_again_may_be_a_cost():
 def test_bad_input_is_refused(ratings, options, message):
     with pytest.raises(ValueError, match=message):
         aggregate(ratings, **options)
+
+
+def test_series_of_weights_line_up_though_the_tables_have_no_names():
+    importance = [pd.Series({"quality": 1, "price": 9}), pd.Series({"price": 7, "quality": 3})]
+    assert aggregate([[[1, 2]]] * 2, importance)[1].tolist() == [[2] * 3, [8] * 3]
+
+
+@pytest.mark.parametrize("importance", [None, [[1, 2]]])
+@pytest.mark.parametrize("table", [ANA, np.eye(2)])
+def test_a_result_that_was_not_unpacked_is_pointed_out(table, importance):
+    with pytest.raises(ValueError, match=r"topsis\(\*aggregate"):
+        topsis(aggregate([table], importance))

@@ -12,6 +12,7 @@ from sklearn.datasets import load_iris
 from sklearn.dummy import DummyClassifier
 from sklearn.feature_extraction.text import CountVectorizer
 from sklearn.linear_model import LinearRegression, RidgeClassifier
+from sklearn.mixture import GaussianMixture
 from sklearn.model_selection import GridSearchCV, StratifiedKFold, cross_val_predict
 from sklearn.naive_bayes import GaussianNB, MultinomialNB
 from sklearn.pipeline import make_pipeline
@@ -22,6 +23,7 @@ from sklearn.utils.estimator_checks import (
     parametrize_with_checks,
 )
 
+from fuzzycore import FuzzyCMeans
 from fuzzycore.decision import TOPSISClassifier, _classifier, topsis
 from fuzzycore.decision._method import Method
 from fuzzycore.decision._panel import NearestCenters
@@ -169,6 +171,8 @@ class Constant(ClassifierMixin, BaseEstimator):
         ({"estimators": [GaussianNB]}, "list of classifiers"),
         ({"estimators": [("a", GaussianNB())] * 2}, "member 'a' appears 2 times"),
         ({"estimators": [LinearRegression()]}, "no class of y"),
+        ({"estimators": [make_pipeline(StandardScaler(), FuzzyCMeans(3))]}, "no classifier"),
+        ({"estimators": [GaussianMixture(3)], "cv": 1}, "no classifier"),
         ({"estimators": [Constant([1, 2])]}, "'constant' must give one row a sample"),
         ({"estimators": [Constant([1, 2, np.nan])]}, "must be finite"),
         ({"estimators": [Constant([1, 2, -1])]}, "must not be negative"),
@@ -180,3 +184,9 @@ class Constant(ClassifierMixin, BaseEstimator):
 def test_bad_parameters_are_refused(options, message):
     with pytest.raises(ValueError, match=message):
         TOPSISClassifier(**options).fit(X, y)
+
+
+@pytest.mark.parametrize("members", [None, [GaussianNB()]])
+def test_a_file_name_is_no_table(members):
+    with pytest.raises(TypeError, match="load it first"):
+        TOPSISClassifier(members).fit("iris.csv", y)

@@ -76,6 +76,27 @@ def test_scales_of_ones_own():
     assert topsis([["poor"], ["good"]], benefit=[False], scale=prices).rank.tolist() == [2, 1]
 
 
+@pytest.mark.parametrize("form", [list, np.array, pd.DataFrame])
+def test_a_scale_of_numerals_is_never_ignored(form):
+    scale = {"1": (1, 1, 2), "5": (4, 5, 5)}
+    ranking = topsis(form([["1"], ["5"]]), scale=scale)
+    assert_allclose(ranking.normalized[:, 0] * 5, [(1, 1, 2), (4, 5, 5)])
+    with pytest.raises(ValueError, match="alternative 1, criterion 0: 5 is a number, and also"):
+        topsis(form([[3], [5]]), scale=scale)
+    with pytest.raises(ValueError, match="weight of criterion 0: 5 is a number, and also"):
+        topsis(form([[3], [5]]), [5], weight_scale=scale)
+
+
+def test_an_excellent_cost_is_refused_like_a_good_one():
+    with pytest.raises(ValueError, match="dearest"):
+        topsis([["bad"], ["excellent"]], benefit=[False], scale={"bad": 1, "excellent": 9})
+
+
+def test_arguments_may_be_arrow_columns():
+    ranking = topsis([[1, 1], [2, 2]], pa.array([1, 3]), benefit=pa.array([True, False]))
+    assert_allclose(ranking.closeness, [0.75, 0.25])
+
+
 def offers(price=(1, 2, 3)):
     return pd.DataFrame({"quality": ["good", "fair"], "price": [4, price]}, index=["A", "B"])
 

@@ -11,7 +11,7 @@ from .._checks import check_choice, check_number, first_place
 from .._space import Doubles
 from ._cells import RATING_SCALE, WEIGHT_SCALE, read_scale
 from ._criteria import is_named, one_each, read_importance
-from ._frames import Names, check_distinct, is_frame, make_frame, read_frame
+from ._frames import Names, check_distinct, is_frame, is_pandas, make_frame, read_frame
 from ._table import Table, Verdict, as_list, read_table, widen
 
 # Only `topsis` learns which criteria are costs, and by then "very good" has become numbers. So
@@ -92,15 +92,19 @@ def aggregate(
         return matrix, None
 
     items = one_each(_rows_of(importance, experts, model.criteria), experts, "importance", "expert")
-    opinions = []
+    criteria, opinions = model.criteria, []
+    if (
+        isinstance(criteria, range)
+        and all(map(is_pandas, items))
+        and len(items[0]) == len(criteria)
+    ):
+        criteria = tuple(items[0].index)  # Series must at least line up with each other.
     for expert, item in zip(experts, items, strict=True):
         with _blaming(expert):
-            opinions.append(
-                read_importance(item, model.criteria, weight_terms, blanks=blanks)[..., None]
-            )
-    weights = _pool(
-        opinions, say, method, lambda at, _: f"weight of criterion {model.criteria[at]!r}"
-    )[..., 0]
+            opinions.append(read_importance(item, criteria, weight_terms, blanks=blanks)[..., None])
+    weights = _pool(opinions, say, method, lambda at, _: f"weight of criterion {criteria[at]!r}")[
+        ..., 0
+    ]
     if any(is_named(item, model.criteria) for item in items):
         return matrix, dict(zip(model.criteria, map(tuple, weights.tolist()), strict=True))
     return matrix, weights

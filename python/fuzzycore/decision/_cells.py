@@ -20,13 +20,20 @@ EXPERTS_HINT = "If one axis is of experts, combine them with aggregate first"
 
 _THOUSANDS = re.compile(r"[+-]?\d{1,3}(,\d{3})+(\.\d*)?")
 
+_NUMERAL = re.compile(r"[+-]?\d+(\.\d+)?")
+_GOOD, _POOR = {"good", "excellent", "best"}, {"poor", "bad", "worst"}
+
 
 class Scale(NamedTuple):
-    """Terms by their `_key`. `verdicts` are those that say how good a thing is, not how much."""
+    """Terms by their `_key`. `verdicts` are those that say how good a thing is, not how much.
+
+    `numerals` are the numbers that terms spell, as on a scale from "1" to "9".
+    """
 
     terms: Mapping[str, Vertices]
     verdicts: frozenset[str]
     listing: str
+    numerals: frozenset[float] = frozenset()
 
     def is_verdict(self, cell: object) -> bool:
         return isinstance(cell, str) and _key(cell) in self.verdicts
@@ -52,10 +59,11 @@ def read_scale(scale: Any, name: str, default: Scale) -> Scale:
     if not terms:
         raise ValueError(f"{name} has no terms.")
     # A scale on which good lies below poor was made for costs.
-    good, poor = ([term for term in terms if word in term.split()] for word in ("good", "poor"))
+    good, poor = ([term for term in terms if words & {*term.split()}] for words in (_GOOD, _POOR))
     for_costs = good and poor and max(terms[good[0]]) < max(terms[poor[0]])
     listing = ", ".join(printable(term) for term, _ in scale.items())
-    return Scale(terms, frozenset([] if for_costs else good + poor), listing)
+    numerals = frozenset(float(term) for term in terms if _NUMERAL.fullmatch(term))
+    return Scale(terms, frozenset([] if for_costs else good + poor), listing, numerals)
 
 
 def read_cell(cell: Any, scale: Scale) -> Vertices:
@@ -65,7 +73,12 @@ def read_cell(cell: Any, scale: Scale) -> Vertices:
     if isinstance(cell, np.ndarray):
         cell = cell.tolist()
     if not isinstance(cell, tuple | list):
-        return (_read_number(cell),)
+        if (number := _read_number(cell)) in scale.numerals:
+            raise ValueError(
+                f"{cell} is a number, and also a term of the scale. Make it text to mean the term, "
+                f"or write ({cell}, {cell}, {cell}) to mean the number"
+            )
+        return (number,)
     if len(cell) not in (3, 4):
         raise ValueError(
             f"{cell!r:.80} has {len(cell)} values, but a triangle has 3 and a trapezoid 4. "

@@ -1,6 +1,7 @@
 """Combining classifiers by fuzzy TOPSIS."""
 
 from contextlib import suppress
+from os import PathLike
 from typing import Any, Self
 
 import numpy as np
@@ -15,7 +16,15 @@ from .._estimator import MixedTableEstimator, as_classes, draw_seed
 from .._space import Doubles
 from ._cells import WEIGHT_SCALE
 from ._criteria import read_weights
-from ._members import count_rows, is_cost, name_members, outputs, seeded_clone, triangles
+from ._members import (
+    check_classes,
+    count_rows,
+    is_cost,
+    name_members,
+    outputs,
+    seeded_clone,
+    triangles,
+)
 from ._method import IDEALS, Method, blocks
 from ._panel import default_panel
 from ._topsis import match_widths
@@ -109,6 +118,7 @@ class TOPSISClassifier(ClassifierMixin, MixedTableEstimator):
             for index, (name, member) in enumerate(members.items()):
                 fitted = seeded_clone(member, seed)
                 fitted.fit(X_train, labels[codes[train]])
+                check_classes(name, fitted, labels)
                 clones[name].append(fitted)
                 for rows in _batches(len(test), len(classes)):
                     scores = outputs(name, fitted, _safe_indexing(X, test[rows]), labels)
@@ -188,6 +198,10 @@ class TOPSISClassifier(ClassifierMixin, MixedTableEstimator):
         return {}
 
     def _as_given(self, X: Any, *, reset: bool) -> Any:
+        if isinstance(X, str | bytes | PathLike):
+            raise TypeError(
+                f"X must hold samples, got {X!r:.80}. If that is a file, load it first."
+            )
         [X] = indexable(X)
         if X is None or getattr(X, "shape", None) == () or not count_rows(X):
             raise ValueError(f"X must have at least 1 sample; got {X!r:.80}.")

@@ -5,8 +5,9 @@ from typing import Any
 
 import numpy as np
 from numpy.typing import NDArray
-from sklearn.base import clone
+from sklearn.base import BaseEstimator, clone
 from sklearn.pipeline import Pipeline
+from sklearn.utils import get_tags
 
 from .._checks import as_floats
 from .._space import Doubles
@@ -56,13 +57,23 @@ def is_cost(member: Any) -> bool:
     return hasattr(member, "class_distances")
 
 
-def outputs(name: str, member: Any, X: Any, classes: NDArray[Any]) -> Doubles:
-    """A fitted member's distances, probabilities or votes, of shape (rows, classes)."""
+def check_classes(name: str, member: Any, classes: NDArray[Any]) -> None:
+    """Refuse a fitted member whose columns are not the classes, in their order."""
+    kind = get_tags(member).estimator_type if isinstance(member, BaseEstimator) else None
+    if kind in ("clusterer", "density_estimator") and not hasattr(member, "classes_"):
+        raise ValueError(
+            f"Member {name!r} is no classifier: it ignores y, so its clusters are not the classes. "
+            "To work without labels, pass its labels as y."
+        )
     if not np.array_equal(getattr(member, "classes_", classes), classes):
         raise ValueError(
             f"Member {name!r} has the classes {member.classes_!r:.200}, "
             f"where y has {classes!r:.200}, in that order."
         )
+
+
+def outputs(name: str, member: Any, X: Any, classes: NDArray[Any]) -> Doubles:
+    """A fitted member's distances, probabilities or votes, of shape (rows, classes)."""
     if is_cost(member):
         scores = _distances(member, X)
     elif hasattr(member, "predict_proba"):

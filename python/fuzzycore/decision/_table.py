@@ -60,6 +60,8 @@ def read_table(matrix: Any, scale: Scale, blanks: bool = False) -> Table:
         return _place(rows, columns, criterion, row)
 
     verdicts: dict[int, Verdict] = {}
+    if isinstance(cells, np.ndarray) and cells.ndim == 2 and scale.numerals:
+        cells = cells.T.tolist()
     if isinstance(cells, np.ndarray):
         vertices = _by_criterion(cells)
     else:
@@ -75,7 +77,7 @@ def read_cells(
     cells: list[Any], scale: Scale, place: Callable[[int], str]
 ) -> tuple[Doubles, Verdict | None]:
     """Vertices of shape (1 or 3 or 4, cells), as yet unchecked, and the first verdict."""
-    if (numbers := _plain_numbers(cells)) is not None:
+    if not scale.numerals and (numbers := _plain_numbers(cells)) is not None:
         return numbers, None
     distinct, codes = _distinct(cells)
     meanings: list[Vertices] = []
@@ -119,6 +121,8 @@ def as_list(values: Any, rule: str) -> list[Any]:
     """The items of an ordered collection."""
     if isinstance(values, np.ndarray) and values.ndim and values.dtype.kind not in "mM":
         return values.tolist()
+    if hasattr(values, "to_pylist") and not is_frame(values):  # Arrow wraps each item otherwise.
+        return values.to_pylist()
     unfit = (str, bytes, Mapping, Set, np.ndarray)
     if isinstance(values, unfit) or is_frame(values) or not isinstance(values, Iterable):
         raise ValueError(f"{rule}; got {values!r:.80}.")
@@ -142,6 +146,8 @@ def _place(labels: Names, criteria: Names, criterion: int, row: int) -> str:
 def _unlabelled(matrix: Any) -> NDArray[Any] | list[list[Any]]:
     """An array of numbers, or else the columns of cells."""
     rule = "The matrix must have one row an alternative and one column a criterion"
+    if isinstance(matrix, tuple) and len(matrix) == 2 and _is_pooled(*matrix):
+        raise ValueError(f"{rule}; got a matrix and its weights. Write topsis(*aggregate(...)).")
     if isinstance(matrix, list | tuple) and any(map(is_frame, matrix[:1])):
         raise ValueError(f"{rule}; got a list of frames. {EXPERTS_HINT}.")
     if isinstance(matrix, list | tuple) and any(map(is_pandas, matrix[:1])):
@@ -165,6 +171,13 @@ def _unlabelled(matrix: Any) -> NDArray[Any] | list[list[Any]]:
                 f"alternative {index} has {len(row)} ratings, but the first has {len(rows[0])}."
             )
     return [list(column) for column in zip(*rows, strict=True)]
+
+
+def _is_pooled(matrix: Any, weights: Any) -> bool:
+    whole = is_frame(matrix) or getattr(matrix, "ndim", 0) == 3
+    return whole and (
+        isinstance(weights, dict | None) or (isinstance(weights, np.ndarray) and weights.ndim == 2)
+    )
 
 
 def _by_criterion(values: NDArray[Any]) -> Doubles:
