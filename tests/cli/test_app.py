@@ -112,6 +112,12 @@ def test_names_cannot_steer_the_terminal(run):
         assert "\x1b" not in run.text("closure", "relation.csv", "--encoding", "utf-8", *options)
 
 
+def test_letters_that_the_font_lacks_are_one_warning(run):
+    write("t.csv", [["name", "x"], ["株式", 1.5], ["会社", 3]])
+    [warning] = run.json("rank", "t.csv", "--plot", "x.png")["warnings"]
+    assert "font lacks some letters" in warning
+
+
 def test_figures_show_what_sets_centres_apart():
     assert figures([1234.567, 20.04]) == ["1235", "20"]
     assert figures([0.012345, -0.000001]) == ["0.01235", "0.00000"]

@@ -37,6 +37,11 @@ def test_noise_is_never_called_good_however_crisp(given, run):
     assert "quality" not in run.text("cluster", *arguments)
 
 
+def test_a_fuzzifier_that_hides_the_clusters_is_blamed(run):
+    text = run.text("cluster", write("t.csv", people()), "--fuzzifier", 30, *FEW)
+    assert "Too high a --fuzzifier hides clusters" in text
+
+
 def test_a_given_count_is_kept_and_a_better_one_named(run):
     text = run.text("cluster", write("t.csv", people()), "--clusters", 2, *FEW)
     assert "in 2 clusters" in text

@@ -75,6 +75,8 @@ def judge(
         if options.clusters is None:
             # The library's sample is of distinct colours, which would only puzzle.
             report.notes += (in_options(note) for note in selection.notes if "sample" not in note)
+    elif (options.fuzzifier or 0) >= 2:
+        lines.append("Too high a --fuzzifier hides clusters; try without it.")
     report.say(*lines)
     report.data |= {
         "verdict": grade,
