@@ -1,7 +1,10 @@
 //! Borrowing numpy arrays, and choosing the vector type that suits them.
 
+use std::ops::Deref;
+
+use numpy::ndarray::{Dimension, Ix1, Ix2};
 use numpy::{
-    Element, IntoPyArray, PyArray2, PyArrayDyn, PyArrayMethods, PyReadonlyArray1, PyReadonlyArray2,
+    PyArray, PyReadonlyArray,    Element, IntoPyArray, PyArray2, PyArrayDyn, PyArrayMethods, PyReadonlyArray2,
     PyReadwriteArrayDyn, PyUntypedArrayMethods,
 };
 use pyo3::exceptions::PyValueError;
@@ -11,6 +14,31 @@ use crate::runtime::{Real, Vector};
 use crate::table::{RowScaling, Rows, Space, Table, Tile};
 
 pub type Any<'py> = Bound<'py, PyAny>;
+
+/// An array to read. Those that Dask unpickles can lie at any address, and are then copied.
+pub struct Input<'py, T: Element, D: Dimension>(PyReadonlyArray<'py, T, D>);
+pub type Input1<'py, T> = Input<'py, T, Ix1>;
+pub type Input2<'py, T> = Input<'py, T, Ix2>;
+
+impl<'py, T: Element, D: Dimension> FromPyObject<'_, 'py> for Input<'py, T, D> {
+    type Error = PyErr;
+
+    fn extract(object: Borrowed<'_, 'py, PyAny>) -> PyResult<Self> {
+        let array = object.cast::<PyArray<T, D>>()?;
+        if array.is_aligned() {
+            return Ok(Self(array.try_readonly()?));
+        }
+        Ok(Self(array.call_method1("copy", ("K",))?.cast::<PyArray<T, D>>()?.try_readonly()?))
+    }
+}
+
+impl<'py, T: Element, D: Dimension> Deref for Input<'py, T, D> {
+    type Target = PyReadonlyArray<'py, T, D>;
+
+    fn deref(&self) -> &Self::Target {
+        &self.0
+    }
+}
 
 /// Evaluates `$body` with `$vector` naming the vector type for the floats of `$array`.
 macro_rules! for_floats {
@@ -72,8 +100,8 @@ pub fn output<'py, T: Element>(
 #[derive(FromPyObject)]
 struct SpaceArgument<'py> {
     row_scaling: Option<String>,
-    shift: PyReadonlyArray1<'py, f64>,
-    scale: PyReadonlyArray1<'py, f64>,
+    shift: Input1<'py, f64>,
+    scale: Input1<'py, f64>,
     matrix: Option<Any<'py>>,
     partial: bool,
 }
@@ -83,7 +111,7 @@ struct SpaceArgument<'py> {
 pub struct RowsArgument<'py> {
     pub values: Any<'py>,
     space: SpaceArgument<'py>,
-    weights: Option<PyReadonlyArray1<'py, f64>>,
+    weights: Option<Input1<'py, f64>>,
     weight_unit: f64,
 }
 
@@ -93,7 +121,7 @@ impl RowsArgument<'_> {
     where
         V: Vector<Scalar: Element>,
     {
-        let values: PyReadonlyArray2<V::Scalar> = self.values.extract()?;
+        let values: Input2<V::Scalar> = self.values.extract()?;
         let values = table(&values)?;
         let (shift, scale) = (self.space.shift.as_slice()?, self.space.scale.as_slice()?);
         let weights = self.weights.as_ref().map(|weights| weights.as_slice()).transpose()?;
@@ -121,7 +149,7 @@ impl RowsArgument<'_> {
 }
 
 fn matrix_tile<V: Vector<Scalar: Element>>(matrix: &Any) -> PyResult<Tile<V>> {
-    let matrix: PyReadonlyArray2<f64> = matrix.extract()?;
+    let matrix: Input2<f64> = matrix.extract()?;
     require(matrix.is_c_contiguous(), "the matrix of a space must be in C order")?;
     Ok(Tile::from_rows(matrix.as_slice()?, matrix.shape()[1])?)
 }

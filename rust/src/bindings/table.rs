@@ -1,9 +1,9 @@
 //! Summaries and samples of `Rows`.
 
-use numpy::{IntoPyArray, PyArray1, PyArray2, PyReadonlyArray1, PyReadonlyArrayDyn};
+use numpy::{IntoPyArray, PyArray1, PyArray2, PyReadonlyArrayDyn};
 use pyo3::prelude::*;
 
-use super::arrays::{Any, RowsArgument, for_floats, matrix, output, require};
+use super::arrays::{Any, Input1, RowsArgument, for_floats, matrix, output, require};
 use super::door::Door;
 use crate::runtime::Vector;
 use crate::table::{Rows, repeats, sample, summary};
@@ -50,7 +50,7 @@ pub fn moments<'py>(
 pub fn scatter<'py>(
     py: Python<'py>,
     rows: RowsArgument<'py>,
-    mean: PyReadonlyArray1<f64>,
+    mean: Input1<f64>,
     directions: bool,
     n_jobs: Option<isize>,
 ) -> PyResult<Bound<'py, PyArray2<f64>>> {
@@ -108,14 +108,13 @@ pub fn draw_sample<'py>(
     seed: u64,
     n_jobs: Option<isize>,
 ) -> PyResult<(Bound<'py, PyArray1<usize>>, Floats<'py>)> {
-    use numpy::PyArrayMethods;
     let (of, count) = for_floats!(&rows.values, |V| rows.lend::<V, _>(|rows| {
         let count = (0..rows.len()).filter(|&row| rows.weight(row) > 0.0).count();
         Ok((reading(py, n_jobs, rows).enter(|run| summary::moments(run, rows))?, count))
     }))?;
     let (third, squares) = (size as f64 / 3.0, of.iter().map(|of| of.squares).sum::<f64>());
     let rates = (third / count as f64, third / of[0].weight, third / squares.max(1e-300));
-    let center = PyArray1::from_iter(py, of.iter().map(|of| of.mean)).readonly();
+    let center = PyArray1::from_iter(py, of.iter().map(|of| of.mean)).into_any().extract()?;
     draw_rows(rows, 0, rates, center, certain, seed, n_jobs)
 }
 
@@ -124,7 +123,7 @@ pub fn draw_rows<'py>(
     rows: RowsArgument<'py>,
     first: usize,
     rates: (f64, f64, f64),
-    center: PyReadonlyArray1<'py, f64>,
+    center: Input1<'py, f64>,
     certain: Vec<usize>,
     seed: u64,
     n_jobs: Option<isize>,

@@ -1,9 +1,9 @@
 //! Python's `Rule`, `Model` and `Iteration` as Rust's, and back.
 
-use numpy::{IntoPyArray, PyArray1, PyArray2, PyReadonlyArray2, PyUntypedArrayMethods};
+use numpy::{IntoPyArray, PyArray1, PyArray2, PyUntypedArrayMethods};
 use pyo3::prelude::*;
 
-use crate::bindings::arrays::{matrix, require};
+use crate::bindings::arrays::{Input2, matrix, require};
 use crate::cmeans::rule::{Axes, Model, Norm, Relative, Rule, Shape, Typicality};
 use crate::cmeans::{Driver, Outcome, Settings, Stop};
 
@@ -52,14 +52,14 @@ impl From<RuleArgument> for Rule {
 type Matrix<'py> = Bound<'py, PyArray2<f64>>;
 
 /// The centres and, one row a cluster, its prior, variances and directions.
-pub type ModelArgument<'py> = (PyReadonlyArray2<'py, f64>, Option<PyReadonlyArray2<'py, f64>>);
+pub type ModelArgument<'py> = (Input2<'py, f64>, Option<Input2<'py, f64>>);
 pub type ModelResult<'py> = (Matrix<'py>, Option<Matrix<'py>>);
 
 /// `shape` is the count of clusters and of dimensions.
 pub fn read_model((centers, axes): &ModelArgument, shape: [usize; 2]) -> PyResult<Model> {
     let [clusters, size] = shape;
     let width = 1 + size + size * size;
-    let fits = |array: &PyReadonlyArray2<f64>, width| {
+    let fits = |array: &Input2<f64>, width| {
         array.is_c_contiguous() && array.shape() == [clusters, width]
     };
     require(

@@ -1,13 +1,13 @@
 //! The driver and its sums as Python objects, for rows that come in blocks.
 
-use numpy::{PyArray1, PyReadonlyArray1};
+use numpy::PyArray1;
 use pyo3::prelude::*;
 
 use super::arguments::{
     IterationArgument, ModelArgument, ModelResult, OutcomeResult, RuleArgument, write_model,
     write_outcome,
 };
-use crate::bindings::arrays::require;
+use crate::bindings::arrays::{Input1, require};
 use crate::bindings::door::Door;
 use crate::cmeans::{self, Fuzzifier, Part};
 
@@ -19,7 +19,7 @@ pub struct Sums(pub cmeans::Sums);
 #[pymethods]
 impl Sums {
     #[new]
-    fn new(values: PyReadonlyArray1<f64>, ends: Vec<usize>, eta: f64) -> PyResult<Self> {
+    fn new(values: Input1<f64>, ends: Vec<usize>, eta: f64) -> PyResult<Self> {
         let sums = cmeans::Sums::from_parts(values.as_slice()?.to_vec(), &ends, eta)?;
         Ok(Self(sums))
     }
