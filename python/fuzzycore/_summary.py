@@ -118,7 +118,7 @@ def sample(
     distance from the mean, so that a few far or heavy rows are not missed. The rows in `certain`
     are always drawn. `known` is the data's `survey`, if that is at hand.
     """
-    if data.shape[0] <= 2 * size:
+    if data.shape[0] <= 1.25 * size:
         return gather(data)
     weight, mean, variance, count = known or survey(data, n_jobs)
     third, squares = size / 3, float(np.sum(weight * variance))
@@ -135,7 +135,7 @@ def _draw(
     rows: Rows,
     n_jobs: int | None,
 ) -> _Columns:
-    drawn, weights = _core.draw_rows(rows, rows.first, rates, mean, certain, seed, n_jobs)
+    drawn, weights = _core.draw_sample(rows, rows.first, rates, mean, certain, seed, n_jobs)
     return rows.values[drawn], weights
 
 

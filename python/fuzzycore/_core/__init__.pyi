@@ -26,7 +26,6 @@ __all__ = [
     "dense_path",
     "distance_matrix",
     "distinct_rows",
-    "draw_rows",
     "draw_sample",
     "embed",
     "fill_closure",
@@ -63,9 +62,6 @@ def distinct_rows(rows: Rows, most: int) -> list[int]: ...
 def pooled_squares(rows: Rows, n_jobs: _Jobs) -> float: ...
 def sketch(rows: Rows, n_jobs: _Jobs) -> _Doubles: ...
 def draw_sample(
-    rows: Rows, size: int, certain: list[int], seed: int, n_jobs: _Jobs
-) -> tuple[_Indices, _Doubles]: ...
-def draw_rows(
     rows: Rows,
     first: int,
     rates: tuple[float, float, float],

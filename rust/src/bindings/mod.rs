@@ -25,7 +25,7 @@ mod _core {
     };
     #[pymodule_export]
     use super::table::{
-        all_within, distinct_rows, draw_rows, draw_sample, embed, moments, pooled_squares, ranges,
+        all_within, distinct_rows, draw_sample, embed, moments, pooled_squares, ranges,
         scatter, sketch,
     };
     #[pymodule_export]

@@ -101,25 +101,6 @@ pub fn sketch<'py>(
 
 #[pyfunction]
 pub fn draw_sample<'py>(
-    py: Python<'py>,
-    rows: RowsArgument<'py>,
-    size: usize,
-    certain: Vec<usize>,
-    seed: u64,
-    n_jobs: Option<isize>,
-) -> PyResult<(Bound<'py, PyArray1<usize>>, Floats<'py>)> {
-    let (of, count) = for_floats!(&rows.values, |V| rows.lend::<V, _>(|rows| {
-        let count = (0..rows.len()).filter(|&row| rows.weight(row) > 0.0).count();
-        Ok((reading(py, n_jobs, rows).enter(|run| summary::moments(run, rows))?, count))
-    }))?;
-    let (third, squares) = (size as f64 / 3.0, of.iter().map(|of| of.squares).sum::<f64>());
-    let rates = (third / count as f64, third / of[0].weight, third / squares.max(1e-300));
-    let center = PyArray1::from_iter(py, of.iter().map(|of| of.mean)).into_any().extract()?;
-    draw_rows(rows, 0, rates, center, certain, seed, n_jobs)
-}
-
-#[pyfunction]
-pub fn draw_rows<'py>(
     rows: RowsArgument<'py>,
     first: usize,
     rates: (f64, f64, f64),

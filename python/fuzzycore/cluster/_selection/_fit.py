@@ -6,7 +6,6 @@ from typing import Any, NamedTuple
 from sklearn.base import clone
 from sklearn.exceptions import ConvergenceWarning
 
-from ..._space import Doubles
 from ._sample import Sample
 
 
@@ -17,7 +16,7 @@ class Fit(NamedTuple):
     doubts: list[warnings.WarningMessage]
 
 
-def fit(estimator: Any, X: Any, weights: Doubles | None, **settings: Any) -> Fit:
+def fit(estimator: Any, X: Any, weights: Any, **settings: Any) -> Fit:
     with warnings.catch_warnings(record=True) as doubts:
         warnings.simplefilter("always", ConvergenceWarning)
         model = clone(estimator).set_params(**settings).fit(X, sample_weight=weights)

@@ -1,14 +1,13 @@
 """The rows that candidates are fitted to."""
 
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 import numpy as np
 from numpy.typing import NDArray
 
-from ... import _core
 from ..._checks import Floats
-from ..._space import Doubles, Rows, Space, scaled_space
-from ...validity._points import Points
+from ..._space import Data, Doubles, Rows, Space
+from ..._summary import sample
 
 # More would be no more evidence, and their products with scores could overflow.
 _MOST_ROWS = 1e18
@@ -20,38 +19,10 @@ class Sample(NamedTuple):
 
     @property
     def total(self) -> float:
-        """How many rows these stand for: a weight is a count, unless the weights are too small."""
-        if self.weights is None:
-            return len(self.values)
-        unit = float(self.weights.max())
-        shares = self.weights / unit
-        count = min(float(shares.sum()) * unit, _MOST_ROWS)
-        return max(count, float(shares.sum() ** 2 / (shares @ shares)))
+        return count_rows(Rows.of(*self))
 
     def only(self, rows: NDArray[np.bool_]) -> "Sample":
         return Sample(self.values[rows], None if self.weights is None else self.weights[rows])
-
-    def rows(self, n_jobs: int | None) -> Rows:
-        """For the kernels that draw and count rows, to which a hole is its column's mean."""
-        rows = Rows.of(self.values, self.weights)
-        if (ranges := _core.ranges(rows, n_jobs)) is None:
-            points = Points.of(self.values)
-            mean = points.mean(rows.relative_weights()) * points.unit + points.shift
-            filled = np.where(np.isnan(self.values), mean, self.values)
-            return Sample(filled, self.weights).rows(n_jobs)
-        shift = np.clip(0.0, *ranges)
-        return rows.within(
-            scaled_space(shift, np.abs(ranges - shift).max(axis=0), rows.values.dtype)
-        )
-
-    def draw(
-        self, rows: Rows, size: int, certain: list[int], seed: int, n_jobs: int | None
-    ) -> "Sample":
-        """About `size` of the `rows`, far and heavy ones first, weighted to stand in for all."""
-        if len(self.values) <= 1.25 * size:
-            return self
-        drawn, weights = _core.draw_sample(rows, size, certain, seed, n_jobs)
-        return Sample(self.values[drawn], weights * rows.weight_unit)
 
     def coordinates(self, space: Space) -> Doubles:
         """The rows, holes kept, where the fitted metric is the Euclidean distance."""
@@ -59,6 +30,27 @@ class Sample(NamedTuple):
         if (holes := np.isnan(self.values)).any():
             coordinates[holes] = np.nan
         return coordinates
+
+
+def count_rows(data: Data) -> float:
+    """How many rows these stand for: a weight is a count, unless the weights are too small."""
+    if data.weights is None:
+        return data.shape[0]
+    total, squares = data.reduce(_weight_and_squares, np.add, 1).tolist()
+    return max(min(total * data.weight_unit, _MOST_ROWS), total**2 / squares)
+
+
+def _weight_and_squares(rows: Rows, _: int | None) -> NDArray[Any]:
+    shares = rows.relative_weights()
+    return np.array([shares.sum(), shares @ shares])
+
+
+def draw(data: Data, size: int, certain: list[int], seed: int, n_jobs: int | None) -> Sample:
+    """About `size` rows, with weights in the data's own unit."""
+    rows = sample(data, size, seed, n_jobs, certain)
+    if rows.weights is None or rows.shape == data.shape:
+        return Sample(rows.values, rows.weights)
+    return Sample(rows.values, rows.weights * data.weight_unit)
 
 
 def principal_axes(deviations: Doubles) -> Doubles:

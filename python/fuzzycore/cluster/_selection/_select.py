@@ -9,18 +9,19 @@ import numpy as np
 from numpy.typing import ArrayLike
 from sklearn.base import BaseEstimator, clone
 
-from ... import _core
-from ..._checks import check_choice, check_integer, check_n_jobs
-from ..._estimator import as_table, as_weights, draw_seed, match_columns
-from ..._space import Rows, check_row_scaling, finite_ranges
+from ..._blocks import is_dask
+from ..._checks import check_choice, check_integer
+from ..._estimator import draw_seed, match_columns
+from ..._summary import distinct_rows
 from ...operators import DeMorganTriple, as_triple
 from ...operators._names import OperatorLike
-from ...validity._points import rows_with_values
+from .._arguments import as_data, as_values
+from .._base import copy_estimator
 from .._cmeans import FuzzyCMeans
 from ._fit import fit, fit_candidates
 from ._result import INDICES, Selection
 from ._rule import shows_structure
-from ._sample import Sample
+from ._sample import count_rows, draw
 from ._scoring import score_candidates
 
 _MOST_CLUSTERS = 1_000
@@ -46,7 +47,7 @@ def select_n_clusters(
 
     Parameters
     ----------
-    X : array or data frame of shape (n_samples, n_features)
+    X : array, data frame or Dask array of shape (n_samples, n_features)
     candidates : iterable of int, default=range(2, 11)
         Each from 2 to 1,000, and 20,000 in all. Those that X has too few distinct rows for are
         left out.
@@ -78,23 +79,22 @@ def select_n_clusters(
     index, rules = check_choice(index, "index", INDICES), as_triple(triple)
     asked, template = _as_candidates(candidates), _template(estimator, random_state, n_jobs)
     seed, n_jobs = template.random_state, template.n_jobs
-    values = as_table(X)
-    data = Sample(values, as_weights(sample_weight, len(values)))
-    _check_values(data, template)
+    plan, values = clone(template).set_params(n_clusters=asked[0])._plan(), as_values(X)
+    # A fit's refusals come now, while rows still have their own numbers.
+    data = template._in_metric(as_data(values, sample_weight), plan)
 
-    rows = data.rows(n_jobs)
-    distinct = _core.distinct_rows(rows, asked[-1] + 1)
-    most = int(min(len(distinct), data.total - 0.5))
+    distinct, total = distinct_rows(data, asked[-1] + 1), count_rows(data)
+    most = int(min(len(distinct), total - 0.5))
     if not (possible := [count for count in asked if count <= most]):
         raise ValueError(
             f"X has too few rows to judge {asked[0]} clusters: {len(distinct)} distinct among "
-            f"{data.total:,.0f}. It needs as many distinct rows as clusters, and more rows."
+            f"{total:,.0f}. It needs as many distinct rows as clusters, and more rows."
         )
     size = max(_SAMPLE_ROWS, _SAMPLE_ROWS_A_CLUSTER * possible[-1])
-    sample = data.draw(rows, size, distinct, seed, n_jobs)
+    sample = draw(data, size, distinct, seed, n_jobs)
 
     fits = fit_candidates(clone(template).set_params(verbose=False), sample, possible)
-    evidence = min(data.total, size)
+    evidence = min(total, size)
     scores = score_candidates([model for model, _ in fits], sample, evidence, rules)
     best, has_structure = scores.best(index), shows_structure(scores, evidence)
     model, doubts = fits[possible.index(best)]
@@ -103,13 +103,15 @@ def select_n_clusters(
         notes.append("The largest candidate won, so there may be more. Try larger candidates.")
     if possible != asked:
         notes.append(f"Candidates above {most} are left out: X has too few distinct rows.")
-    if sample is data:
+    sampled = len(sample.values) < len(values)
+    if not (sampled or is_dask(values)):
         match_columns(model, X, reset=True)
     else:
-        notes.append(f"Scored on a sample of {len(sample.values):,} of {len(values):,} rows.")
+        if sampled:
+            notes.append(f"Scored on a sample of {len(sample.values):,} of {len(values):,} rows.")
         # Only c-means is all in its centres: a variant would lose its shapes, and starts afresh.
         start = {"init": model.cluster_centers_} if type(model) is FuzzyCMeans else {}
-        model, doubts = fit(model, X, data.weights, verbose=template.verbose, **start)
+        model, doubts = fit(model, X, sample_weight, verbose=template.verbose, **start)
     # That clusters collapse where there are none is no news, unless a given m is the cause.
     for doubt in doubts if has_structure or template.m != "auto" else []:
         warnings.warn(doubt.message, stacklevel=2)
@@ -140,30 +142,10 @@ def _as_candidates(candidates: Any) -> list[int]:
 
 def _template(estimator: Any, random_state: Any, n_jobs: int | None) -> Any:
     """A copy of `estimator` whose every fit has the same seed."""
-    estimator = FuzzyCMeans() if estimator is None else estimator
-    settings = estimator.get_params() if isinstance(estimator, BaseEstimator) else {}
-    if not settings.keys() >= {"n_clusters", "m", "random_state", "n_jobs", "verbose"}:
-        raise TypeError(
-            f"estimator must be a FuzzyCMeans(...) or one of its variants, got {estimator!r}. "
-            "Scale X beforehand, or use metric='diagonal', in place of a pipeline."
-        )
-    if not isinstance(settings.get("init", ""), str):
+    template = copy_estimator(FuzzyCMeans() if estimator is None else estimator, random_state, n_jobs)
+    if not isinstance(template.init, str):
         raise ValueError(
             "The estimator's init is an array of centres, which fits only one number of clusters. "
             "Use init='k-means++'."
         )
-    return clone(estimator).set_params(
-        random_state=draw_seed(estimator.random_state if random_state is None else random_state),
-        n_jobs=check_n_jobs(estimator.n_jobs if n_jobs is None else n_jobs),
-    )
-
-
-def _check_values(data: Sample, template: Any) -> None:
-    """Refuse now what a fit would, while rows still have their own numbers."""
-    rows, metric = Rows.of(*data), getattr(template, "metric", None)
-    if getattr(template, "missing", None) == "partial":
-        rows_with_values(data.values)
-    else:
-        finite_ranges(rows, template.n_jobs)
-    if isinstance(metric, str) and metric == "correlation":
-        check_row_scaling(rows, "standard")
+    return template.set_params(random_state=draw_seed(template.random_state))
