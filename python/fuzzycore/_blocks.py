@@ -74,12 +74,7 @@ class Blocks(NamedTuple):
     ) -> Any:
         """The lazy array of `task`'s results, which have `width` columns or are flat."""
         chunks = self.values.chunks[0], (width or 1,)
-        table = self._each(
-            lambda rows, n_jobs: task(rows, n_jobs).reshape(len(rows.values), -1),
-            chunks,
-            dtype,
-            n_jobs,
-        )
+        table = self._each(partial(_as_table, task), chunks, dtype, n_jobs)
         return table if width else table[:, 0]
 
     def reduce(
@@ -146,6 +141,12 @@ def _on_block(
     values = readable_in_place(as_floats(block, "X"))
     column = None if weights is None else np.require(weights[:, 0], np.float64, ["C", "A"])
     return task(Rows(values, space, column, weight_unit, int(first[0, 0])), n_jobs)
+
+
+def _as_table(
+    task: Callable[[Rows, int | None], NDArray[Any]], rows: Rows, n_jobs: int | None
+) -> NDArray[Any]:
+    return task(rows, n_jobs).reshape(len(rows.values), -1)
 
 
 def _boxed(result: object) -> NDArray[Any]:

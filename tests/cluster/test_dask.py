@@ -1,6 +1,7 @@
 """Dask arrays go through the same fit, on threads and on a cluster of processes."""
 
 import os
+import pickle
 import signal
 
 import dask
@@ -77,6 +78,20 @@ def test_predictions_are_lazy_and_equal():
         assert isinstance(result, da.Array)
         assert_array_equal(result.compute(), method(X), strict=True)
     assert model.score(lazy) == pytest.approx(model.score(X))
+
+
+def test_a_lazy_fit_pickles_and_scores_as_one_in_memory():
+    model = fc.FuzzyCMeans(3, init=MEANS + 1e4).fit(da.from_array(X + 1e4, 7000))
+    assert_array_equal(pickle.loads(pickle.dumps(model)).labels_, model.predict(X + 1e4))
+    far = np.float32(X * 1e30)
+    assert model.score(da.from_array(far, 7000)) == pytest.approx(model.score(far))
+
+
+@pytest.mark.parametrize("kind", [fc.GustafsonKessel, fc.GathGeva])
+def test_rounding_does_not_renumber_the_clusters(kind):
+    table = blobs(0, 9 * np.eye(4)[:3], 100)[0]
+    lazy = kind(3, random_state=0).fit(da.from_array(table, (170, 4)))
+    assert_array_equal(lazy.labels_, kind(3, random_state=0).fit_predict(table))
 
 
 def test_errors_give_the_row_of_the_whole_table():

@@ -1,5 +1,7 @@
 """Each variant does what it exists for, with its default settings."""
 
+from functools import partial
+
 import numpy as np
 import pytest
 from numpy.testing import assert_allclose, assert_array_equal
@@ -100,6 +102,68 @@ def test_automatic_noise_spares_a_wide_cluster_and_a_small_far_one():
     assert adjusted_rand_score(np.repeat([0, 1, 2], [600, 200, 40]), labels) == 1
 
 
+@seeds
+@pytest.mark.parametrize("kind", [partial(fc.FuzzyCMeans, noise="auto"), *POSSIBILISTIC[1:]])
+@pytest.mark.parametrize(
+    ("columns", "parts"),
+    [
+        (10, [(0, 1, 700), (30, 5, 300)]),
+        (10, [(0, 1, 500), (40, 10, 500)]),
+        (2, [(0, 0.1, 900), (35, 3, 100)]),
+        (2, [(0, 1, 2000), (14, 1, 100), (-14, 1, 30)]),
+    ],
+)
+def test_a_loose_or_small_cluster_is_not_taken_for_noise(kind, columns, parts, seed):
+    random = np.random.default_rng(seed)
+    X = np.vstack([random.normal(mean, spread, (count, columns)) for mean, spread, count in parts])
+    truth = np.repeat(range(len(parts)), [count for _, _, count in parts])
+    assert adjusted_rand_score(truth, kind(len(parts), random_state=0).fit_predict(X)) > 0.97
+
+
+@pytest.mark.parametrize("kind", [fc.FuzzyCMeans, fc.GustafsonKessel])
+@pytest.mark.parametrize("dtype", [np.float32, np.float64])
+@pytest.mark.parametrize("spread", [0, 1])
+def test_a_far_clump_in_iris_gets_no_centre_and_costs_no_direction(kind, dtype, spread):
+    X, species = load_iris(return_X_y=True)
+    table = np.vstack([X, np.random.default_rng(0).normal(-9999, spread, (3, 4))]).astype(dtype)
+    labels = kind(3, noise="auto", random_state=0).fit_predict(table)
+    assert (labels[150:] == -1).all()
+    assert adjusted_rand_score(species, labels[:150]) > 0.7
+
+
+@pytest.mark.parametrize("kind", [fc.GustafsonKessel, fc.GathGeva])
+@pytest.mark.parametrize(("dtype", "far"), [(np.float32, 1e5), (np.float64, 1e9)])
+def test_one_far_row_does_not_flatten_the_others(kind, dtype, far):
+    X, truth = blobs(0, 9 * np.eye(4)[:3])
+    labels = kind(4, random_state=0).fit_predict(np.vstack([X, [far] * 4]).astype(dtype))
+    assert adjusted_rand_score(truth, labels[:-1]) > 0.97
+
+
+@seeds
+@pytest.mark.parametrize("kind", [fc.GustafsonKessel, fc.GathGeva])
+def test_rounded_and_binary_columns_do_not_become_the_clusters(kind, seed):
+    X, truth = blobs(seed, 7 * np.eye(3), 200)
+    coins = np.random.default_rng(seed).integers(2, size=600)
+    for table in (X.round(), np.column_stack([X, coins])):
+        assert adjusted_rand_score(truth, kind(3, random_state=seed).fit_predict(table)) > 0.97
+
+
+@pytest.mark.parametrize("holes", [0.05, 0.3])
+def test_noise_with_holes_gets_a_warning_and_no_confident_rows(holes):
+    random = np.random.default_rng(0)
+    X = np.where(random.random((2000, 50)) < holes, np.nan, random.normal(size=(2000, 50)))
+    with pytest.warns(ConvergenceWarning, match="no more structure than noise"):
+        model = fc.FuzzyCMeans(3, missing="partial", random_state=0).fit(X)
+    assert model.memberships_.max() < 0.7
+
+
+@pytest.mark.parametrize("kind", [fc.GustafsonKessel, fc.GathGeva])
+def test_shapes_that_are_fitted_to_noise_get_a_warning(kind):
+    X = np.random.default_rng(0).normal(size=(500, 12))
+    with pytest.warns(ConvergenceWarning, match="no more structure than noise"):
+        kind(3, n_init=2, max_iter=2000, random_state=0).fit(X)
+
+
 def test_outliers_do_not_throw_the_fuzzifier_of_a_wide_table():
     X, truth = with_outliers(*load_digits(return_X_y=True), 5, 1e6)
     model = fc.FuzzyCMeans(10, noise="auto", random_state=0).fit(X)
@@ -196,5 +260,7 @@ def test_a_stream_keeps_its_numbering_and_takes_single_rows_holes_and_outliers()
     for batch in ([[np.nan, 9.0]], [[1e6, 1e6]], X[::7]):
         model.partial_fit(batch)
     assert_allclose(model.cluster_centers_, before, atol=0.1)
+    with pytest.warns(ConvergenceWarning, match="did not converge"):
+        model.set_params(max_iter=1).partial_fit(X + 1)
     with pytest.raises(ValueError, match="Call fit to start again"):
         model.set_params(n_clusters=4).partial_fit(X)

@@ -137,6 +137,7 @@ def holed(*places, value=np.nan):
         (fc.GustafsonKessel(2, volumes=[1, 0]), X, "volumes must be 2 positive"),
         (fc.GustafsonKessel(2), np.eye(501), "at most 500 columns"),
         (fc.FuzzyCVarieties(n_components=3), X, "at most n_features=2"),
+        (fc.FuzzyCVarieties(alpha=1, n_components=2), X, "every distance is zero"),
         (fc.FuzzyCVarieties(alpha=1.5), X, r"alpha must lie in \[0, 1\]"),
         (fc.PossibilisticCMeans(gamma_scale=0), X, "gamma_scale must be greater than 0"),
         (fc.FuzzyPossibilisticCMeans(eta=1), X, "eta must be greater than 1"),
@@ -151,7 +152,7 @@ def test_refusals_name_the_cause(model, table, message):
 
 @pytest.mark.parametrize(
     ("condition", "message"),
-    [(np.full(180, 1.5), r"condition\[0\] is 1.5"), ([1], "one value a row"), ([0] * 180, "zero")],
+    [(np.full(180, 1.5), r"condition\[0\] is 1.5"), ([1], "one value a row"), ([0] * 180, "No row has")],
 )
 def test_a_bad_condition_is_refused(condition, message):
     with pytest.raises(ValueError, match=message):

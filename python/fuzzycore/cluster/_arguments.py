@@ -155,13 +155,10 @@ def weighted(data: Data, weights: Any) -> Data:
 def as_condition(condition: Any, data: Data) -> Any:
     """One degree a row; lazy if both it and the rows are."""
     if isinstance(data, Blocks) and is_dask(condition):
-        degrees, greatest = _lazy_column(condition, "condition", data, 1.0, DEGREE_RULE)
+        degrees, _ = _lazy_column(condition, "condition", data, 1.0, DEGREE_RULE)
     else:
         degrees = as_degrees(condition, "condition")
         _check_length(degrees, "condition", data)
-        greatest = degrees.max()
-    if greatest == 0:
-        raise ValueError("condition is all zero; at least one row must take part.")
     return degrees.astype(np.float64)
 
 

@@ -21,7 +21,7 @@ from .._blocks import Blocks, is_dask
 from .._checks import Floats, Integers, check_n_jobs
 from .._core import cmeans
 from .._estimator import check_enough_rows, match_columns
-from .._space import Data, Rows, finite_ranges
+from .._space import Data, Rows
 from ._arguments import Plan, as_condition, as_data, as_values, make_plan, weighted
 from ._doubt import find_doubt
 from ._engine import Outputs
@@ -106,12 +106,7 @@ class CMeansBase(ClassNamePrefixFeaturesOutMixin, TransformerMixin, ClusterMixin
     def score(self, X: Any, y: None = None, sample_weight: ArrayLike | None = None) -> float:
         """Minus J of `X` at the fitted clusters, so that higher is better."""
         rows, fitted = self._new_rows(X, sample_weight), self._fitted()
-        n_jobs = check_n_jobs(self.n_jobs)
-        if isinstance(rows, Rows):
-            rows = fitted.admit(rows, n_jobs)
-        else:
-            finite_ranges(rows := rows.within(fitted.space), n_jobs)
-        return -fitted.objective(fitted.total(rows, n_jobs), rows)
+        return -fitted.cost(rows, check_n_jobs(self.n_jobs))
 
     def __sklearn_tags__(self) -> Tags:
         tags = super().__sklearn_tags__()
@@ -205,4 +200,7 @@ def _conditioned(rows: Data, degrees: Any, m: float) -> Data:
     if degrees is None:
         return rows
     weights = 1.0 if rows.weights is None else rows.weights.reshape(-1)
-    return weighted(rows, weights * degrees**m)
+    weights = weights * degrees**m
+    if not weights.any():
+        raise ValueError("No row has both a condition and a weight above zero.")
+    return weighted(rows, weights)

@@ -1,14 +1,17 @@
 """The fuzzy c-means estimator."""
 
+import warnings
 from typing import Any, Self
 
 import numpy as np
 from numpy.typing import ArrayLike
+from sklearn.exceptions import ConvergenceWarning
 
 from .._core import cmeans
 from .._space import Data, Doubles
 from .._summary import gather
 from ._base import CMeansBase
+from ._doubt import describe_unfinished
 from ._fitted import Fitted
 from ._stream import fold_in
 
@@ -101,6 +104,9 @@ class FuzzyCMeans(CMeansBase):
         descent, masses = fold_in(fitted, self._masses, batch, plan)
         self._keep(batch, descent, outputs, None)
         self._masses = masses
+        if plan.iteration.tol and not descent.converged:
+            doubt = describe_unfinished(plan.iteration.max_iter)
+            warnings.warn(doubt, ConvergenceWarning, stacklevel=2)
         return self
 
     def _describe(self, fitted: Fitted, sums: cmeans.Sums, rows: Data) -> None:

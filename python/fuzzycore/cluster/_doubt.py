@@ -1,8 +1,34 @@
 """Why a user should not take a fit at face value."""
 
+import numpy as np
+
+from .._core import cmeans
+from ..validity._points import Points
+from ._apartness import likelihood_gain
+from ._engine import Outputs
 from ._search import Descent, Search
 
 _NOISE = "the data show no more structure than noise"
+
+
+def find_shapeless(search: Search, descent: Descent) -> str | None:
+    """Clusters with a covariance fit noise so well that they never collapse on it."""
+    rows, clusters = search.inliers, search.iteration.n_clusters
+    if clusters == 1 or len(search.survey.mean) <= 4:
+        return None
+    labels, weights = np.empty(len(rows.values), np.int32), rows.relative_weights()
+    cmeans.assign(rows, descent.rule._replace(noise=None), descent.model, Outputs(labels=labels), 1)
+    counts = weights * weights.sum() / (weights @ weights)
+    if likelihood_gain(Points.of(rows.embed()), labels, counts, clusters) > 0:
+        return None
+    return (
+        f"The {clusters} clusters fit no better than one, given all that their covariances are "
+        f"free to fit: {_NOISE}, or have too few rows a column. Try FuzzyCMeans, or fewer columns."
+    )
+
+
+def describe_unfinished(max_iter: int) -> str:
+    return f"Fuzzy c-means did not converge in max_iter={max_iter} passes. Raise max_iter or tol."
 
 
 def find_doubt(search: Search, descent: Descent, metric: object) -> str | None:
@@ -18,10 +44,7 @@ def find_doubt(search: Search, descent: Descent, metric: object) -> str | None:
         return None
     if not descent.converged:
         close = f" Some centres have not parted yet; if they never do, {_NOISE} at {m}."
-        return (
-            f"Fuzzy c-means did not converge in max_iter={iteration.max_iter} passes. "
-            f"Raise max_iter or tol.{close if descent.merged else ''}"
-        )
+        return describe_unfinished(iteration.max_iter) + (close if descent.merged else "")
     if not (descent.merged or descent.by_chance):
         return None
     if search.count_twins():

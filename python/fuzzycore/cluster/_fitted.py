@@ -62,6 +62,20 @@ class Fitted(NamedTuple):
                 precision = np.dtype(np.float64)  # So far out that squares would overflow.
         return rows._replace(values=rows.values.astype(precision, copy=False))
 
+    def cost(self, data: Data, n_jobs: int | None) -> float:
+        """J of rows not checked yet."""
+        if isinstance(data, Rows):
+            data = self.admit(data, n_jobs)
+            return self.objective(self.fill(data, Outputs(), n_jobs), data)
+        # Sums add only if every block has the same precision.
+        data = data._replace(values=data.values.astype(np.float64))
+        sums = data.reduce(
+            lambda rows, n_jobs: self.fill(self.admit(rows, n_jobs), Outputs(), n_jobs),
+            lambda one, other: one.plus(other),
+            n_jobs,
+        )
+        return self.objective(sums, data)
+
     def objective(self, sums: cmeans.Sums, rows: Data) -> float:
         """J, in the units of X and of the weights."""
         cost, unit = sums.totals(self.rule, rows.dtype == np.float32)[0], self.space.unit

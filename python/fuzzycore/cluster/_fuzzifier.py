@@ -24,16 +24,18 @@ class Spectrum(NamedTuple):
     largest: float
     rank: int
     rows: float
+    # The share of the values that are not missing. Holes act as fewer dimensions do.
+    observed: float = 1.0
 
     @property
     def noise(self) -> float:
         """λ₀: what noise of the same shape has for λ."""
-        return (1 + math.sqrt(self.rank / self.rows)) ** 2 / self.rank
+        return (1 + math.sqrt(self.rank / self.rows)) ** 2 / self.rank / self.observed
 
     def fuzzifiers(self) -> list[float]:
         """The values of m to try in turn. The last is the least at which noise still collapses."""
         floor = _collapse_limit(self.noise) if self.noise < 0.25 else 2.0
-        ladder = [max(floor, min(2.0, (1 + _collapse_limit(self.largest)) / 2))]
+        ladder = [max(floor, min(2.0, (1 + _collapse_limit(self.largest / self.observed)) / 2))]
         while ladder[-1] > floor:
             ladder.append(max(floor, (1 + ladder[-1]) / 2))
         return ladder
@@ -64,6 +66,7 @@ def direction_spectrum(rows: Data, known: Survey, seed: int, n_jobs: int | None)
     width, varying = len(mean), int(np.count_nonzero(known.variance))
     if varying <= 4:
         return _TOO_NARROW_TO_MATTER
+    observed = known.weight.mean() / rows.total_weight() if rows.space.partial else 1.0
     if width > _NARROW:
         size = _SAMPLE_ROWS if width <= _WIDE else _WIDE_SAMPLE_ROWS
         rows = sample(rows, size, seed, n_jobs, known=known)
@@ -77,7 +80,8 @@ def direction_spectrum(rows: Data, known: Survey, seed: int, n_jobs: int | None)
     rank = int(above_rounding(eigenvalues, rows.dtype).sum())
     # Where it is the rows that ran out, not the directions, noise would be as wide as the table.
     ran_out = rank < varying and len(distinct_rows(rows, rank + 2)) < rank + 2
-    return Spectrum(float(eigenvalues[-1]), varying if ran_out else rank, worth(rows, n_jobs))
+    rank = varying if ran_out else rank
+    return Spectrum(float(eigenvalues[-1]), rank, worth(rows, n_jobs), float(observed))
 
 
 def _cosines(rows: Rows, mean: Doubles, n_jobs: int | None) -> Doubles:

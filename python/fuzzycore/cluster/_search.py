@@ -47,6 +47,7 @@ class Search:
         self.count = plan.n_init or _AUTOMATIC_STARTS
         self.noise = plan.noise / rows.space.unit if isinstance(plan.noise, float) else None
         self.rehearse, self.has_outliers = False, False
+        self.rescued: Model | None = None
         self._seeds: list[Model] = []
         if self.given and plan.noise != "auto":
             return
@@ -61,7 +62,7 @@ class Search:
         self.rehearse = plan.n_init is None and not self.given and self.sample is not self.rows
         self.farthest = None
         if plan.noise is not None:
-            distance, self.inliers = screen(self.inliers, self.iteration, self.given, self.seed)
+            distance, self.inliers, self.rescued = screen(self.inliers, self.iteration, self.given, self.seed)
             self.has_outliers = self.inliers.weights is not self.sample.weights
             self.noise = self.noise or distance
             self.farthest = max(self.noise, distance)
@@ -113,6 +114,8 @@ class Search:
     def starts(self, m: float) -> list[Model]:
         if self.plan.init == "random":
             return _random_starts(self.inliers, self.plan, self.count, m)
+        if self.rescued and self.noise and self.plan.noise == "auto" and not self._seeds:
+            return [self.rescued]
         if not self._seeds:
             clusters, n_jobs = self.iteration.n_clusters, self.iteration.n_jobs
             self._seeds = seed_starts(

@@ -9,10 +9,14 @@ from .._summary import distinct_rows
 from ._arguments import Plan
 from ._engine import Model, Rule, Shape, descend, rough_centers, seed_starts
 from ._noise import fence_clusters
-from ._search import Search
+from ._search import Descent, Search
 
 # Local starts cut the rows into this many cells a cluster, and take one cell for each.
 _CELLS = 4
+# The variance of the blur, in squared steps between a column's values. Rounding has 1/12, but
+# with that much, two exactly parallel lines would lose to a cut across them.
+_BLUR = 1 / 32
+_FLAT = 0.35
 
 
 class ShapeSearch(Search):
@@ -44,8 +48,25 @@ class ShapeSearch(Search):
             starts = starts if self.given else [model]
             if self.plan.noise == "auto":
                 fence = fence_clusters(self.sample, rule, model, self.iteration.n_jobs)
-                rule = rule._replace(noise=fence.distance)
+                rule = rule._replace(noise=max(fence, self.noise or 0) if self.rescued else fence)
         return rule, starts
+
+    def descend(self, rows: Data, rule: Rule, starts: list[Model]) -> Descent:
+        """A cluster that flattens onto one value of a rounded or 0/1 column lowers J without end.
+        If the best does that, judge every start as though those values were a little blurred."""
+        best = super().descend(rows, rule, starts)
+        if len(starts) == 1 or self.shape.variety:
+            return best
+        blur = _blur(self.sample)
+        if (_log_volumes(best.model, blur) - _log_volumes(best.model, 0)).max() < _FLAT:
+            return best
+
+        def cost(descent: Descent) -> tuple[bool, float]:
+            priors = np.maximum(descent.model.unpack()[0], 1e-300)
+            surprises = _log_volumes(descent.model, blur) - np.log(priors)
+            return priors.min() < self.iteration.least_prior, round(priors @ surprises, 6)
+
+        return min((Search.descend(self, rows, rule, [start]) for start in starts), key=cost)
 
     def starts(self, m: float) -> list[Model]:
         if self.plan.init == "k-means++" and not self._seeds:
@@ -74,6 +95,19 @@ class ShapeSearch(Search):
         model = _cut_cells(self.inliers, self, cells)
         generator = np.random.default_rng(self.seed)
         return [_spread_cells(model, clusters, generator) for _ in range(count)]
+
+
+def _blur(rows: Rows) -> Doubles:
+    """The blur's covariance, in the rows' coordinates."""
+    space, gaps = rows.space, np.diff(np.sort(rows.values.astype(np.float64) / 2, axis=0), axis=0)
+    steps = 2 * np.min(gaps, axis=0, where=gaps > 0, initial=np.inf) * space.scale
+    steps[np.isinf(steps) | bool(space.row_scaling)] = 0
+    spans = np.diag(steps) if space.matrix is None else space.matrix * steps
+    return _BLUR * spans @ spans.T
+
+
+def _log_volumes(model: Model, blur: Doubles | float) -> Doubles:
+    return np.linalg.slogdet(model.covariances() + blur)[1] / 2
 
 
 def _cut_cells(rows: Rows, search: ShapeSearch, cells: int) -> Model:

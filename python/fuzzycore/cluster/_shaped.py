@@ -12,7 +12,7 @@ from .._core import cmeans
 from .._space import Data, Space
 from ._arguments import Plan
 from ._base import CMeansBase
-from ._doubt import find_doubt
+from ._doubt import find_doubt, find_shapeless
 from ._engine import Shape
 from ._fitted import Fitted
 from ._metric import whitened_space
@@ -53,15 +53,20 @@ class _Shaped(CMeansBase):
         rows = self._in_metric(given, plan)
         drawn = isinstance(plan.init, str)
         white = whitened_space(rows, n_jobs) if self._whitened or drawn else rows.space
-        earlier = Search(rows, plan) if drawn and plan.noise is not None else None
+        noisy, earlier = drawn and plan.noise is not None, None
+        if noisy or (self._whitened and _rank(white) < columns):
+            # Outliers stretch the axes, and can make the others look like rounding.
+            earlier = Search(rows, plan._replace(init="k-means++", noise="auto", seed=plan.seed * drawn))
         if earlier and earlier.has_outliers:
-            # Outliers would stretch the axes, and every start with them.
             robust = whitened_space(earlier.inliers, n_jobs)
-            white = robust if _rank(robust) == _rank(white) else white
+            white = robust if _rank(robust) + noisy > _rank(white) else white
         guides, rows = [rows.space, white], rows.within(white) if self._whitened else rows
-        search = ShapeSearch(rows, plan, earlier, kind, guides)
+        search = ShapeSearch(rows, plan, earlier if noisy else None, kind, guides)
         descent = search.best()
-        return search, descent, find_doubt(search, descent, None)
+        doubt = find_doubt(search, descent, None)
+        if self._whitened and drawn and plan.iteration.tol and not doubt:
+            doubt = find_shapeless(search, descent)
+        return search, descent, doubt
 
     def _describe(self, fitted: Fitted, sums: cmeans.Sums, rows: Data) -> None:
         spans = _spans(fitted.space)
@@ -177,7 +182,7 @@ class FuzzyCVarieties(_Shaped):
     Attributes
     ----------
     components_ : array of shape (n_clusters, n_components, n_features)
-        Each cluster's axes, of length one.
+        Each cluster's axes, of length one; fewer if "mahalanobis" finds fewer directions.
     covariances_ : array of shape (n_clusters, n_features, n_features)
 
     Examples
@@ -199,6 +204,11 @@ class FuzzyCVarieties(_Shaped):
             raise ValueError(f"n_components={axes} must be at most n_features={columns}.")
         if not 0 <= check_number(alpha, "alpha") <= 1:
             raise ValueError(f"alpha must lie in [0, 1], got {alpha}.")
+        if alpha == 1 and axes == columns:
+            raise ValueError(
+                f"With alpha=1 and n_components=n_features={columns}, every distance is zero. "
+                "Lower one of them."
+            )
         return {"variety": (axes, float(alpha))}
 
     def _describe(self, fitted: Fitted, sums: cmeans.Sums, rows: Data) -> None:

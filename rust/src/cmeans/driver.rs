@@ -93,11 +93,15 @@ impl Driver {
         let spurious = |outcome: &Outcome| {
             outcome.model.axes.iter().any(|axes| axes.prior < self.settings.least_prior)
         };
-        let outcomes = self.starts.drain(..).map(|start| start.outcome);
-        let best = outcomes.min_by(|one, other| {
-            spurious(one).cmp(&spurious(other)).then(one.objective.total_cmp(&other.objective))
-        });
-        best.unwrap_or_default()
+        let mut outcomes: Vec<_> = self.starts.drain(..).map(|start| start.outcome).collect();
+        if !outcomes.iter().all(spurious) {
+            outcomes.retain(|outcome| !spurious(outcome));
+        }
+        // Of starts that differ by rounding alone, the first wins, so that the numbering is stable.
+        let least = outcomes.iter().map(|outcome| outcome.objective).fold(f64::INFINITY, f64::min);
+        let good = least + least.abs() * (64.0 * self.settings.epsilon).max(1e-12);
+        let best = outcomes.iter().position(|outcome| outcome.objective <= good).unwrap_or(0);
+        outcomes.into_iter().nth(best).unwrap_or_default()
     }
 }
 

@@ -6,9 +6,9 @@ import numpy as np
 
 from ..._space import Doubles
 from ...validity._points import Points
+from .._apartness import principal_axes
 from .._cmeans import FuzzyCMeans
 from ._fit import fit
-from ._sample import principal_axes
 from ._trial import Trial
 
 # For each column or each cluster. More would change the reference's scores no more.

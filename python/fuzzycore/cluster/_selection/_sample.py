@@ -51,15 +51,3 @@ def draw(data: Data, size: int, certain: list[int], seed: int, n_jobs: int | Non
     if rows.weights is None or rows.shape == data.shape:
         return Sample(rows.values, rows.weights)
     return Sample(rows.values, rows.weights * data.weight_unit)
-
-
-def principal_axes(deviations: Doubles) -> Doubles:
-    """The principal axes, longest first, each as long as the deviation along it."""
-    wide = deviations.shape[1] > len(deviations)
-    variances, vectors = np.linalg.eigh(
-        deviations @ deviations.T if wide else deviations.T @ deviations
-    )
-    kept = np.flatnonzero(variances >= 1e-14 * variances[-1])[::-1]
-    return (
-        vectors.T[kept] @ deviations if wide else vectors.T[kept] * np.sqrt(variances[kept, None])
-    )

@@ -8,7 +8,7 @@ from numpy.typing import NDArray
 from ..._space import Doubles, Rows
 from ...operators import DeMorganTriple
 from ...validity._points import Points
-from ._apartness import least_separation, likelihood_gain
+from .._apartness import closest_pair, likelihood_gain
 from ._reference import Reference
 from ._result import Scores
 from ._rule import vote
@@ -51,7 +51,7 @@ def score_candidates(
             row["likelihood_gain"] = likelihood_gain(*classes)
         else:
             row |= {
-                "separation": least_separation(*classes),
+                "separation": closest_pair(*classes)[0],
                 **reference.gains(trial.within(is_real)),
             }
         rows.append(row)

@@ -7,24 +7,26 @@ import math
 
 import numpy as np
 
-from ..._checks import Integers
-from ..._space import Doubles
-from ...validity._points import Points, means_of, squares_between
-from ._sample import principal_axes
+from .._checks import Integers
+from .._space import Doubles
+from ..validity._points import Points, means_of, squares_between
 
 # No class is thinner than this share of the whole's variance, so that flat ones compare too.
 _LEAST_VARIANCE = 1e-8
 
 
-def least_separation(points: Points, labels: Integers, counts: Doubles, classes: int) -> float:
-    """The least gap between two classes' means, in their deviations along the line through both.
+def closest_pair(
+    points: Points, labels: Integers, counts: Doubles, classes: int
+) -> tuple[float, list[int]]:
+    """The least gap between two classes' means, in their deviations along the line through both;
+    and those two classes.
 
     Small classes lie apart by chance, the more so in many columns, and that much is taken off.
     """
     pulls = (labels == np.arange(classes)[:, None]) * counts
     sizes, sums = pulls.sum(axis=1), points.sums(pulls)
     if sizes.min() < 1.5:
-        return 0.0
+        return 0.0, [int(sizes.argmax()), int(sizes.argmin())]
     centers = means_of(sums, points.mean(counts))
     residues = points.values - centers[labels]
     if points.observed is not None:
@@ -38,7 +40,9 @@ def least_separation(points: Points, labels: Integers, counts: Doubles, classes:
     gaps = np.maximum(squares_between(centers, centers) - errors - errors[:, None], 0)
     spreads = (deviations + deviations.T) / 2 * (1 + np.minimum(sizes, sizes[:, None]) ** -0.5)
     pairs = np.triu_indices(classes, 1)
-    return float((gaps[pairs] / np.maximum(spreads[pairs], 1e-12 * gaps[pairs] + 1e-300)).min())
+    separations = gaps[pairs] / np.maximum(spreads[pairs], 1e-12 * gaps[pairs] + 1e-300)
+    least = separations.argmin()
+    return float(separations[least]), [int(side[least]) for side in pairs]
 
 
 def likelihood_gain(points: Points, labels: Integers, counts: Doubles, classes: int) -> float:
@@ -60,6 +64,18 @@ def likelihood_gain(points: Points, labels: Integers, counts: Doubles, classes: 
     volumes = np.linalg.slogdet(covariances + _LEAST_VARIANCE * np.eye(columns))[1] / 2
     price = (columns + 1) * (columns + 2) / 2 + 2 * math.log(total)
     return float(sizes @ (np.log(sizes / total) - volumes) - (classes - 1) * price) / total
+
+
+def principal_axes(deviations: Doubles) -> Doubles:
+    """The principal axes, longest first, each as long as the deviation along it."""
+    wide = deviations.shape[1] > len(deviations)
+    variances, vectors = np.linalg.eigh(
+        deviations @ deviations.T if wide else deviations.T @ deviations
+    )
+    kept = np.flatnonzero(variances >= 1e-14 * variances[-1])[::-1]
+    return (
+        vectors.T[kept] @ deviations if wide else vectors.T[kept] * np.sqrt(variances[kept, None])
+    )
 
 
 def _covariance(values: Doubles, counts: Doubles) -> Doubles:
