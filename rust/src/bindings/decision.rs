@@ -2,10 +2,9 @@
 
 #[pyo3::pymodule(submodule)]
 pub mod decision {
-    use numpy::PyReadonlyArray1;
     use pyo3::prelude::*;
 
-    use crate::bindings::arrays::{Any, RowsArgument, output, require};
+    use crate::bindings::arrays::{Any, Input1, RowsArgument, output, require};
     use crate::bindings::pairwise::pairing;
     use crate::pairwise::keep::density;
     use crate::runtime::simd::with_vector;
@@ -15,7 +14,7 @@ pub mod decision {
     pub fn log_densities(
         x: RowsArgument,
         y: RowsArgument,
-        offsets: PyReadonlyArray1<f64>,
+        offsets: Input1<f64>,
         edges: Vec<usize>,
         out: Any,
         n_jobs: Option<isize>,

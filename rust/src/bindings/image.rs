@@ -1,9 +1,9 @@
 //! Images and volumes.
 
-use numpy::{PyArrayDyn, PyReadonlyArray1, PyReadonlyArray2, PyUntypedArrayMethods};
+use numpy::{PyArrayDyn, PyUntypedArrayMethods};
 use pyo3::prelude::*;
 
-use super::arrays::{Any, require};
+use super::arrays::{Any, Input1, Input2, require};
 use super::door::Door;
 use crate::image::blend::Moments;
 use crate::image::{Image, Values, Window};
@@ -13,7 +13,7 @@ use crate::image::{Image, Values, Window};
 struct PixelsArgument<'py> {
     values: Any<'py>,
     shape: Vec<usize>,
-    mask: Option<PyReadonlyArray1<'py, u8>>,
+    mask: Option<Input1<'py, u8>>,
     nodata: Vec<f64>,
     nodata_in_all: bool,
 }
@@ -24,7 +24,7 @@ impl PixelsArgument<'_> {
         macro_rules! try_types {
             ($($type:ty => $variant:ident),*) => {$(
                 if self.values.is_instance_of::<PyArrayDyn<$type>>() {
-                    let array: PyReadonlyArray2<$type> = self.values.extract()?;
+                    let array: Input2<$type> = self.values.extract()?;
                     let values = Values::$variant(array.as_slice()?);
                     return body(&self.image(values, array.shape(), !array.is_c_contiguous())?);
                 }
@@ -96,9 +96,8 @@ fn effort(reach: &[usize]) -> usize {
 
 #[pyo3::pymodule(submodule)]
 pub mod image {
-    use numpy::{
-        IntoPyArray, PyArray1, PyArray2, PyReadonlyArray1, PyReadonlyArray2, PyUntypedArrayMethods,
-    };
+    use super::{Input1, Input2};
+use numpy::{IntoPyArray, PyArray1, PyArray2, PyUntypedArrayMethods};
     use pyo3::prelude::*;
 
     use super::{Door, PixelsArgument, View, effort, window};
@@ -219,7 +218,7 @@ pub mod image {
         memberships: Any,
         order: Vec<usize>,
         noise: bool,
-        codes: PyReadonlyArray1<i32>,
+        codes: Input1<i32>,
         reach: Option<Vec<usize>>,
         out: (Any, Any),
         n_jobs: Option<isize>,
@@ -234,7 +233,7 @@ pub mod image {
         let work = [codes.len(), order.len(), effort(&reach.unwrap_or_default())];
         let door = Door::new(memberships.py(), n_jobs, &work);
         for_real!(&memberships, |T| {
-            let table: PyReadonlyArray2<T> = memberships.extract()?;
+            let table: Input2<T> = memberships.extract()?;
             require(
                 table.is_c_contiguous()
                     && table.shape()[1] == order.len()

@@ -25,8 +25,8 @@ mod _core {
     };
     #[pymodule_export]
     use super::table::{
-        all_within, distinct_rows, draw_sample, embed, moments, pooled_squares, ranges,
-        scatter, sketch,
+        all_within, distinct_rows, draw_sample, embed, moments, pooled_squares, ranges, scatter,
+        sketch,
     };
     #[pymodule_export]
     use super::tree::{

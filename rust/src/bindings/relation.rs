@@ -1,9 +1,9 @@
 //! Compositions, closures and paths. Python has checked the degrees, unless said otherwise.
 
-use numpy::{Element, PyReadonlyArray1, PyReadonlyArray2, PyUntypedArrayMethods};
+use numpy::{Element, PyUntypedArrayMethods};
 use pyo3::prelude::*;
 
-use super::arrays::{Any, for_floats, for_name, output, require, table};
+use super::arrays::{Any, Input1, Input2, for_floats, for_name, output, require, table};
 use super::door::Door;
 use crate::relation::algebra::{MaxLukasiewicz, MaxMin, MaxProduct, MinMax, MinPlus};
 use crate::relation::{self, Chain, Sense, Sparse, Square};
@@ -14,7 +14,7 @@ pub fn lend_square<V: Vector<Scalar: Element>, R>(
     relation: &Any,
     body: impl FnOnce(Square<V::Scalar>) -> PyResult<R>,
 ) -> PyResult<R> {
-    let array: PyReadonlyArray2<V::Scalar> = relation.extract()?;
+    let array: Input2<V::Scalar> = relation.extract()?;
     let nodes = array.shape()[0];
     let sound = array.is_c_contiguous() && nodes > 0 && array.shape()[1] == nodes;
     require(sound, "the relation must be square, in C order and not empty")?;
@@ -24,9 +24,9 @@ pub fn lend_square<V: Vector<Scalar: Element>, R>(
 /// Python's `SparseRows`.
 #[derive(FromPyObject)]
 pub struct SparseArgument<'py> {
-    starts: PyReadonlyArray1<'py, usize>,
-    columns: PyReadonlyArray1<'py, u32>,
-    degrees: PyReadonlyArray1<'py, f64>,
+    starts: Input1<'py, usize>,
+    columns: Input1<'py, u32>,
+    degrees: Input1<'py, f64>,
 }
 
 impl SparseArgument<'_> {
@@ -46,8 +46,7 @@ impl SparseArgument<'_> {
 #[pyfunction]
 pub fn compose(left: Any, right: Any, kind: &str, out: Any, n_jobs: Option<isize>) -> PyResult<()> {
     for_floats!(&left, |V| {
-        let arrays: [PyReadonlyArray2<<V as Vector>::Scalar>; 2] =
-            [left.extract()?, right.extract()?];
+        let arrays: [Input2<<V as Vector>::Scalar>; 2] = [left.extract()?, right.extract()?];
         let (left, right) = (table(&arrays[0])?, table(&arrays[1])?);
         require(left.columns == right.rows && right.columns > 0, "the shapes do not chain")?;
         let door = Door::new(out.py(), n_jobs, &[left.rows + 4, left.columns, right.columns + 4]);

@@ -1,9 +1,9 @@
 //! Dendrograms of dense relations, sparse relations and tables.
 
-use numpy::{IntoPyArray, PyArray1, PyArrayMethods, PyReadonlyArray1};
+use numpy::{IntoPyArray, PyArray1, PyArrayMethods};
 use pyo3::prelude::*;
 
-use super::arrays::{Any, RowsArgument, for_floats, output, require};
+use super::arrays::{Any, Input1, RowsArgument, for_floats, output, require};
 use super::door::Door;
 use super::pairwise::{for_distance, pairing};
 use super::relation::{SparseArgument, lend_square};
@@ -62,9 +62,9 @@ pub fn table_dendrogram<'py>(
 
 #[pyfunction]
 pub fn meeting_steps(
-    forest: PyReadonlyArray1<usize>,
-    one: PyReadonlyArray1<usize>,
-    other: PyReadonlyArray1<usize>,
+    forest: Input1<usize>,
+    one: Input1<usize>,
+    other: Input1<usize>,
     out: Any,
     n_jobs: Option<isize>,
 ) -> PyResult<()> {
@@ -79,9 +79,9 @@ pub fn meeting_steps(
 /// `joins` are the degrees between neighbours in `order`.
 #[pyfunction]
 pub fn fill_closure(
-    order: PyReadonlyArray1<usize>,
-    joins: PyReadonlyArray1<f64>,
-    diagonal: PyReadonlyArray1<f64>,
+    order: Input1<usize>,
+    joins: Input1<f64>,
+    diagonal: Input1<f64>,
     out: Any,
     n_jobs: Option<isize>,
 ) -> PyResult<()> {

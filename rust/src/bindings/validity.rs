@@ -2,10 +2,10 @@
 
 #[pyo3::pymodule(submodule)]
 pub mod validity {
-    use numpy::{PyReadonlyArray1, PyReadonlyArray2, PyUntypedArrayMethods};
+    use numpy::PyUntypedArrayMethods;
     use pyo3::prelude::*;
 
-    use crate::bindings::arrays::{Any, for_name, output, require};
+    use crate::bindings::arrays::{Any, Input1, Input2, for_name, output, require};
     use crate::bindings::door::Door;
     use crate::pairwise::keep::sums::{self, Classes};
     use crate::runtime::simd::with_vector;
@@ -13,8 +13,8 @@ pub mod validity {
     /// Takes rows sorted by class, and fills one line of `out` for each class.
     #[pyfunction]
     pub fn class_sums(
-        values: PyReadonlyArray2<f64>,
-        weights: PyReadonlyArray1<f64>,
+        values: Input2<f64>,
+        weights: Input1<f64>,
         bounds: Vec<usize>,
         measure: &str,
         out: Any,

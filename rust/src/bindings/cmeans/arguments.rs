@@ -59,9 +59,8 @@ pub type ModelResult<'py> = (Matrix<'py>, Option<Matrix<'py>>);
 pub fn read_model((centers, axes): &ModelArgument, shape: [usize; 2]) -> PyResult<Model> {
     let [clusters, size] = shape;
     let width = 1 + size + size * size;
-    let fits = |array: &Input2<f64>, width| {
-        array.is_c_contiguous() && array.shape() == [clusters, width]
-    };
+    let fits =
+        |array: &Input2<f64>, width| array.is_c_contiguous() && array.shape() == [clusters, width];
     require(
         clusters * size > 0 && fits(centers, size) && axes.iter().all(|axes| fits(axes, width)),
         "the clusters must be in C order, and as wide as the rows",

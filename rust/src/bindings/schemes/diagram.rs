@@ -1,12 +1,10 @@
 //! Support tables, and the diagrams built from them.
 
-use numpy::{
-    IntoPyArray, PyArray1, PyArray2, PyReadonlyArray1, PyReadonlyArray2, PyUntypedArrayMethods,
-};
+use numpy::{IntoPyArray, PyArray1, PyArray2, PyUntypedArrayMethods};
 use pyo3::prelude::*;
 
 use super::naming_limit;
-use crate::bindings::arrays::{matrix, require};
+use crate::bindings::arrays::{Input1, Input2, matrix, require};
 use crate::bindings::door::Door;
 use crate::runtime::{Error, Result, Run};
 use crate::scheme::query::{Graph, TOO_MANY_STATES, answer};
@@ -30,8 +28,8 @@ fn unbounded(py: Python<'_>) -> Door<'_> {
 /// Python's `Sets`.
 #[derive(FromPyObject)]
 pub struct SetsArgument<'py> {
-    codes: PyReadonlyArray2<'py, i64>,
-    degrees: PyReadonlyArray1<'py, f64>,
+    codes: Input2<'py, i64>,
+    degrees: Input1<'py, f64>,
 }
 
 impl SetsArgument<'_> {
@@ -45,8 +43,8 @@ impl SetsArgument<'_> {
 /// Python's `Support`.
 #[derive(FromPyObject)]
 pub struct SupportArgument<'py> {
-    points: PyReadonlyArray2<'py, u16>,
-    evidence: PyReadonlyArray2<'py, f64>,
+    points: Input2<'py, u16>,
+    evidence: Input2<'py, f64>,
 }
 
 impl SupportArgument<'_> {
@@ -70,8 +68,8 @@ pub struct BatchArgument<'py> {
     sets: SetsArgument<'py>,
     sizes: Vec<usize>,
     thresholds: Vec<f64>,
-    weights: PyReadonlyArray1<'py, f64>,
-    evidence: PyReadonlyArray2<'py, f64>,
+    weights: Input1<'py, f64>,
+    evidence: Input2<'py, f64>,
 }
 
 impl BatchArgument<'_> {
@@ -150,7 +148,7 @@ impl Diagram {
         py: Python,
         sizes: Vec<usize>,
         levels: Vec<LevelArgument>,
-        arrays: (PyReadonlyArray1<u32>, PyReadonlyArray1<u32>, PyReadonlyArray2<f64>),
+        arrays: (Input1<u32>, Input1<u32>, Input2<f64>),
         mut roots: [u32; 2],
         max_nodes: usize,
     ) -> PyResult<Self> {

@@ -1,14 +1,11 @@
 //! The estimators' bins and trees.
 
-use numpy::{
-    IntoPyArray, PyArray1, PyReadonlyArray1, PyReadonlyArray2, PyReadonlyArray3,
-    PyUntypedArrayMethods,
-};
+use numpy::{IntoPyArray, PyArray1, PyReadonlyArray3, PyUntypedArrayMethods};
 use pyo3::prelude::*;
 use pyo3::types::PyTuple;
 
 use super::naming_limit;
-use crate::bindings::arrays::{Any, is_single, matrix, output, require, table};
+use crate::bindings::arrays::{Any, Input1, Input2, is_single, matrix, output, require, table};
 use crate::bindings::door::Door;
 use crate::scheme::trees::cuts::Cutter;
 use crate::scheme::trees::grow::{Settings, grow_all};
@@ -21,11 +18,11 @@ type Vector<'py, T> = Bound<'py, PyArray1<T>>;
 macro_rules! for_table {
     ($array:expr, |$table:ident| $body:expr) => {
         if is_single($array) {
-            let array: PyReadonlyArray2<f32> = $array.extract()?;
+            let array: Input2<f32> = $array.extract()?;
             let $table = table(&array)?;
             $body
         } else {
-            let array: PyReadonlyArray2<f64> = $array.extract()?;
+            let array: Input2<f64> = $array.extract()?;
             let $table = table(&array)?;
             $body
         }
@@ -34,11 +31,11 @@ macro_rules! for_table {
 
 #[derive(FromPyObject)]
 pub struct BinsArgument<'py> {
-    nominal: PyReadonlyArray1<'py, bool>,
-    spans: PyReadonlyArray2<'py, usize>,
-    edges: PyReadonlyArray1<'py, f64>,
+    nominal: Input1<'py, bool>,
+    spans: Input2<'py, usize>,
+    edges: Input1<'py, f64>,
     cuts: PyReadonlyArray3<'py, i32>,
-    groups: PyReadonlyArray1<'py, u8>,
+    groups: Input1<'py, u8>,
     fills: PyReadonlyArray3<'py, u8>,
 }
 
@@ -59,9 +56,9 @@ impl BinsArgument<'_> {
 
 #[derive(FromPyObject)]
 pub struct TrainingArgument<'py> {
-    slots: PyReadonlyArray2<'py, i32>,
-    labels: PyReadonlyArray1<'py, u32>,
-    weights: PyReadonlyArray1<'py, f64>,
+    slots: Input2<'py, i32>,
+    labels: Input1<'py, u32>,
+    weights: Input1<'py, f64>,
 }
 
 impl TrainingArgument<'_> {
@@ -79,13 +76,13 @@ impl TrainingArgument<'_> {
 /// The fields of Python's `Tree`, in order.
 #[derive(FromPyObject)]
 pub struct TreeArgument<'py>(
-    PyReadonlyArray2<'py, u32>,
-    PyReadonlyArray1<'py, f32>,
-    PyReadonlyArray1<'py, u32>,
-    PyReadonlyArray2<'py, f64>,
-    PyReadonlyArray1<'py, u8>,
-    PyReadonlyArray1<'py, u32>,
-    PyReadonlyArray1<'py, u32>,
+    Input2<'py, u32>,
+    Input1<'py, f32>,
+    Input1<'py, u32>,
+    Input2<'py, f64>,
+    Input1<'py, u8>,
+    Input1<'py, u32>,
+    Input1<'py, u32>,
 );
 
 impl TreeArgument<'_> {
@@ -108,8 +105,8 @@ impl TreeArgument<'_> {
 pub fn cut_columns<'py>(
     values: Any<'py>,
     categories: Vec<i64>,
-    labels: PyReadonlyArray1<u32>,
-    weights: PyReadonlyArray1<f64>,
+    labels: Input1<u32>,
+    weights: Input1<f64>,
     shape: (usize, usize),
     seed: Option<u64>,
     n_jobs: Option<isize>,
@@ -172,7 +169,7 @@ pub fn grow_trees<'py>(
     py: Python<'py>,
     bins: BinsArgument,
     training: TrainingArgument,
-    plans: Option<PyReadonlyArray2<u32>>,
+    plans: Option<Input2<u32>>,
     settings: SettingsArgument,
     n_jobs: Option<isize>,
 ) -> PyResult<Vec<Bound<'py, PyTuple>>> {
