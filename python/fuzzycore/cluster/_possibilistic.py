@@ -66,13 +66,13 @@ class PossibilisticCMeans(_Possibilistic):
     A row's typicality is t = 1 / (1 + (D / gamma)**(1 / (m - 1))), and centres are means weighted
     by t**m. Clusters do not repel one another, so they can coincide; a warning then says so.
 
+    It also has the parameters and attributes of `FuzzyCMeans`.
+
     Parameters
     ----------
     gamma_scale : float, default=1.0
         gamma is this times the cluster's mean squared distance in the c-means fit that it
         starts from. Lower values keep neighbouring clusters apart.
-
-    The other parameters and attributes are those of `FuzzyCMeans`.
 
     Attributes
     ----------
@@ -103,12 +103,12 @@ class FuzzyPossibilisticCMeans(_Possibilistic):
     A cluster's typicalities are proportional to D**(-1 / (eta - 1)) and sum to one over the rows,
     so they shrink as rows are added. Centres are means weighted by u**m + t**eta.
 
+    It also has the parameters and attributes of `FuzzyCMeans`.
+
     Parameters
     ----------
     eta : float, default=2.0
         The typicalities' fuzzifier, above 1.
-
-    The other parameters and attributes are those of `FuzzyCMeans`.
 
     Attributes
     ----------
@@ -138,6 +138,8 @@ class PossibilisticFuzzyCMeans(_Possibilistic):
     t = 1 / (1 + (b D / gamma)**(1 / (eta - 1))), mark outliers. Centres are means weighted by
     a u**m + b t**eta.
 
+    It also has the parameters and attributes of `FuzzyCMeans`.
+
     Parameters
     ----------
     eta : float, default=2.0
@@ -146,8 +148,6 @@ class PossibilisticFuzzyCMeans(_Possibilistic):
         What memberships and typicalities count in the centres. `a` may be 0.
     gamma_scale : float, default=1.0
         As in `PossibilisticCMeans`.
-
-    The other parameters and attributes are those of `FuzzyCMeans`.
 
     Attributes
     ----------

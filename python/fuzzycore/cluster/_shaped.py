@@ -91,14 +91,14 @@ class GustafsonKessel(_Shaped):
     With F a cluster's fuzzy covariance over d columns, its squared distance is
     (volume × det F)**(1 / d) × (x - v) @ inv(F) @ (x - v). The columns' units do not matter.
 
+    It also has the parameters and attributes of `FuzzyCMeans`, but for `missing="partial"`.
+    `metric` serves the first start; "correlation" standardises the rows throughout.
+
     Parameters
     ----------
     volumes : array of shape (n_clusters,) or None, default=None
         The determinant of each cluster's norm; a greater one makes the cluster smaller.
         None is all ones.
-
-    The other parameters and attributes are those of `FuzzyCMeans`, but for `missing="partial"`.
-    `metric` serves the first start; "correlation" standardises the rows throughout.
 
     Attributes
     ----------
@@ -170,14 +170,14 @@ class FuzzyCVarieties(_Shaped):
 
     Along a cluster's first principal axes, squared distance counts only 1 - alpha.
 
+    It also has the parameters and attributes of `FuzzyCMeans`, but for `missing="partial"`.
+
     Parameters
     ----------
     n_components : int, default=1
         The axes of each cluster: 1 for lines, 2 for planes. At most the count of columns.
     alpha : float, default=0.9
         From 0, which is c-means, to 1, which gives lines without ends.
-
-    The other parameters and attributes are those of `FuzzyCMeans`, but for `missing="partial"`.
 
     Attributes
     ----------

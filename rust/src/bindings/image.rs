@@ -97,7 +97,7 @@ fn effort(reach: &[usize]) -> usize {
 #[pyo3::pymodule(submodule)]
 pub mod image {
     use super::{Input1, Input2};
-use numpy::{IntoPyArray, PyArray1, PyArray2, PyUntypedArrayMethods};
+    use numpy::{IntoPyArray, PyArray1, PyArray2, PyUntypedArrayMethods};
     use pyo3::prelude::*;
 
     use super::{Door, PixelsArgument, View, effort, window};
