@@ -1,23 +1,36 @@
 # Each target makes the environment that it needs. Only Python and Rust are assumed.
 PYTHON ?= python3
 SOURCES := Cargo.toml Cargo.lock pyproject.toml $(shell find rust -name '*.rs')
-KERNEL_TESTS := tests/cluster tests/relations tests/test_pairwise.py
+PYTEST := pytest -q -n auto --maxprocesses 4
+# The comparisons of every kernel with the oracle, and its degenerate inputs.
+KERNEL_TESTS := tests/cluster tests/relations tests/test_pairwise.py tests/validity tests/rough \
+	tests/similarity tests/image/test_oracle.py tests/image/test_pixels.py \
+	tests/schemes/test_estimators.py tests/decision/test_panel.py \
+	-k "not dask and not ctrl_c and not checks and not million"
 
-.PHONY: demo test test-oldest lint bench study bench-environment wheel
+.PHONY: demo examples docs test test-oldest lint bench study bench-environment wheel
 
 demo: .venv/built .venv/group-demo
 	.venv/bin/python examples/demo.py
 
-test: .venv/built .venv/group-test
-	.venv/bin/pytest -q
-	FUZZYCORE_SIMD=avx2 .venv/bin/pytest -q $(KERNEL_TESTS)
-	FUZZYCORE_SIMD=scalar .venv/bin/pytest -q $(KERNEL_TESTS)
+examples: demo
+	.venv/bin/python examples/segment_images.py
+	.venv/bin/python examples/weigh_and_classify.py
+	.venv/bin/python examples/choose_supplier.py
 
-# The wheel, on the oldest dependencies that pyproject.toml allows.
+docs: .venv/built .venv/group-docs
+	.venv/bin/mkdocs build --strict --quiet
+
+test: .venv/built .venv/group-test
+	.venv/bin/$(PYTEST)
+	FUZZYCORE_SIMD=avx2 .venv/bin/$(PYTEST) $(KERNEL_TESTS)
+	FUZZYCORE_SIMD=scalar .venv/bin/$(PYTEST) $(KERNEL_TESTS)
+
+# The wheel's library, on the oldest dependencies that pyproject.toml allows.
 test-oldest: wheel .venv-oldest/ready
 	.venv-oldest/bin/pip install -q --group oldest --group test
 	.venv-oldest/bin/pip install -q --no-deps --force-reinstall dist/*.whl
-	.venv-oldest/bin/pytest -q tests
+	.venv-oldest/bin/$(PYTEST) tests -m "not cluster" --ignore tests/cli --ignore tests/plot
 
 lint: .venv/built .venv/group-lint
 	.venv/bin/ruff check .

@@ -26,6 +26,9 @@ LIBRARIES = [
     "scikit-fuzzy",
     "fuzzy-c-means",
     "tribble-clustering",
+    "pyfdm",
+    "pymcdm",
+    "pyswarms",
 ]
 COLUMNS = [
     "Job",

@@ -14,7 +14,9 @@ KINDS = [getattr(fc, name) for name in fc.__all__]
 ESTIMATORS = [
     kind
     for kind in KINDS
-    if isinstance(kind, type) and issubclass(kind, BaseEstimator) and kind is not fc.ClosureClustering
+    if isinstance(kind, type)
+    and issubclass(kind, BaseEstimator)
+    and kind is not fc.ClosureClustering
 ]
 
 

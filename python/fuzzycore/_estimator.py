@@ -1,6 +1,5 @@
-"""What estimators share: checks in scikit-learn's wording, seeds and progress bars."""
+"""What estimators share: checks in scikit-learn's wording, and progress bars."""
 
-import secrets
 import warnings
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
@@ -13,33 +12,10 @@ from sklearn.exceptions import DataConversionWarning
 from sklearn.utils import Tags
 from sklearn.utils.validation import check_is_fitted, validate_data
 
-from ._checks import Floats, as_floats, check_integer, check_range
+from ._checks import Floats
 from ._mixed import Column, Encoder, read_table, read_target, target_classes
-from ._space import Doubles
 
 Progress = Callable[[int], None]
-
-WEIGHT_RULE = "weights must be finite and not negative"
-
-
-def as_table(X: Any) -> Floats:
-    """`X` as a float matrix that is not empty. Its values are not looked at."""
-    values = as_floats(X, "X")
-    check_table_shape(values.shape)
-    return values
-
-
-def check_table_shape(shape: tuple[int, ...]) -> None:
-    if len(shape) != 2:
-        raise ValueError(
-            f"X must be a 2D array with one row a sample, got shape {shape}. Reshape your "
-            "data: X.reshape(-1, 1) for one feature, X.reshape(-1, X.shape[-1]) for pixels."
-        )
-    if 0 in shape:
-        raise ValueError(
-            f"X has 0 {'feature' if shape[0] else 'sample'}(s) (shape={shape}) "
-            "while a minimum of 1 is required."
-        )
 
 
 def match_columns(estimator: BaseEstimator, X: Any, *, reset: bool) -> None:
@@ -117,39 +93,12 @@ def as_classes(y: Any, n_samples: int) -> tuple[NDArray[Any], NDArray[np.intp]]:
     return classes, codes
 
 
-def as_weights(sample_weight: Any, n_samples: int) -> Doubles | None:
-    if sample_weight is None:
-        return None
-    weights = as_floats(sample_weight, "sample_weight")
-    if weights.ndim == 0:
-        weights = np.full(n_samples, weights)
-    if weights.shape != (n_samples,):
-        raise ValueError(
-            f"sample_weight must have one weight a row, shape {(n_samples,)}; "
-            f"got shape {weights.shape}."
-        )
-    largest = float(np.finfo(weights.dtype).max)
-    check_range(weights, "sample_weight", largest, WEIGHT_RULE)
-    if not weights.any():
-        raise ValueError("sample_weight is all zero; at least one weight must be positive.")
-    return np.require(weights, np.float64, ["C", "A"])
-
-
 def check_enough_rows(n_clusters: int, n_samples: int) -> None:
     if n_clusters > n_samples:
         raise ValueError(
             f"n_samples={n_samples} should be >= n_clusters={n_clusters}. Ask for fewer "
             "clusters, or transpose X if its columns are the samples."
         )
-
-
-def draw_seed(random_state: Any) -> int:
-    """A 64-bit seed from `random_state` alone: no global generator is read."""
-    if random_state is None:
-        return secrets.randbits(64)
-    if isinstance(random_state, np.random.Generator | np.random.RandomState):
-        return int.from_bytes(random_state.bytes(8))
-    return check_integer(random_state, "random_state", 0, 2**64 - 1)
 
 
 @contextmanager

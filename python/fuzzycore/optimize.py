@@ -1,6 +1,5 @@
 """Particle swarm optimisation of any function."""
 
-import secrets
 from collections.abc import Callable
 from dataclasses import dataclass, field
 from typing import Any, NamedTuple, Self
@@ -10,6 +9,7 @@ from numpy.typing import ArrayLike
 
 from . import _core
 from ._checks import as_floats, check_integer, check_number
+from ._inputs import draw_seed
 from ._space import Doubles
 
 __all__ = ["SwarmResult", "particle_swarm"]
@@ -122,7 +122,7 @@ def particle_swarm(
     if not isinstance(maximize, bool | np.bool_):
         raise TypeError(f"maximize must be True or False, got {maximize!r}.")
     box, sign = _as_box(bounds), 1.0 if maximize else -1.0
-    seed = _draw_seed(random_state)
+    seed = draw_seed(random_state)
     settings = Settings.checked(n_particles, max_iter, c1, c2, inertia, patience, seed)
 
     def gains(points: Doubles) -> Doubles:
@@ -157,11 +157,3 @@ def _not_negative(value: Any, name: str) -> float:
     if (number := check_number(value, name)) < 0:
         raise ValueError(f"{name} must not be negative, got {number}.")
     return number
-
-
-def _draw_seed(random_state: Any) -> int:
-    if random_state is None:
-        return secrets.randbits(64)
-    if isinstance(random_state, np.random.Generator | np.random.RandomState):
-        return int.from_bytes(random_state.bytes(8))
-    return check_integer(random_state, "random_state", 0, 2**64 - 1)

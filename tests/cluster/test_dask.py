@@ -142,12 +142,12 @@ def repeated(table, times, blocks, on_load=lambda index: None):
 @pytest.mark.cluster
 def test_a_cluster_streams_more_than_its_workers_hold(client):
     table = blobs(0, 3 * WIDE_MEANS, 500)[0]
-    lazy, workers = repeated(table, 56, 200), client.run(os.getpid)
+    lazy, workers = repeated(table, 112, 100), client.run(os.getpid)
     assert lazy.nbytes > 3 * 2 * WORKER_MEMORY
     options = {"m": 2, "init": 2 * WIDE_MEANS, "tol": 0, "max_iter": 2}
     model, eager = fc.FuzzyCMeans(3, **options).fit(lazy), fc.FuzzyCMeans(3, **options).fit(table)
     assert_allclose(model.cluster_centers_, eager.cluster_centers_, atol=1e-9)
-    assert model.objective_ == pytest.approx(56 * 200 * eager.objective_)
+    assert model.objective_ == pytest.approx(112 * 100 * eager.objective_)
     assert_array_equal(model.labels_[-1500:], eager.labels_)
     assert client.run(os.getpid) == workers
 

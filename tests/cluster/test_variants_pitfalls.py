@@ -152,7 +152,11 @@ def test_refusals_name_the_cause(model, table, message):
 
 @pytest.mark.parametrize(
     ("condition", "message"),
-    [(np.full(180, 1.5), r"condition\[0\] is 1.5"), ([1], "one value a row"), ([0] * 180, "No row has")],
+    [
+        (np.full(180, 1.5), r"condition\[0\] is 1.5"),
+        ([1], "one value a row"),
+        ([0] * 180, "No row has"),
+    ],
 )
 def test_a_bad_condition_is_refused(condition, message):
     with pytest.raises(ValueError, match=message):

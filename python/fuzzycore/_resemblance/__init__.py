@@ -2,9 +2,10 @@
 
 from ._arguments import TARGETS, Target, as_feature_weights, as_ranges, as_reach, check_pairs
 from ._measure import Placed, Resemblance, Rules, batches, ordered_mean
-from ._scales import Scales, sum_gaps
+from ._scales import FEW_VALUES, Scales, sum_gaps
 
 __all__ = [
+    "FEW_VALUES",
     "TARGETS",
     "Placed",
     "Resemblance",

@@ -15,7 +15,7 @@ from .._checks import (
     check_n_jobs,
     check_number,
 )
-from .._estimator import WEIGHT_RULE, as_table, as_weights, check_table_shape, draw_seed
+from .._inputs import WEIGHT_RULE, as_table, as_weights, check_table_shape, draw_seed
 from .._space import Data, Rows, Space
 from ._engine import Iteration, Model
 

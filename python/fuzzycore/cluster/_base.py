@@ -11,7 +11,6 @@ from sklearn.base import (
     ClassNamePrefixFeaturesOutMixin,
     ClusterMixin,
     TransformerMixin,
-    clone,
 )
 from sklearn.exceptions import ConvergenceWarning
 from sklearn.utils import Tags
@@ -180,19 +179,6 @@ class CMeansBase(ClassNamePrefixFeaturesOutMixin, TransformerMixin, ClusterMixin
     def _predict(self, X: Any, kind: str) -> Any:
         rows = self._new_rows(X)
         return self._fitted().predict(rows, kind, check_n_jobs(self.n_jobs))
-
-
-def copy_estimator(estimator: Any, random_state: Any, n_jobs: int | None) -> Any:
-    """An unfitted copy of one of the family, with the settings that are not None."""
-    if not isinstance(estimator, CMeansBase):
-        raise TypeError(
-            f"estimator must be a FuzzyCMeans(...) or one of its variants, got {estimator!r:.80}. "
-            "Scale X beforehand, or use metric='diagonal', in place of a pipeline."
-        )
-    settings = {"random_state": random_state, "n_jobs": n_jobs}
-    return clone(estimator).set_params(
-        **{name: value for name, value in settings.items() if value is not None}
-    )
 
 
 def _conditioned(rows: Data, degrees: Any, m: float) -> Data:

@@ -18,7 +18,8 @@ from .._checks import (
     check_number,
     is_sparse,
 )
-from .._estimator import as_table, check_enough_rows, match_columns
+from .._estimator import check_enough_rows, match_columns
+from .._inputs import as_table
 from .._mixed import Encoder
 from .._pairwise import DISTANCES, Pairs
 from .._resemblance import Resemblance, Scales, as_feature_weights, as_reach, check_pairs

@@ -5,6 +5,7 @@ from typing import Any, Self
 
 import numpy as np
 from numpy.typing import ArrayLike
+from sklearn.base import clone
 from sklearn.exceptions import ConvergenceWarning
 
 from .._core import cmeans
@@ -112,3 +113,18 @@ class FuzzyCMeans(CMeansBase):
     def _describe(self, fitted: Fitted, sums: cmeans.Sums, rows: Data) -> None:
         masses = sums.totals(fitted.rule, rows.dtype == np.float32)[1]
         self._masses = np.array([mass * rows.weight_unit for mass in masses])
+
+
+def copy_estimator(estimator: Any, random_state: Any, n_jobs: int | None) -> Any:
+    """An unfitted copy of one of the family, with the settings that are not None."""
+    if estimator is None:
+        return FuzzyCMeans(random_state=random_state, n_jobs=n_jobs)
+    if not isinstance(estimator, CMeansBase):
+        raise TypeError(
+            f"estimator must be a FuzzyCMeans(...) or one of its variants, got {estimator!r:.80}. "
+            "In place of a pipeline, scale the data beforehand or use metric='diagonal'."
+        )
+    settings = {"random_state": random_state, "n_jobs": n_jobs}
+    return clone(estimator).set_params(
+        **{name: value for name, value in settings.items() if value is not None}
+    )

@@ -62,7 +62,9 @@ class Search:
         self.rehearse = plan.n_init is None and not self.given and self.sample is not self.rows
         self.farthest = None
         if plan.noise is not None:
-            distance, self.inliers, self.rescued = screen(self.inliers, self.iteration, self.given, self.seed)
+            distance, self.inliers, self.rescued = screen(
+                self.inliers, self.iteration, self.given, self.seed
+            )
             self.has_outliers = self.inliers.weights is not self.sample.weights
             self.noise = self.noise or distance
             self.farthest = max(self.noise, distance)

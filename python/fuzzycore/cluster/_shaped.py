@@ -56,7 +56,9 @@ class _Shaped(CMeansBase):
         noisy, earlier = drawn and plan.noise is not None, None
         if noisy or (self._whitened and _rank(white) < columns):
             # Outliers stretch the axes, and can make the others look like rounding.
-            earlier = Search(rows, plan._replace(init="k-means++", noise="auto", seed=plan.seed * drawn))
+            earlier = Search(
+                rows, plan._replace(init="k-means++", noise="auto", seed=plan.seed * drawn)
+            )
         if earlier and earlier.has_outliers:
             robust = whitened_space(earlier.inliers, n_jobs)
             white = robust if _rank(robust) + noisy > _rank(white) else white

@@ -12,7 +12,8 @@ from sklearn.utils import Tags, _safe_indexing, get_tags, indexable
 from sklearn.utils.validation import check_is_fitted, validate_data
 
 from .._checks import allocate, check_choice, check_integer
-from .._estimator import MixedTableEstimator, as_classes, draw_seed
+from .._estimator import MixedTableEstimator, as_classes
+from .._inputs import draw_seed
 from .._space import Doubles
 from ._cells import WEIGHT_SCALE
 from ._criteria import read_weights

@@ -14,7 +14,7 @@ from sklearn.exceptions import ConvergenceWarning
 
 from .. import _core
 from .._checks import allocate
-from .._estimator import as_table
+from .._inputs import as_table
 from .._pairwise import Pairs
 from .._space import Doubles, Rows
 from ..cluster import FuzzyCMeans

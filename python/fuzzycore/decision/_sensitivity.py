@@ -7,6 +7,7 @@ from typing import Any
 import numpy as np
 
 from .._checks import check_integer, check_number
+from .._inputs import draw_seed
 from .._space import Doubles
 from ._method import CACHED, TIE, blocks, relative_closeness
 from ._results import Sensitivity
@@ -55,7 +56,7 @@ def weight_sensitivity(
     if not 0 <= spread < 1:
         raise ValueError(f"spread must be at least 0 and below 1, got {spread}.")
     n_draws = check_integer(n_draws, "n_draws", 1, _MOST_DRAWS)
-    random = _generator(random_state)
+    random = np.random.default_rng(draw_seed(random_state))
     arguments = _TOPSIS.bind(matrix, weights, **topsis_options)
     arguments.apply_defaults()
     problem = pose(**arguments.arguments)
@@ -93,10 +94,3 @@ def _reweighting(problem: Problem) -> Callable[[Doubles], Doubles]:
     return lambda factors: relative_closeness(
         method.total(apart.to_best, factors), method.total(apart.to_worst, factors)
     )
-
-
-def _generator(random_state: Any) -> np.random.Generator | np.random.RandomState:
-    if isinstance(random_state, np.random.Generator | np.random.RandomState):
-        return random_state
-    seed = None if random_state is None else check_integer(random_state, "random_state", 0)
-    return np.random.default_rng(seed)

@@ -6,10 +6,11 @@ from typing import Any
 
 import numpy as np
 from numpy.typing import ArrayLike
-from sklearn.base import BaseEstimator, clone
+from sklearn.base import BaseEstimator
 
 from .._checks import check_integer, check_n_jobs
-from ..cluster import FuzzyCMeans, GathGeva, GustafsonKessel, Selection, select_n_clusters
+from ..cluster import GathGeva, GustafsonKessel, Selection, select_n_clusters
+from ..cluster._cmeans import copy_estimator
 from ..operators import as_triple
 from ._classes import Classes, check_spectra
 from ._palette import Palette
@@ -88,7 +89,7 @@ def segment(
     _check_options(selection_options, n_clusters)
     triple, model = (
         as_triple(selection_options.get("triple")),
-        _copy(estimator, random_state, n_jobs),
+        copy_estimator(estimator, random_state, n_jobs),
     )
     array, n_jobs = as_image(image), check_n_jobs(model.n_jobs)
     axis = find_channel_axis(array.shape, channel_axis)
@@ -147,20 +148,6 @@ def _check_options(options: dict[str, Any], n_clusters: int | None) -> None:
                 f"{name} is for choosing the number of classes, and n_clusters={n_clusters} is "
                 "given. Leave out one of them."
             )
-
-
-def _copy(estimator: Any, random_state: Any, n_jobs: int | None) -> Any:
-    """An unfitted copy of `estimator`, with the settings that are not None."""
-    settings = {"random_state": random_state, "n_jobs": n_jobs}
-    if estimator is None:
-        return FuzzyCMeans(random_state=random_state, n_jobs=n_jobs)
-    known = estimator.get_params() if isinstance(estimator, BaseEstimator) else {}
-    if not known.keys() >= {"n_clusters", "m", *settings}:
-        raise TypeError(
-            f"estimator must be a FuzzyCMeans(...) or one of its variants, got {estimator!r:.80}."
-        )
-    given = {name: value for name, value in settings.items() if value is not None}
-    return clone(estimator).set_params(**given)
 
 
 def _why_empty(pixels: Pixels) -> str:

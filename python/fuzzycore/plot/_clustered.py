@@ -6,7 +6,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from .._checks import Floats, Integers, as_array, as_floats, describe_entry, first_place
-from .._estimator import as_table
+from .._inputs import as_table
 from .._space import Doubles
 from ..validity._partition import Partition
 from ._labels import as_names, frame_columns

@@ -8,7 +8,8 @@ from sklearn.base import ClassifierMixin
 from sklearn.utils.validation import check_is_fitted
 
 from .._checks import Floats, check_choice, check_integer
-from .._estimator import MixedTableEstimator, as_classes, as_weights
+from .._estimator import MixedTableEstimator, as_classes
+from .._inputs import as_weights
 from .._space import Doubles
 from ._definition import as_list, check_limit, read_decay
 from ._explain import member_scheme

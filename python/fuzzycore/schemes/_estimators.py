@@ -6,7 +6,7 @@ import numpy as np
 from sklearn.utils.validation import check_is_fitted
 
 from .._checks import check_integer, check_n_jobs
-from .._estimator import draw_seed
+from .._inputs import draw_seed
 from .._space import Doubles
 from ._base import SchemeEstimator
 from ._explain import member_rules

@@ -9,7 +9,8 @@ from sklearn.utils import Tags
 from sklearn.utils.validation import check_is_fitted
 
 from .._checks import Floats, check_choice, check_integer, check_n_jobs
-from .._estimator import MixedTableEstimator, as_target, draw_seed
+from .._estimator import MixedTableEstimator, as_target
+from .._inputs import draw_seed
 from .._resemblance import Scales, Target
 from .._space import Doubles
 from ..optimize import Settings

@@ -8,7 +8,7 @@ from sklearn.neural_network import MLPClassifier, MLPRegressor
 from sklearn.preprocessing import StandardScaler
 
 from .._checks import Floats
-from .._estimator import draw_seed
+from .._inputs import draw_seed
 from .._resemblance import Scales, Target
 from .._space import Doubles
 from ._base import WeightedClassifier, WeightedEstimator, WeightedRegressor

@@ -10,7 +10,7 @@ import numpy as np
 from numpy.typing import ArrayLike
 
 from .._checks import as_floats, check_n_jobs, check_number, describe_entry, first_place
-from .._estimator import as_table
+from .._inputs import as_table
 from ._partition import Partition, require_rows, rounding_slack
 from ._points import Points, rows_with_values
 from ._scatter import Scatter

@@ -8,7 +8,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from .._checks import Floats, as_floats, check_range
-from .._estimator import as_weights
+from .._inputs import as_weights
 from .._space import Doubles
 
 _BLOCK_SIZE = 2**15

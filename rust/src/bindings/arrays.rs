@@ -2,7 +2,7 @@
 
 use std::ops::Deref;
 
-use numpy::ndarray::{Dimension, Ix1, Ix2};
+use numpy::ndarray::{Dimension, Ix1, Ix2, Ix3};
 use numpy::{
     Element, IntoPyArray, PyArray, PyArray2, PyArrayDyn, PyArrayMethods, PyReadonlyArray,
     PyReadonlyArray2, PyReadwriteArrayDyn, PyUntypedArrayMethods,
@@ -19,6 +19,7 @@ pub type Any<'py> = Bound<'py, PyAny>;
 pub struct Input<'py, T: Element, D: Dimension>(PyReadonlyArray<'py, T, D>);
 pub type Input1<'py, T> = Input<'py, T, Ix1>;
 pub type Input2<'py, T> = Input<'py, T, Ix2>;
+pub type Input3<'py, T> = Input<'py, T, Ix3>;
 
 impl<'py, T: Element, D: Dimension> FromPyObject<'_, 'py> for Input<'py, T, D> {
     type Error = PyErr;
@@ -116,21 +117,28 @@ pub struct RowsArgument<'py> {
 }
 
 impl RowsArgument<'_> {
-    /// Lends the rows to `body`, after checking that their parts agree.
+    /// Lends the rows to `body`.
     pub fn lend<V, R>(&self, body: impl FnOnce(&Rows<V>) -> PyResult<R>) -> PyResult<R>
     where
         V: Vector<Scalar: Element>,
     {
-        let values: Input2<V::Scalar> = self.values.extract()?;
-        let values = table(&values)?;
-        let (shift, scale) = (self.space.shift.as_slice()?, self.space.scale.as_slice()?);
+        let (values, space) = self.read::<V>()?;
         let weights = self.weights.as_ref().map(|weights| weights.as_slice()).transpose()?;
+        let (table, weight_unit) = (table(&values)?, self.weight_unit);
+        body(&Rows { table, space: &space, weights, weight_unit, loaded: None })
+    }
+
+    /// The values and their space, after checking that the parts agree.
+    #[inline(never)]
+    fn read<V: Vector<Scalar: Element>>(&self) -> PyResult<(Input2<'_, V::Scalar>, Space<V>)> {
+        let values: Input2<V::Scalar> = self.values.extract()?;
+        let (shift, scale) = (self.space.shift.as_slice()?, self.space.scale.as_slice()?);
         let matrix = self.space.matrix.as_ref().map(matrix_tile::<V>).transpose()?;
-        let columns = values.columns;
+        let (rows, columns) = (values.shape()[0], values.shape()[1]);
         require(
-            values.rows * columns > 0
+            rows * columns > 0
                 && (shift.len(), scale.len()) == (columns, columns)
-                && weights.is_none_or(|weights| weights.len() == values.rows)
+                && self.weights.as_ref().is_none_or(|weights| weights.len() == rows)
                 && matrix
                     .as_ref()
                     .is_none_or(|matrix| matrix.lines() == columns && matrix.rows() > 0),
@@ -143,8 +151,7 @@ impl RowsArgument<'_> {
         };
         let [shift, scale] =
             [shift, scale].map(|values| values.iter().copied().map(Real::of).collect());
-        let space = &Space { row_scaling, shift, scale, matrix, partial: self.space.partial };
-        body(&Rows { table: values, space, weights, weight_unit: self.weight_unit, loaded: None })
+        Ok((values, Space { row_scaling, shift, scale, matrix, partial: self.space.partial }))
     }
 }
 

@@ -3,7 +3,7 @@
 use pyo3::exceptions::{PyKeyboardInterrupt, PyMemoryError, PyRuntimeError, PyValueError};
 use pyo3::prelude::*;
 
-use crate::runtime::{Error, Pool, Result, Run};
+use crate::runtime::{Error, Job, Pool, Result, Run};
 
 /// A job of fewer operations ends before another thread would have woken.
 const SMALL_JOB: f64 = 3e6;
@@ -42,6 +42,15 @@ impl<'py> Door<'py> {
     /// Runs `job` without the GIL. Only the calling thread sees signals, so it stays out of a
     /// long job, and cancels it when a signal handler or `progress` raises.
     pub fn enter<R: Send>(self, job: impl FnOnce(&Run) -> Result<R> + Send) -> PyResult<R> {
+        let (mut job, mut result) = (Some(job), None);
+        self.supervise(&mut |run| {
+            result = job.take().map(|job| job(run)).transpose()?;
+            Ok(())
+        })?;
+        Ok(result.ok_or(Error::Cancelled)?)
+    }
+
+    fn supervise(self, job: Job) -> PyResult<()> {
         let Self { py, n_jobs, operations, progress } = self;
         let report = |py: Python, run: &Run| match &progress {
             Some(progress) => progress.call1(py, (run.steps(),)).map(drop),
@@ -53,7 +62,7 @@ impl<'py> Door<'py> {
             (py.detach(|| run.guard(job)), run)
         } else {
             let pool = Pool::lease(n_jobs)?;
-            let watch = |run: &Run| {
+            let mut watch = |run: &Run| {
                 if raised.is_ok() {
                     raised = Python::attach(|py| py.check_signals().and_then(|()| report(py, run)));
                 }
@@ -61,7 +70,7 @@ impl<'py> Door<'py> {
                     run.cancel();
                 }
             };
-            let finished = py.detach(|| pool.supervise(job, watch));
+            let finished = py.detach(|| pool.supervise(job, &mut watch));
             pool.release();
             finished
         };

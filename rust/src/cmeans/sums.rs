@@ -165,6 +165,10 @@ impl Sums {
             let (moments, typical_moments) = (of(Part::Moments), of(Part::TypicalMoments));
             let (coverage, typical_coverage) = (of(Part::Coverage), of(Part::TypicalCoverage));
             let mass = self[Part::Mass][cluster];
+            if coverage.is_empty() && typical_moments.is_empty() && mass > 0.0 {
+                center.iter_mut().zip(moments).for_each(|(value, moment)| *value = moment / mass);
+                continue;
+            }
             let typical_mass = of(Part::TypicalMass).first().unwrap_or(&0.0);
             for (index, value) in center.iter_mut().enumerate() {
                 let mass = a * coverage.get(index).unwrap_or(&mass)

@@ -10,5 +10,5 @@ pub mod strided;
 
 pub use error::{Error, Result, filled, reserve};
 pub use pool::Pool;
-pub use run::{Run, scattered, spans};
+pub use run::{Job, Run, scattered, spans};
 pub use simd::{Real, Vector};

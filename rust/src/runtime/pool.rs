@@ -6,7 +6,7 @@ use std::time::Duration;
 
 use rayon::{ThreadPool, ThreadPoolBuilder};
 
-use super::{Error, Result, Run};
+use super::{Error, Job, Result, Run};
 
 const WATCH_INTERVAL: Duration = Duration::from_millis(40);
 /// More threads than this, or than the cores if there are more, only cost memory.
@@ -46,11 +46,7 @@ impl Pool {
     }
 
     /// Runs `job` in the pool while this thread calls `watch` at intervals.
-    pub fn supervise<R: Send>(
-        &self,
-        job: impl FnOnce(&Run) -> Result<R> + Send,
-        mut watch: impl FnMut(&Run),
-    ) -> (Result<R>, Run) {
+    pub fn supervise(&self, job: Job, watch: &mut dyn FnMut(&Run)) -> (Result<()>, Run) {
         let run = Run::new(self.0.current_num_threads());
         let (sender, receiver) = mpsc::channel();
         let outcome = self.0.in_place_scope(|scope| {

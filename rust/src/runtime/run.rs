@@ -8,6 +8,9 @@ use std::sync::{Mutex, MutexGuard, PoisonError};
 
 use super::{Error, Result};
 
+/// A kernel's work, behind a pointer so that the threads' machinery is compiled only once.
+pub type Job<'a> = &'a mut (dyn FnMut(&Run) -> Result<()> + Send);
+
 pub struct Run {
     threads: usize,
     cancelled: AtomicBool,
@@ -25,7 +28,7 @@ impl Run {
     }
 
     /// Runs `job`, turning a panic into an error.
-    pub fn guard<R>(&self, job: impl FnOnce(&Self) -> Result<R>) -> Result<R> {
+    pub fn guard(&self, job: Job) -> Result<()> {
         catch_unwind(AssertUnwindSafe(|| job(self))).unwrap_or_else(|panic| {
             let text = panic.downcast_ref::<&str>().map(ToString::to_string);
             Err(Error::Panic(text.or_else(|| panic.downcast_ref().cloned()).unwrap_or_default()))
@@ -65,21 +68,30 @@ impl Run {
         items: impl IntoIterator<Item = I>,
         task: impl Fn(&mut S, I) -> Result<R> + Sync,
     ) -> Result<Vec<R>> {
-        let items: Vec<I> = items.into_iter().collect();
-        let workers = self.threads.min(items.len());
-        let results = Mutex::new(Vec::with_capacity(items.len()));
-        let queue = Mutex::new(items.into_iter().enumerate());
-        let next = || lock(&queue).next();
-        on_workers(workers, &|| {
-            let (mut scratch, mut done) = (S::default(), Vec::new());
-            while let Some((index, item)) = next() {
-                done.push((index, self.check().and_then(|()| task(&mut scratch, item))));
+        let slots: Vec<Mutex<Slot<I, R>>> =
+            items.into_iter().map(|item| Mutex::new((Some(item), None))).collect();
+        self.share(slots.len(), &|next| {
+            let mut scratch = S::default();
+            while let Some(index) = next() {
+                let (item, result) = &mut *lock(&slots[index]);
+                *result = item.take().map(|item| task(&mut scratch, item));
             }
-            lock(&results).append(&mut done);
         });
-        let mut results = results.into_inner().unwrap_or_else(PoisonError::into_inner);
-        results.sort_by_key(|(index, _)| *index);
-        results.into_iter().map(|(_, result)| result).collect()
+        let mut results = Vec::with_capacity(slots.len());
+        for slot in slots {
+            let (_, result) = slot.into_inner().unwrap_or_else(PoisonError::into_inner);
+            results.push(result.unwrap_or(Err(Error::Cancelled))?);
+        }
+        Ok(results)
+    }
+
+    /// Runs `worker` on each thread, with a source of the indices below `count` that none has taken.
+    fn share(&self, count: usize, worker: &(dyn Fn(Indices) + Sync)) {
+        let taken = AtomicUsize::new(0);
+        let next = || {
+            Some(taken.fetch_add(1, Relaxed)).filter(|&index| index < count && self.check().is_ok())
+        };
+        on_workers(self.threads.min(count), &|| worker(&next));
     }
 
     /// A parallel sort that can be cancelled.
@@ -96,6 +108,10 @@ impl Run {
         self.map([before, after], |half| self.sort(half, order)).map(drop)
     }
 }
+
+type Indices<'a> = &'a dyn Fn() -> Option<usize>;
+/// An item, and then its result.
+type Slot<I, R> = (Option<I>, Option<Result<R>>);
 
 fn lock<T>(mutex: &Mutex<T>) -> MutexGuard<'_, T> {
     mutex.lock().unwrap_or_else(PoisonError::into_inner)

@@ -11,13 +11,13 @@ from sklearn.base import BaseEstimator, clone
 
 from ..._blocks import is_dask
 from ..._checks import check_choice, check_integer
-from ..._estimator import draw_seed, match_columns
+from ..._estimator import match_columns
+from ..._inputs import draw_seed
 from ..._summary import distinct_rows
 from ...operators import DeMorganTriple, as_triple
 from ...operators._names import OperatorLike
 from .._arguments import as_data, as_values
-from .._base import copy_estimator
-from .._cmeans import FuzzyCMeans
+from .._cmeans import FuzzyCMeans, copy_estimator
 from ._fit import fit, fit_candidates
 from ._result import INDICES, Selection
 from ._rule import shows_structure
@@ -142,7 +142,7 @@ def _as_candidates(candidates: Any) -> list[int]:
 
 def _template(estimator: Any, random_state: Any, n_jobs: int | None) -> Any:
     """A copy of `estimator` whose every fit has the same seed."""
-    template = copy_estimator(FuzzyCMeans() if estimator is None else estimator, random_state, n_jobs)
+    template = copy_estimator(estimator, random_state, n_jobs)
     if not isinstance(template.init, str):
         raise ValueError(
             "The estimator's init is an array of centres, which fits only one number of clusters. "

@@ -1,11 +1,13 @@
 //! The estimators' bins and trees.
 
-use numpy::{IntoPyArray, PyArray1, PyReadonlyArray3, PyUntypedArrayMethods};
+use numpy::{IntoPyArray, PyArray1, PyUntypedArrayMethods};
 use pyo3::prelude::*;
 use pyo3::types::PyTuple;
 
 use super::naming_limit;
-use crate::bindings::arrays::{Any, Input1, Input2, is_single, matrix, output, require, table};
+use crate::bindings::arrays::{
+    Any, Input1, Input2, Input3, is_single, matrix, output, require, table,
+};
 use crate::bindings::door::Door;
 use crate::scheme::trees::cuts::Cutter;
 use crate::scheme::trees::grow::{Settings, grow_all};
@@ -34,9 +36,9 @@ pub struct BinsArgument<'py> {
     nominal: Input1<'py, bool>,
     spans: Input2<'py, usize>,
     edges: Input1<'py, f64>,
-    cuts: PyReadonlyArray3<'py, i32>,
+    cuts: Input3<'py, i32>,
     groups: Input1<'py, u8>,
-    fills: PyReadonlyArray3<'py, u8>,
+    fills: Input3<'py, u8>,
 }
 
 impl BinsArgument<'_> {

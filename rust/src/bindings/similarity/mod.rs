@@ -3,7 +3,7 @@
 mod pairs;
 mod weights;
 
-use numpy::PyReadonlyArray1;
+use crate::bindings::arrays::Input1;
 use pyo3::prelude::*;
 
 use super::arrays::require;
@@ -20,9 +20,9 @@ pub mod similarity {
 /// Python's `Rules`.
 #[derive(FromPyObject)]
 pub struct Rules<'py> {
-    factors: PyReadonlyArray1<'py, f64>,
-    caps: PyReadonlyArray1<'py, f64>,
-    holes: PyReadonlyArray1<'py, f64>,
+    factors: Input1<'py, f64>,
+    caps: Input1<'py, f64>,
+    holes: Input1<'py, f64>,
 }
 
 impl Rules<'_> {
