@@ -1,5 +1,6 @@
 """Summaries and samples of rows, the same however the rows are cut into blocks."""
 
+import operator
 from functools import partial
 from typing import Any, NamedTuple
 
@@ -46,7 +47,7 @@ def _merge_moments(one: tuple[Doubles, int], other: tuple[Doubles, int]) -> tupl
 def scatter(data: Data, mean: Doubles, directions: bool, n_jobs: int | None) -> Doubles:
     """Σ w (z − mean)(z − mean)ᵀ. With `directions`, each deviation has length one."""
     return data.reduce(
-        lambda rows, n_jobs: _core.scatter(rows, mean, directions, n_jobs), np.add, n_jobs
+        lambda rows, n_jobs: _core.scatter(rows, mean, directions, n_jobs), operator.add, n_jobs
     )
 
 
@@ -76,12 +77,8 @@ def worth(data: Data, n_jobs: int | None) -> float:
     weight = data.total_weight()
     if data.shape[0] <= _SORTED_ROWS:
         return weight**2 / _core.pooled_squares(gather(data), n_jobs)
-    counters = data.reduce(_sketch, np.add, n_jobs)
+    counters = data.reduce(lambda rows, n_jobs: _core.sketch(rows, n_jobs), operator.add, n_jobs)
     return weight**2 / max(float(np.square(counters).sum()), 1.0)
-
-
-def _sketch(rows: Rows, n_jobs: int | None) -> NDArray[Any]:
-    return _core.sketch(rows, n_jobs)
 
 
 def gather(data: Data) -> Rows:

@@ -64,7 +64,7 @@ class ShapeSearch(Search):
         def cost(descent: Descent) -> tuple[bool, float]:
             priors = np.maximum(descent.model.unpack()[0], 1e-300)
             surprises = _log_volumes(descent.model, blur) - np.log(priors)
-            return priors.min() < self.iteration.least_prior, round(priors @ surprises, 6)
+            return priors.min() < self.iteration.least_prior, round(float(priors @ surprises), 6)
 
         return min((Search.descend(self, rows, rule, [start]) for start in starts), key=cost)
 

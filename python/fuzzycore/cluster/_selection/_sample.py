@@ -1,5 +1,6 @@
 """The rows that candidates are fitted to."""
 
+import operator
 from typing import Any, NamedTuple
 
 import numpy as np
@@ -36,7 +37,7 @@ def count_rows(data: Data) -> float:
     """How many rows these stand for: a weight is a count, unless the weights are too small."""
     if data.weights is None:
         return data.shape[0]
-    total, squares = data.reduce(_weight_and_squares, np.add, 1).tolist()
+    total, squares = data.reduce(_weight_and_squares, operator.add, 1).tolist()
     return max(min(total * data.weight_unit, _MOST_ROWS), total**2 / squares)
 
 
