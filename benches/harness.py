@@ -44,27 +44,31 @@ def measure(case: Case) -> Result:
     """Call this in a fresh process, so that the peak memory is the job's own."""
     contest = case.prepare()
     expected, memory = _with_peak_memory(lambda: contest.ours(None))
+    firsts = {}
     for name, peer in contest.peers.items():
+        began, theirs = time.perf_counter(), peer()
+        firsts[name] = time.perf_counter() - began
         try:
-            contest.agree(expected, peer())
+            contest.agree(expected, theirs)
         except AssertionError as error:
             raise AssertionError(f"{case.name}: {name} gives another result. {error}") from None
+        del theirs
     del expected
     return Result(
-        *(_best_time(lambda n_jobs=n_jobs: contest.ours(n_jobs)) for n_jobs in (None, 1, 2)),
-        {name: _best_time(peer) for name, peer in contest.peers.items()},
-        {name: _best_time(other) for name, other in contest.yardsticks.items()},
+        *(best_time(lambda n_jobs=n_jobs: contest.ours(n_jobs)) for n_jobs in (None, 1, 2)),
+        {name: best_time(peer, firsts[name]) for name, peer in contest.peers.items()},
+        {name: best_time(other) for name, other in contest.yardsticks.items()},
         memory,
         contest.memory_bound,
     )
 
 
-def _best_time(job: Callable[[], Any]) -> float:
-    """The best of at least three runs and 0.7 s, or of two runs if they take over 4 s."""
+def best_time(job: Callable[[], Any], *earlier: float) -> float:
+    """The best of at least three runs and 0.5 s, or of two runs that take over a second each.
+    `earlier` are the times of runs already made."""
     time.sleep(0.2)  # BLAS and OpenMP threads spin for a while after the previous contender.
-    times: list[float] = []
-    began = time.perf_counter()
-    while (spent := time.perf_counter() - began) < 0.7 or len(times) < (2 if spent > 4 else 3):
+    times, began = list(earlier), time.perf_counter()
+    while time.perf_counter() - began < 0.5 or len(times) < (2 if min(times) > 1 else 3):
         start = time.perf_counter()
         result = job()
         times.append(time.perf_counter() - start)

@@ -48,17 +48,17 @@ def scan(masked: bool = False, **options: Any) -> Contest:
     return alone(volume, len(TISSUES), 2 * volume.size * 4 * (len(TISSUES) + 1), **options)
 
 
+def china(classes: int | None, **options: Any) -> Contest:
+    return alone(load_sample_image("china.jpg"), classes, **options)
+
+
 CASES = [
     Case("segment china.jpg, c=5", 50, partial(photo, "china.jpg", 5)),
     Case("segment flower.jpg, c=4", 50, partial(photo, "flower.jpg", 4)),
     Case("segment flower.jpg, grey, c=3", 50, partial(photo, "flower.jpg", 3, "grey")),
     Case("segment china.jpg, floats, c=4", 50, partial(photo, "china.jpg", 4, "floats")),
-    Case(
-        "segment china.jpg, spatial=1, c=5",
-        None,
-        lambda: alone(load_sample_image("china.jpg"), 5, spatial=1),
-    ),
-    Case("segment china.jpg, c chosen", None, lambda: alone(load_sample_image("china.jpg"), None)),
+    Case("segment china.jpg, spatial=1, c=5", None, partial(china, 5, spatial=1)),
+    Case("segment china.jpg, c chosen", None, partial(china, None)),
     Case("segment 512×512×300 int16, c=4", None, scan),
     Case("segment 512×512×300 int16, c=4, mask, spatial=1", None, partial(scan, True, spatial=1)),
 ]

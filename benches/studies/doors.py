@@ -1,0 +1,282 @@
+"""Every public function, estimator and command, beside the cost of reading its input once."""
+
+import inspect
+import os
+import subprocess
+import sys
+import tempfile
+import time
+import warnings
+from collections.abc import Callable
+from functools import cached_property, partial
+from pathlib import Path
+from typing import Any, NamedTuple
+from unittest import mock
+
+import numpy as np
+import pandas as pd
+from PIL import Image
+from sklearn.base import BaseEstimator, is_regressor
+
+import fuzzycore as fc
+from fuzzycore import decision, groups, operators, relations, rough, schemes, sets, validity
+
+from ._shared import print_table
+
+TINY, COLUMNS, CLASSES = 37, 11, 3
+MODULES = [fc.cluster, decision, groups, fc.image, fc.optimize, relations, rough, schemes, sets]
+MODULES += [fc.similarity, validity]
+
+
+class Input:
+    """`size` rows, points or entries of everything that a door may ask for."""
+
+    def __init__(self, size: int, form: str) -> None:
+        self.size, self.form, self.random = size, form, np.random.default_rng(0)
+        self.dtype = np.float32 if form == "float32" else np.float64
+        self.y = self.random.integers(CLASSES, size=size)
+
+    def table(self, values: Any) -> Any:
+        values = values.astype(self.dtype)
+        return pd.DataFrame(values).add_prefix("x") if self.form == "frame" else values
+
+    @cached_property
+    def X(self) -> Any:
+        means = 4 * self.random.normal(size=(CLASSES, COLUMNS))
+        return self.table(means[self.y] + self.random.normal(size=(self.size, COLUMNS)))
+
+    @cached_property
+    def U(self) -> Any:
+        return self.table(self.random.dirichlet([0.3] * CLASSES, self.size))
+
+    @cached_property
+    def R(self) -> Any:
+        degrees = self.random.random((round(self.size**0.5),) * 2)
+        return self.table(np.maximum(np.minimum(degrees, degrees.T), np.eye(len(degrees))))
+
+    @cached_property
+    def x(self) -> Any:
+        return np.linspace(0, 1, self.size, dtype=self.dtype)
+
+    @cached_property
+    def image(self) -> Any:
+        shades = self.y[:, None] * 70 + self.random.integers(40, size=(self.size, 3))
+        side = int(self.size**0.5)
+        return shades[: side * side].reshape(side, side, 3).astype(np.uint8)
+
+
+class Door(NamedTuple):
+    name: str
+    # The attribute of `Input` that is read, and the usual size.
+    reads: str
+    size: int
+    # From the input to the call that is timed.
+    prepare: Callable[[Input], Callable[[], Any]]
+
+
+def call(function: Any, reads: str, size: int, rest: Callable[[Input], Any] = lambda _: ()) -> Door:
+    def prepare(given: Input) -> Callable[[], Any]:
+        return partial(function, getattr(given, reads), *rest(given))
+
+    return Door(f"{function.__module__.split('.')[1]}.{function.__name__}", reads, size, prepare)
+
+
+def estimator_doors(kind: Any) -> list[Door]:
+    parameters = inspect.signature(kind).parameters
+    settings = {"n_clusters": CLASSES, "random_state": 0} | (
+        {"max_iter": 5} if "alpha" in parameters and "m" not in parameters else {}
+    )
+    make = partial(kind, **{name: settings[name] for name in settings if name in parameters})
+
+    def fit(given: Input) -> Callable[[], Any]:
+        y = given.y + given.x if is_regressor(make()) else given.y
+        return lambda: make().fit(given.X, y)
+
+    method = "predict" if hasattr(kind, "predict") else "transform"
+    doors = [Door(f"{kind.__name__}.fit", "X", 2000, fit)]
+    if hasattr(kind, method):
+        use = lambda given: partial(getattr(fit(given)(), method), given.X)  # noqa: E731
+        doors.append(Door(f"{kind.__name__}.{method}", "X", 2000, use))
+    return doors
+
+
+def on_group(function: Any, square: bool) -> Door:
+    def prepare(given: Input) -> Callable[[], Any]:
+        order = round(given.size**0.5)
+        degrees = np.eye(order, dtype=given.dtype)
+        return partial(function, groups.cyclic_group(order), degrees if square else degrees[0])
+
+    return Door(f"groups.{function.__name__}", "R", 40_000, prepare)
+
+
+def scheme_door(given: Input) -> Callable[[], Any]:
+    features = [schemes.Feature(f"x{index}", 8) for index in range(5)]
+    points = given.random.integers(8, size=(given.size, 5)).tolist()
+    examples = list(map(schemes.Example, points, given.y.tolist()))
+    return lambda: fc.GraphScheme.learn(features, range(CLASSES), examples).classify(points[0])
+
+
+def command_door(name: str, reads: str, size: int, folder: Path, *options: str) -> Door:
+    def prepare(given: Input) -> Callable[[], Any]:
+        path = folder / ("image.png" if reads == "image" else "table.csv")
+        if reads == "image":
+            Image.fromarray(given.image).save(path)
+        elif reads == "R":
+            pd.DataFrame(given.R).add_prefix("x").add_prefix("x", axis=0).to_csv(path)
+        else:
+            words = {"name": np.char.add("n", np.arange(given.size).astype(str))}
+            words |= {"kind": np.array(list("abc"))[given.y]} if options else {}
+            pd.DataFrame(words).join(pd.DataFrame(given.X).add_prefix("x")).to_csv(
+                path, index=False
+            )
+        command = [sys.executable, "-m", "fuzzycore", name, str(path), *options]
+        return partial(subprocess.run, command, check=True, capture_output=True)
+
+    return Door(f"fuzzycore {name}", reads, size, prepare)
+
+
+def all_doors(folder: Path) -> list[Door]:
+    points, pairs, rows = 100_000, 2000, 20_000
+    shapes = {
+        (0.1, 0.4, 0.9): [sets.triangular, sets.bell],
+        (0.1, 0.3, 0.4, 0.9): [sets.trapezoidal],
+        (0.4, 0.7): [sets.gaussian, sets.sigmoid, sets.s_shaped, sets.z_shaped],
+        (0.5,): [sets.alpha_cut, sets.hedge],
+        (): [
+            *(sets.cardinality, sets.complement, sets.core, sets.height, sets.intensify),
+            *(sets.normalize, sets.somewhat, sets.support, sets.very),
+            *(schemes.possibility_from_probability, schemes.necessity_from_probability),
+        ],
+    }
+    of_two = [sets.defuzzify, sets.inclusion, sets.intersection, sets.similarity, sets.union]
+    of_concept = [rough.lower_approximation, rough.upper_approximation, rough.boundary]
+    of_concept += [rough.accuracy, rough.quality, rough.membership]
+    of_target = [rough.positive_region, rough.dependency, fc.similarity.similarity_quality]
+    of_memberships = [validity.partition_coefficient, validity.modified_partition_coefficient]
+    of_memberships += [validity.partition_entropy, validity.partition_quality]
+    of_partition = [validity.xie_beni, validity.fukuyama_sugeno, validity.kwon]
+    silhouettes = [validity.silhouette, validity.fuzzy_silhouette]
+    norms = ["minimum", "product", "lukasiewicz", "einstein", "drastic", "goguen"]
+    kinds = [getattr(fc, name) for name in fc.__all__]
+    return [
+        command_door("cluster", "X", pairs, folder),
+        command_door("weigh", "X", pairs, folder, "--target", "kind"),
+        command_door("classify", "X", pairs, folder, "--target", "kind"),
+        command_door("rank", "X", pairs, folder),
+        command_door("closure", "R", 10_000, folder),
+        command_door("segment", "image", 250_000, folder),
+        *(call(f, "x", points, lambda _, rest=rest: rest) for rest in shapes for f in shapes[rest]),
+        *(call(f, "x", points, lambda given: [given.x]) for f in of_two),
+        call(schemes.possibility_from_poll, "x", points, lambda given: [1 - given.x]),
+        *(call(f, "X", pairs, lambda given: [given.y == 0]) for f in of_concept),
+        *(call(f, "X", pairs, lambda given: [given.y]) for f in of_target),
+        *(call(f, "U", points) for f in of_memberships),
+        *(call(f, "X", rows, lambda given: [given.U]) for f in of_partition),
+        *(call(f, "X", pairs, lambda given: [given.U]) for f in silhouettes),
+        *(
+            call(f, "R", 250_000)
+            for f in (fc.closure, relations.properties, relations.similarity_tree)
+        ),
+        call(fc.compose, "R", 250_000, lambda given: [given.R]),
+        call(relations.strongest_path, "R", 250_000, lambda _: [0, 1]),
+        *(
+            on_group(f, False)
+            for f in (groups.is_fuzzy_subgroup, groups.is_normal, groups.subgroup_to_similarity)
+        ),
+        *(on_group(f, True) for f in (groups.is_invariant, groups.similarity_to_subgroup)),
+        call(fc.pairwise_similarity, "X", 500),
+        call(fc.select_n_clusters, "X", rows),
+        call(fc.segment, "image", 250_000, lambda _: [CLASSES]),
+        call(fc.topsis, "X", rows),
+        call(decision.weight_sensitivity, "X", pairs),
+        Door(
+            "decision.aggregate",
+            "X",
+            pairs,
+            lambda given: partial(decision.aggregate, [given.X] * 3),
+        ),
+        Door("GraphScheme.learn", "y", pairs, scheme_door),
+        Door(
+            "optimize.particle_swarm",
+            "x",
+            100,
+            lambda given: partial(
+                fc.optimize.particle_swarm, partial(np.sum, axis=1), [(0, 1)] * given.size
+            ),
+        ),
+        *(
+            Door(
+                f"operators.{name}",
+                "x",
+                points,
+                lambda given, name=name: partial(getattr(operators, name), given.x, given.x),
+            )
+            for name in norms
+        ),
+        *(
+            door
+            for kind in kinds
+            if isinstance(kind, type) and issubclass(kind, BaseEstimator)
+            for door in estimator_doors(kind)
+        ),
+    ]
+
+
+def seconds(job: Callable[[], Any]) -> float:
+    """The best of the runs that fit in 40 ms, and of at least two unless one takes 0.3 s."""
+    times: list[float] = []
+    while sum(times) < (0.3 if len(times) < 2 else 0.04):
+        start = time.perf_counter()
+        job()
+        times.append(time.perf_counter() - start)
+    return min(times)
+
+
+def milliseconds(time: float) -> str:
+    return f"{time * 1e3:,.0f}" if time >= 0.01 else f"{time * 1e3:.2g}"
+
+
+def survey(door: Door) -> tuple[float, list[str]]:
+    def timed(size: int, form: str = "float64") -> float:
+        return seconds(door.prepare(Input(size, form)))
+
+    usual = timed(door.size)
+    values = getattr(Input(door.size, "float64"), door.reads)
+    gap = usual / seconds(values.sum)
+    forms = ["float32", "frame"] if door.reads in "XUR" else ["float32"] * (door.reads == "x")
+    forms = [] if door.name.startswith("fuzzycore ") else forms
+    with mock.patch.dict(os.environ, OMP_NUM_THREADS="1"):
+        serial = f"{timed(door.size) / usual:.1f}"
+    ratios = [f"{timed(door.size, form) / usual:.1f}" for form in forms] + [""] * (2 - len(forms))
+    cells = [f"`{door.name}`", "×".join(f"{side:,}" for side in values.shape), milliseconds(usual)]
+    tiny, large = timed(max(TINY, 400 * (door.reads == "image"))), timed(10 * door.size)
+    return gap, [*cells, f"{gap:,.0f}", milliseconds(tiny), f"{large / usual:.0f}", serial, *ratios]
+
+
+def main(data: Path | None) -> None:
+    warnings.simplefilter("ignore")
+    folder = tempfile.TemporaryDirectory()
+    doors = all_doors(Path(folder.name))
+    timed = {door.name.split(".")[-1] for door in doors}
+    functions = [
+        name
+        for module in MODULES
+        for name in module.__all__
+        if inspect.isfunction(getattr(module, name))
+    ]
+    missing = [name for name in functions if name not in timed and not name.endswith("_group")]
+    assert not missing, f"These have no door: {missing}"
+    results = sorted(map(survey, doors), reverse=True)
+    folder.cleanup()
+    header = [
+        "Call",
+        "Input",
+        "ms",
+        "Readings",
+        "Tiny, ms",
+        "10× input",
+        "1 thread",
+        "float32",
+        "Frame",
+    ]
+    print_table(header, (cells for _, cells in results))
