@@ -240,6 +240,15 @@ def test_the_targets_unit_does_not_matter_to_the_network():
     assert_allclose(large, small * 1e6 + 5e6)
 
 
+@pytest.mark.parametrize("scale", [1e-300, 1e300])
+def test_the_network_takes_targets_of_any_size_and_constant_ones(scale):
+    def predict(y):
+        return WeightedMLPRegressor(max_iter=5, random_state=0).fit(TABLE, y).predict(TABLE)
+
+    assert_allclose(predict(np.multiply(VALUES, scale)), predict(VALUES) * scale)
+    assert predict([scale] * len(VALUES)).tolist() == [scale] * len(VALUES)
+
+
 @pytest.mark.parametrize(
     ("model", "message"),
     [

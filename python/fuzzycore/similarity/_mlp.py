@@ -5,7 +5,6 @@ from typing import Any
 
 import numpy as np
 from sklearn.neural_network import MLPClassifier, MLPRegressor
-from sklearn.preprocessing import StandardScaler
 
 from .._checks import Floats
 from .._inputs import draw_seed
@@ -162,12 +161,17 @@ class WeightedMLPRegressor(WeightedRegressor, _Perceptron):
     scale_target: bool = True
 
     def _learn(self, values: Floats, scales: Scales, target: Target) -> None:
-        scaled = bool(self.scale_target) and self.loss == "squared_error"
-        scaler = StandardScaler(with_mean=scaled, with_std=scaled).set_output(transform="default")
-        self._train(_Regressor(), values, scales, scaler.fit_transform(target.values)[:, 0])
-        self._target_scaler = scaler
+        y, unit, center, deviation = target.values[:, 0], 1.0, 0.0, 1.0
+        if self.scale_target and self.loss == "squared_error":
+            # In this unit no square overflows or vanishes.
+            unit = target.scales.unit[0]
+            y = y * unit
+            center, deviation = (y.mean(), y.std()) if target.scales.varying[0] else (y[0], 0.0)
+        self._train(_Regressor(), values, scales, (y - center) / (deviation or 1.0))
+        self._target_scale = unit, center, deviation
 
     def predict(self, X: Any) -> Doubles:
         """One number a row."""
         inputs = self._encode_inputs(X)
-        return self._target_scaler.inverse_transform(self.network_.predict(inputs)[:, None])[:, 0]
+        unit, center, deviation = self._target_scale
+        return (self.network_.predict(inputs) * deviation + center) / unit
