@@ -98,6 +98,20 @@ def test_times_and_decimals_are_numbers(form):
     assert_array_equal(Encoder.learn(form(columns))[1], [[60, 120, 86400, 3, 1.5], [nan] * 5])
 
 
+@pytest.mark.parametrize("kind", [np.datetime64, np.timedelta64])
+def test_numpy_times_in_lists_keep_their_units_and_their_neighbours(kind):
+    X = [[kind(1, "D"), 1], [kind(1, "h"), 2], [kind("NaT", "s"), 3]]
+    assert_array_equal(Encoder.learn(X)[1], [[86400, 1], [3600, 2], [nan, 3]])
+
+
+@pytest.mark.parametrize("kind", ["M8", "m8"])
+def test_a_nominal_time_is_one_category_in_any_unit(kind):
+    fine = np.array([[0], [10**9], [10**9 + 1], ["NaT"]], object).astype(f"{kind}[ns]")
+    encoder, codes = Encoder.learn(fine, [0])
+    assert len(encoder.categories[0]) == 3
+    assert_array_equal(encoder.encode(fine.astype(f"{kind}[s]")), codes[[0, 1, 1, 3]])
+
+
 def test_large_identifiers_stay_distinct():
     X = np.array([[2**60], [2**60 + 1]])
     assert_array_equal(Encoder.learn(X, [0])[1], [[0], [1]])

@@ -1,18 +1,21 @@
 """The one encoder of mixed tables: numbers, categories and holes, as one matrix of floats."""
 
-from ._columns import Column, factorize, is_nominal
+from ._columns import Column, factorize, is_missing, is_nominal
 from ._encoder import Encoder
 from ._table import Table, read_table
 from ._target import read_target, target_classes, target_numbers
+from ._times import write_time
 
 __all__ = [
     "Column",
     "Encoder",
     "Table",
     "factorize",
+    "is_missing",
     "is_nominal",
     "read_table",
     "read_target",
     "target_classes",
     "target_numbers",
+    "write_time",
 ]

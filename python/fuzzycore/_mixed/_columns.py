@@ -1,6 +1,5 @@
 """One column of any library, as numbers or as categories."""
 
-import datetime
 import numbers
 from collections.abc import Hashable
 from decimal import Decimal
@@ -10,12 +9,12 @@ import numpy as np
 from numpy.typing import NDArray
 
 from .._space import Doubles
+from ._times import Time, TimeKind, array_seconds, kind_of_time, seconds
 
 # A numpy array, masked or not, or a narwhals series.
 Column: TypeAlias = Any
 Codes = NDArray[np.intp]
 
-_Time = datetime.date | datetime.timedelta
 _MISSING_TYPES = {"NoneType", "NAType", "NaTType", "MaskedConstant"}
 
 
@@ -27,7 +26,7 @@ def is_nominal(column: Column) -> bool:
         return column.dtype.kind not in "iufmM"
     kinds = set(map(type, column.tolist()))
     return bool in kinds or not all(
-        kind.__name__ in _MISSING_TYPES or issubclass(kind, numbers.Real | Decimal | _Time)
+        kind.__name__ in _MISSING_TYPES or issubclass(kind, numbers.Real | Decimal | Time)
         for kind in kinds
     )
 
@@ -47,30 +46,34 @@ def as_numbers(column: Column) -> Doubles:
         kinds = set(map(type, items))
         holes = {kind for kind in kinds if kind.__name__ in _MISSING_TYPES}
         items = [np.nan if type(item) in holes else item for item in items]
-        if any(issubclass(kind, _Time) for kind in kinds - holes):
-            items = [_seconds(item) if isinstance(item, _Time) else item for item in items]
+        if any(issubclass(kind, Time) for kind in kinds - holes):
+            items = [seconds(item) if isinstance(item, Time) else item for item in items]
         return np.array(items, np.float64)
-    if column.dtype.kind == "M":
-        column = column - np.datetime64(0, "s")
-    if column.dtype.kind == "m":
-        column = column / np.timedelta64(1, "s")
+    if column.dtype.kind in "mM":
+        column = array_seconds(column)
     return np.ma.filled(column.astype(np.float64, copy=False), np.nan)
 
 
-def _seconds(time: _Time) -> float:
-    if isinstance(time, datetime.timedelta):
-        return time.total_seconds()
-    if not isinstance(time, datetime.datetime):
-        time = datetime.datetime.combine(time, datetime.time())
-    # A time without a zone must not depend on this machine's.
-    return time.replace(tzinfo=time.tzinfo or datetime.UTC).timestamp()
+def time_kind(column: Column) -> TimeKind | None:
+    """What the numbers of a column that is not nominal stand for, if they are times."""
+    if not isinstance(column, np.ndarray):
+        import narwhals as nw
+
+        if not column.dtype.is_temporal():
+            return None
+        if column.dtype == nw.Duration:
+            return "duration"
+        return "zoned" if getattr(column.dtype, "time_zone", None) else "date"
+    if column.dtype.kind not in "mMO":
+        return None
+    return kind_of_time(next((item for item in column if not is_missing(item)), None))
 
 
 def factorize(column: Column, name: str) -> tuple[list[Hashable], Codes]:
     """The distinct values in ascending order, and each row's place among them: -1 if missing."""
     try:
         values, codes = _distinct(column)
-        present = [place for place, value in enumerate(values) if not _is_missing(value)]
+        present = [place for place, value in enumerate(values) if not is_missing(value)]
     except TypeError as error:
         raise TypeError(
             f"{name} holds something that is no category ({error}): "
@@ -87,8 +90,11 @@ def factorize(column: Column, name: str) -> tuple[list[Hashable], Codes]:
     return [labels[place] for place in present], ranks[codes]
 
 
-def _is_missing(value: Any) -> bool:
-    return type(value).__name__ in _MISSING_TYPES or bool(value != value)
+def is_missing(value: Any) -> bool:
+    """Whether `value` is any library's mark of a hole. An array of them is not."""
+    if type(value).__name__ in _MISSING_TYPES:
+        return True
+    return (unequal := value != value) is True or unequal is np.True_
 
 
 def _distinct(column: Column) -> tuple[list[Any], NDArray[Any]]:
@@ -114,10 +120,18 @@ def _distinct_in_array(column: NDArray[Any]) -> tuple[list[Any], NDArray[Any]]:
     if column.dtype.kind in "biufmM":
         if not np.ma.isMaskedArray(column):
             values, codes = np.unique(column, return_inverse=True)
-            return values.tolist(), codes
+            return _as_labels(values), codes
         seen, codes = ~np.ma.getmaskarray(column), np.full(len(column), -1)
         values, codes[seen] = np.unique(np.ma.getdata(column)[seen], return_inverse=True)
-        return values.tolist(), codes
+        return _as_labels(values), codes
     items = column.tolist()
     places = {value: place for place, value in enumerate(dict.fromkeys(items))}
     return list(places), np.fromiter(map(places.__getitem__, items), np.intp, len(items))
+
+
+def _as_labels(values: NDArray[Any]) -> list[Any]:
+    if values.dtype.kind in "mM" and np.datetime_data(values.dtype)[0] == "ns":
+        # numpy lists these as integers, which the same times in another unit would not equal.
+        coarse = values.astype(f"{values.dtype.kind}8[us]")
+        values = np.where(coarse == values, coarse.astype(object), values.astype(object))
+    return values.tolist()

@@ -16,8 +16,9 @@ from .._checks import (
     first_place,
     readable_in_place,
 )
-from ._columns import Codes, as_numbers, factorize, is_nominal
+from ._columns import Codes, as_numbers, factorize, is_nominal, time_kind
 from ._table import Table, read_table
+from ._times import TimeKind
 
 Categories = tuple[Hashable, ...]
 
@@ -43,14 +44,21 @@ class Encoder:
     names: tuple[str, ...] | None
     # Each nominal column's labels in ascending order; None for a numeric one.
     categories: tuple[Categories | None, ...]
+    # The numeric columns that held dates or durations.
+    times: dict[int, TimeKind]
 
     @classmethod
     def learn(cls, X: Any, nominal: Any = None, name: str = "X") -> tuple[Self, Floats]:
         """The encoder of `X`, and `X` encoded. `nominal` adds columns by name, index or mask."""
         table = read_table(X, name)
         chosen = _chosen_columns(table, nominal)
+        times = {}
         if not _all_numbers(table):
-            chosen |= {f for f in range(table.shape[1]) if is_nominal(table.column(f))}
+            for f in set(range(table.shape[1])) - chosen:
+                if is_nominal(column := table.column(f)):
+                    chosen.add(f)
+                elif kind := time_kind(column):
+                    times[f] = kind
         categories: list[Categories | None] = [None] * table.shape[1]
         coded = {}
         for f in chosen:
@@ -61,7 +69,7 @@ class Encoder:
                 for label in labels
             )
             coded[f] = np.arange(len(labels)), codes
-        return cls(table.names, tuple(categories)), _assemble(table, coded, fitted=False)
+        return cls(table.names, tuple(categories), times), _assemble(table, coded, fitted=False)
 
     @property
     def nominal(self) -> NDArray[np.bool_]:

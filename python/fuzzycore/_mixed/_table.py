@@ -76,9 +76,10 @@ def plain_array(values: Any, name: str) -> NDArray[Any]:
     if array.dtype.kind == "V":
         raise TypeError(f"{name} is a structured array. Make a data frame of it first.")
     if isinstance(values, list | tuple) and not np.ma.isMaskedArray(array):
-        # numpy turns numbers into strings beside a string, and booleans into numbers.
+        # numpy turns numbers into strings or durations beside one, and booleans into numbers.
         first = values[0] if array.ndim == 2 else ()
-        if array.dtype.kind in "US" or any(isinstance(item, bool | np.bool_) for item in first):
+        coerced = "USm" if isinstance(first, list | tuple) else "US"
+        if array.dtype.kind in coerced or any(isinstance(item, bool | np.bool_) for item in first):
             return np.array(values, object)
     if isinstance(array, np.ma.MaskedArray):
         return np.ma.array(np.asarray(array.data), mask=array.mask)

@@ -1,5 +1,6 @@
 """The similarity of every pair of rows."""
 
+from dataclasses import replace
 from typing import Any
 
 import numpy as np
@@ -74,6 +75,6 @@ def _stack(X: Any, Y: Any, nominal: Any) -> tuple[Encoder, Floats]:
     theirs, bottom = Encoder.learn(other._replace(names=encoder.names), nominal)
     if encoder.nominal.any() or theirs.nominal.any():
         pairs = zip(encoder.categories, theirs.categories, strict=True)
-        encoder = Encoder(encoder.names, tuple(first or second or None for first, second in pairs))
+        encoder = replace(encoder, categories=tuple(own or new or None for own, new in pairs))
         top, bottom = encoder.encode(X), encoder.encode(other)
     return encoder, np.vstack([top, bottom])
