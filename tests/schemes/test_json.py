@@ -1,6 +1,8 @@
 """The stored format: old files open, and damaged ones get a ValueError."""
 
+import enum
 import json
+import re
 from pathlib import Path
 
 import numpy as np
@@ -67,6 +69,32 @@ def test_the_smallest_file_is_written_as_documented():
         ],
         "roots": {"pro": 2, "contra": 3},
     }
+
+
+def test_the_manuals_file_opens_and_is_written_back():
+    page = Path(__file__).parents[2] / "docs" / "graph-scheme-format.md"
+    (text,) = re.findall("```json(.*?)```", page.read_text("utf-8"), re.DOTALL)
+    scheme = GraphScheme.from_json(text)
+    assert json.loads(scheme.to_json()) == json.loads(text)
+    assert scheme.classify([scheme.features[0].encode(38)]).necessity.tolist() == [1, 0]
+
+
+def test_order_and_spare_nodes_do_not_count():
+    content = json.loads(VERSION_1)
+    content["support"].reverse()
+    content["nodes"].append({"leaf": [0.123, 0, 0]})
+    assert GraphScheme.from_json(json.dumps(content)).to_json() == stored_scheme().to_json()
+
+
+def test_a_repeated_key_is_refused():
+    with pytest.raises(ValueError, match="a key twice"):
+        GraphScheme.from_json(VERSION_1.replace('"fill":', '"fill": false, "fill":'))
+
+
+def test_members_of_an_enumeration_are_stored_as_their_values():
+    labels = enum.Enum("Label", {"COLD": "cold", "FLU": "flu"}, type=str)
+    scheme = GraphScheme.learn([Feature("x", 2)], list(labels), [Example([0], labels.FLU)])
+    assert json.loads(scheme.to_json())["classes"] == ["cold", "flu"]
 
 
 def changed(path, value):

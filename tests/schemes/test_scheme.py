@@ -5,6 +5,7 @@ import subprocess
 import sys
 
 import numpy as np
+import pandas as pd
 import pytest
 from numpy.testing import assert_allclose, assert_array_equal
 
@@ -264,3 +265,21 @@ def test_the_largest_feature():
 def test_graph_schemes_need_no_scikit_learn():
     script = "import sys, fuzzycore.schemes; sys.exit('sklearn' in sys.modules)"
     assert subprocess.run([sys.executable, "-c", script], check=False).returncode == 0
+
+
+@pytest.mark.parametrize("hole", [None, np.nan, np.float32("nan"), pd.NA, np.ma.masked], ids=repr)
+def test_every_kind_of_hole_encodes_as_any_value(hole):
+    for feature in Feature.from_edges("x", [0, 1, 2]), Feature.from_categories("x", ["a", "b"]):
+        assert feature.encode(hole).tolist() == [1, 1]
+
+
+def test_the_values_of_categories_never_depend_on_the_order_of_a_set():
+    with pytest.raises(TypeError, match="must be a list"):
+        Feature.from_categories("x", {"a", "b"})
+    feature = Feature.from_categories("x", [set("fedcba"), np.array(["g", "h"]), "i"])
+    assert feature.categories == (tuple("abcdef"), ("g", "h"), ("i",))
+    assert feature.encode(np.array(["a", "i"])).tolist() == [1, 0, 1]
+
+
+def test_a_rule_made_by_hand_prints_as_plain_text():
+    assert str(Rule({"a\n": (1, 2)}, {"A": 1})) == "if a\\n in (1, 2) then A: 1"

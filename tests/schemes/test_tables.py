@@ -1,5 +1,6 @@
 """The estimators on real, awkward and bad tables."""
 
+import datetime as dt
 import pickle
 
 import numpy as np
@@ -40,6 +41,31 @@ def test_rules_are_in_the_tables_own_terms():
         "if fever (°C) > 38.05 and cough = none then other: 1",
     ]
     assert rules[2].conditions == {"fever (°C)": Interval(38.05, np.inf), "cough": ("none",)}
+
+
+@pytest.mark.parametrize("form", [pd.DataFrame, pl.DataFrame, lambda c: [[v] for v in c["x0"]]])
+@pytest.mark.parametrize(
+    ("start", "step", "cut"),
+    [
+        (dt.date(2020, 2, 28), dt.timedelta(days=1), "2020-02-28 12:00:00"),
+        (dt.datetime(1960, 1, 1), dt.timedelta(seconds=1), "1960-01-01 00:00:00.500000"),
+        (dt.datetime(2020, 1, 1, tzinfo=dt.UTC), dt.timedelta(days=2), "2020-01-02 00:00:00 UTC"),
+        (dt.timedelta(days=-2), dt.timedelta(days=1), "-(1 day, 12:00:00)"),
+        (dt.timedelta(0), dt.timedelta(microseconds=1), "5e-07 s"),
+    ],
+)
+def test_rules_print_times_as_times(form, start, step, cut):
+    model = GraphSchemeClassifier().fit(form({"x0": [None, start, start + step]}), [0, 0, 1])
+    assert [rule.premise for rule in model.rules()] == [f"x0 <= {cut}", f"x0 > {cut}"]
+
+
+@both
+def test_showing_a_model_in_a_notebook_builds_no_diagram(make):
+    model = make(decay=0.9, max_nodes=2_000).fit(*load_wine(return_X_y=True))
+    assert "classes_" in dir(model)
+    assert type(model).__name__ in model._repr_html_()
+    with pytest.raises(ValueError, match="max_nodes=2000"):
+        getattr(model, "schemes_", None) or model.scheme_
 
 
 def test_each_row_matches_one_rule_which_gives_its_answer():

@@ -148,6 +148,12 @@ class SchemeEstimator(ClassifierMixin, MixedTableEstimator):
             self._built[member] = member_scheme(members, member, self._encoder, self.classes_)
         return self._built[member]
 
+    def __dir__(self) -> list[str]:
+        # scikit-learn reads all that is listed here, to show a model in a notebook for example,
+        # and reading these two builds diagrams that may be far larger than the model.
+        names = set(object.__dir__(self)) - {"scheme_", "schemes_"}
+        return [name for name in names if hasattr(self, name)]
+
     def __getstate__(self) -> dict[str, Any]:
         state = dict(super().__getstate__())
         return {**state, "_built": {}} if "_built" in state else state

@@ -86,7 +86,9 @@ def check_limit(value: Any, name: str) -> int:
 
 
 def as_list(items: Any, name: str) -> list[Any]:
-    if isinstance(items, str | bytes | Mapping | set) or not isinstance(items, Iterable):
+    if isinstance(items, str | bytes | Mapping | set | frozenset) or not isinstance(
+        items, Iterable
+    ):
         raise TypeError(f"{name} must be a list, got {items!r:.80}.")
     return list(items)
 
@@ -110,7 +112,8 @@ def _read_classes(classes: Any) -> tuple[Class, ...]:
         if not (isinstance(label, str) or is_integer(label)):
             raise ValueError(f"classes[{index}] must be a string or an integer, got {label!r:.80}.")
     _check_distinct(listed, "classes")
-    return tuple(str(label) if isinstance(label, str) else int(label) for label in listed)
+    # str() of an enumeration's member is its name, which does not equal it.
+    return tuple(str.__str__(label) if isinstance(label, str) else int(label) for label in listed)
 
 
 def _check_distinct(names: list[Any], what: str) -> None:
@@ -160,7 +163,7 @@ def read_plan(plan: Any, features: tuple[Feature, ...]) -> tuple[Level, ...]:
     return levels
 
 
-def read_order(order: Any, definition: Definition) -> tuple[Level, ...]:
+def read_order(order: Any, definition: Definition, advice: str = "") -> tuple[Level, ...]:
     """Any permutation of the plan's levels."""
     if isinstance(order, str):
         levels = read_plan(order, definition.features)
@@ -169,7 +172,7 @@ def read_order(order: Any, definition: Definition) -> tuple[Level, ...]:
     if Counter(levels) != Counter(definition.plan):
         raise ValueError(
             f"order must list each level of the plan once: {list(definition.plan)!r:.200}; "
-            f"got {list(levels)!r:.200}. To test other levels, pass relearn=True."
+            f"got {list(levels)!r:.200}.{advice}"
         )
     return levels
 

@@ -2,14 +2,14 @@
 
 import math
 from collections.abc import Sequence
-from functools import cache
+from functools import cache, partial
 from typing import Any
 
 import numpy as np
 from numpy.typing import NDArray
 
 from .._core import schemes as kernel
-from .._mixed import Encoder
+from .._mixed import Encoder, write_time
 from ._definition import Definition
 from ._examples import Support, crisp_batch
 from ._features import Feature, is_category
@@ -89,7 +89,8 @@ def member_rules(
     def in_own_terms(f: int, codes: Sequence[int]) -> tuple[Any, ...]:
         return meaning(f, codes)[0] if features[f].edges else meaning(f, codes)
 
-    return write_rules(features, found, in_own_terms)
+    writers = {f: partial(write_time, kind) for f, kind in encoder.times.items()}
+    return write_rules(features, found, in_own_terms, writers)
 
 
 def _sole_answers(tree: Tree) -> list[list[float] | None]:

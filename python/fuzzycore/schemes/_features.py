@@ -1,7 +1,7 @@
 """A scheme's features, and what their values stand for."""
 
 import math
-from collections.abc import Iterable, Mapping, Sequence
+from collections.abc import Callable, Iterable, Mapping, Sequence
 from dataclasses import KW_ONLY, dataclass
 from typing import Any, NamedTuple, Self
 
@@ -9,6 +9,7 @@ import numpy as np
 from numpy.typing import ArrayLike
 
 from .._checks import as_floats, check_integer
+from .._mixed import is_missing
 from .._space import Doubles
 from .._text import printable
 from ..sets import triangular
@@ -110,13 +111,13 @@ class Feature:
         ----------
         value : number, (low, high) or (left, peak, right)
             A number, a closed interval or a triangle. A feature with categories takes one, a
-            list of them, or a mapping to degrees. None and NaN make every value possible.
+            list of them, or a mapping to degrees. None, NaN and NA make every value possible.
 
         Returns
         -------
         array of shape (size,)
         """
-        if value is None or (isinstance(value, float | np.floating) and math.isnan(value)):
+        if is_missing(value):
             return np.ones(self.size)
         if self.categories is not None:
             return self._encode_categories(value, self.categories)
@@ -175,11 +176,13 @@ class Feature:
                 intervals.append(Interval(low, high))
         return tuple(intervals)
 
-    def describe(self, values: Sequence[int]) -> str:
-        """That the feature takes one of ascending `values`, in its own units."""
+    def describe(self, values: Sequence[int], write: Callable[[float], str] | None = None) -> str:
+        """That the feature takes one of ascending `values`. `write` turns an edge into text."""
         name, parts = printable(self.name), self.meaning(values)
         if self.edges is not None and parts:
-            text = " or ".join(_describe_interval(name, *part) for part in parts)
+            text = " or ".join(
+                _describe_interval(name, part, write or _write_number) for part in parts
+            )
             return text if len(parts) == 1 else f"({text})"
         listed = ", ".join(map(printable, parts)) if self.categories else list_numbers(parts)
         return f"{name} = {listed}" if len(parts) == 1 else f"{name} in {{{listed}}}"
@@ -198,11 +201,16 @@ def list_numbers(numbers: Sequence[int]) -> str:
     )
 
 
-def _describe_interval(name: str, low: float, high: float) -> str:
+def _describe_interval(name: str, interval: Interval, write: Callable[[float], str]) -> str:
+    low, high = map(write, interval)
+    if interval.low == -math.inf:
+        return f"{name} <= {high}"
+    return f"{name} > {low}" if interval.high == math.inf else f"{low} < {name} <= {high}"
+
+
+def _write_number(number: float) -> str:
     # Fifteen digits hide the rounding of a midpoint, and still tell real cuts apart.
-    if low == -math.inf:
-        return f"{name} <= {high:.15g}"
-    return f"{name} > {low:.15g}" if high == math.inf else f"{low:.15g} < {name} <= {high:.15g}"
+    return f"{number:.15g}"
 
 
 def _check_count(count: int, wanted: int, title: str, what: str) -> None:
@@ -220,11 +228,17 @@ def _read_edges(edges: Any, title: str) -> tuple[float, ...]:
 
 
 def _as_group(value: Any) -> list[Any]:
-    return list(value) if isinstance(value, list | tuple | set | frozenset) else [value]
+    if isinstance(value, set | frozenset):
+        # A set's own order changes from one run to the next.
+        return sorted(value, key=str)
+    value = value.tolist() if isinstance(value, np.ndarray) else value
+    return list(value) if isinstance(value, list | tuple) else [value]
 
 
 def _read_categories(categories: Any, title: str) -> tuple[tuple[Category, ...], ...]:
-    if isinstance(categories, str | Mapping) or not isinstance(categories, Iterable):
+    if isinstance(categories, str | Mapping | set | frozenset) or not isinstance(
+        categories, Iterable
+    ):
         raise TypeError(f"The categories of {title} must be a list, got {categories!r:.80}.")
     groups = tuple(
         tuple(item.item() if isinstance(item, np.generic) else item for item in _as_group(group))

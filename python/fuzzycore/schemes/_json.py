@@ -86,7 +86,7 @@ def read(text: Any, max_length: Any) -> tuple[Definition, Support, kernel.Diagra
             "Raise it if you trust the file."
         )
     try:
-        content = json.loads(text, parse_constant=_refuse_constant)
+        content = json.loads(text, parse_constant=_refuse_constant, object_pairs_hook=_as_object)
     except (ValueError, RecursionError) as error:
         raise ValueError(f"The text is not the JSON of a graph-scheme: {error}") from None
     if not isinstance(content, dict) or content.get("format") != FORMAT:
@@ -104,6 +104,13 @@ def read(text: Any, max_length: Any) -> tuple[Definition, Support, kernel.Diagra
 
 def _refuse_constant(name: str) -> None:
     raise ValueError(f"{name} is not a JSON number")
+
+
+def _as_object(pairs: list[tuple[str, Any]]) -> dict[str, Any]:
+    # Parsers differ in which of the two they keep, so the file would have two meanings.
+    if len(content := dict(pairs)) < len(pairs):
+        raise ValueError(f"an object has a key twice, among {list(content)!r:.200}")
+    return content
 
 
 def _read_version_1(content: dict[str, Any]) -> tuple[Definition, Support, kernel.Diagram]:

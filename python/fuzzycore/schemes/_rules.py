@@ -5,6 +5,7 @@ from dataclasses import dataclass, field
 from functools import cache
 from typing import Any
 
+from .._text import printable
 from ._features import Feature
 from ._nodes import Nodes, list_degrees
 
@@ -20,6 +21,8 @@ class Rule:
         rules hold an `Interval` for a numeric column, and the categories for a nominal one.
     degrees : dict
         The degree of each class, but for those with 0.
+    premise : str
+        The conditions in words, as `str` prints them. It is empty if the rule always holds.
     """
 
     conditions: dict[str, tuple[Any, ...]]
@@ -28,7 +31,7 @@ class Rule:
 
     def __str__(self) -> str:
         premise = self.premise or " and ".join(f"{n} in {v}" for n, v in self.conditions.items())
-        start = f"if {premise} then" if premise else "always"
+        start = f"if {printable(premise)} then" if premise else "always"
         return f"{start} {list_degrees(self.degrees)}"
 
 
@@ -43,9 +46,13 @@ def write_rules(
     features: Sequence[Feature],
     paths: Iterable[tuple[Mapping[int, Sequence[int]], dict[Any, float]]],
     condition: Callable[[int, Sequence[int]], tuple[Any, ...]],
+    writers: Mapping[int, Callable[[float], str]],
 ) -> Rules:
-    """A path has the values left to each feature tested, and its degrees."""
-    describe = cache(lambda f, values: features[f].describe(values))
+    """A path has the values left to each feature tested, and its degrees.
+
+    `writers` are for the features whose edges are not to be printed as numbers.
+    """
+    describe = cache(lambda f, values: features[f].describe(values, writers.get(f)))
     return Rules(
         Rule(
             {features[f].name: condition(f, values) for f, values in allowed.items()},
@@ -84,4 +91,4 @@ def diagram_rules(nodes: Nodes, side: int, max_rules: int) -> Rules:
                     stack.append((child, {**allowed, f: tuple(digits)}))
         if len(found) > max_rules or steps_left < 0:
             raise too_many_rules(max_rules)
-    return write_rules(features, found, lambda _, values: tuple(values))
+    return write_rules(features, found, lambda _, values: tuple(values), {})

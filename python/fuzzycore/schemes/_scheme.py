@@ -155,7 +155,9 @@ class GraphScheme:
             plan = read_plan(order, old.features)
             new = replace(old, plan=plan, order=plan)
             return type(self)(new, self._support, build(new, self._support))
-        new = replace(old, order=read_order(order, old))
+        new = replace(
+            old, order=read_order(order, old, " To test other levels, pass relearn=True.")
+        )
         return type(self)(new, self._support, _reordered(self._diagram, old.order, new.order))
 
     def to_relation(
