@@ -1,15 +1,7 @@
 """How good a fuzzy partition is: validity indices, and the verdict of its operator group."""
 
-from ._indices import (
-    fukuyama_sugeno,
-    fuzzy_silhouette,
-    kwon,
-    modified_partition_coefficient,
-    partition_coefficient,
-    partition_entropy,
-    silhouette,
-    xie_beni,
-)
+from ._crispness import modified_partition_coefficient, partition_coefficient, partition_entropy
+from ._indices import fukuyama_sugeno, fuzzy_silhouette, kwon, silhouette, xie_beni
 from ._quality import PartitionQuality, partition_quality
 
 __all__ = [

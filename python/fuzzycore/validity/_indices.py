@@ -1,8 +1,4 @@
-"""The validity indices.
-
-All take U as (n_samples, n_clusters), count a weight as that many copies of its row, and leave
-out the rows of the noise class: those whose memberships lack more of 1 than the greatest of them.
-"""
+"""The validity indices that compare memberships with the rows."""
 
 from typing import Any
 
@@ -11,80 +7,10 @@ from numpy.typing import ArrayLike
 
 from .._checks import as_floats, check_n_jobs, check_number, describe_entry, first_place
 from .._inputs import as_table
-from ._partition import Partition, require_rows, rounding_slack
+from ._partition import Partition, require_rows
 from ._points import Points, rows_with_values
 from ._scatter import Scatter
 from ._silhouette import Silhouettes
-
-
-def partition_coefficient(U: ArrayLike, *, sample_weight: ArrayLike | None = None) -> float:
-    """The mean over rows of the summed squared memberships (Bezdek, 1974).
-
-    Parameters
-    ----------
-    U : array of shape (n_samples, n_clusters)
-        Rows sum to 1, or to less if there is a noise class, whose rows are left out.
-    sample_weight : array of shape (n_samples,), optional
-
-    Returns
-    -------
-    float
-        From 1 / n_clusters to 1; higher is crisper.
-
-    Examples
-    --------
-    >>> partition_coefficient([[1.0, 0.0], [0.5, 0.5]])
-    0.75
-    """
-    return _shares(U, sample_weight).mean_product(lambda u: u)
-
-
-def modified_partition_coefficient(
-    U: ArrayLike, *, sample_weight: ArrayLike | None = None
-) -> float:
-    """1 − c / (c − 1) × (1 − PC): the partition coefficient, on one scale for any c (Davé, 1996).
-
-    Parameters
-    ----------
-    U, sample_weight
-        As in `partition_coefficient`, with at least two classes.
-
-    Returns
-    -------
-    float
-        From 0 to 1; higher is crisper.
-
-    Examples
-    --------
-    >>> modified_partition_coefficient([[1.0, 0.0], [0.5, 0.5]])
-    0.5
-    """
-    partition = _shares(U, sample_weight)
-    partition.require_classes("modified_partition_coefficient")
-    classes = partition.n_clusters
-    return 1 - classes / (classes - 1) * (1 - partition.mean_product(lambda u: u))
-
-
-def partition_entropy(U: ArrayLike, *, sample_weight: ArrayLike | None = None) -> float:
-    """The mean over rows of −Σ u ln u, with 0 ln 0 = 0 (Bezdek, 1975).
-
-    Parameters
-    ----------
-    U, sample_weight
-        As in `partition_coefficient`.
-
-    Returns
-    -------
-    float
-        From 0 to ln n_clusters; lower is crisper.
-
-    Examples
-    --------
-    >>> round(partition_entropy([[1.0, 0.0], [0.5, 0.5]]), 4)
-    0.3466
-    """
-    least = np.finfo(np.float64).tiny
-    return abs(_shares(U, sample_weight).mean_product(lambda u: np.log(np.maximum(u, least))))
 
 
 def xie_beni(
@@ -247,20 +173,6 @@ def fuzzy_silhouette(
             "the same one."
         )
     return silhouettes.mean(alpha)
-
-
-def _shares(U: ArrayLike, sample_weight: ArrayLike | None) -> Partition:
-    """The rows that count, of memberships that share out at most 1."""
-    partition = Partition.of(U, sample_weight)
-    sums = partition.row_sums()
-    if sums.max() > 1 + rounding_slack(partition.n_clusters):
-        hint = "If U is transposed, pass U.T. " if len(sums) < partition.n_clusters else ""
-        raise ValueError(
-            f"Row {sums.argmax()} of U sums to {sums.max():.4g}; this index needs memberships that "
-            f"sum to 1, or to less with a noise class. {hint}Divide typicalities by their row "
-            "sums, or judge them with partition_quality."
-        )
-    return partition.only(require_rows(partition.counted(sums)))
 
 
 def _located(X: Any, U: ArrayLike, sample_weight: ArrayLike | None) -> tuple[Points, Partition]:

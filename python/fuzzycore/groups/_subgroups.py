@@ -1,0 +1,169 @@
+"""Fuzzy subgroups, and the way to and from similarities."""
+
+import numpy as np
+from numpy.typing import ArrayLike
+
+from .._checks import Floats, as_degrees, check_choice, first_place
+from ._finite import FiniteGroup
+
+# Degrees this near count as equal, so that no verdict hangs on the order of a sum.
+_ROUNDING = 1e-12
+
+
+def is_fuzzy_subgroup(group: FiniteGroup | ArrayLike, mu: ArrayLike) -> bool:
+    """Whether μ(xy) ≥ min(μ(x), μ(y)) and μ(x⁻¹) ≥ μ(x) for all x and y (Rosenfeld, 1971).
+
+    Parameters
+    ----------
+    group : FiniteGroup or Cayley table
+    mu : array of shape (n,)
+        The degree of each element, in [0, 1].
+
+    Examples
+    --------
+    >>> from fuzzycore.groups import klein_group
+    >>> is_fuzzy_subgroup(klein_group(), [0.7, 0.2, 0.2, 0.7])
+    True
+    >>> is_fuzzy_subgroup(klein_group(), [0.7, 0.7, 0.7, 0.2])
+    False
+    """
+    return _find_breach(*_group_and_degrees(group, mu, "mu", 1)) is None
+
+
+def is_normal(group: FiniteGroup | ArrayLike, mu: ArrayLike) -> bool:
+    """Whether `mu`, of shape (n,), is a fuzzy subgroup with μ(xy) = μ(yx) for all x and y.
+
+    Examples
+    --------
+    >>> from fuzzycore.groups import symmetric_group
+    >>> rotations, one_swap = [1, 0.3, 0.3, 0.8, 0.8, 0.3], [1, 0.8, 0.3, 0.3, 0.3, 0.3]
+    >>> is_normal(symmetric_group(3), rotations), is_normal(symmetric_group(3), one_swap)
+    (True, False)
+    """
+    group, degrees = _group_and_degrees(group, mu, "mu", 1)
+    of_products = degrees[group.table]
+    return _find_breach(group, degrees) is None and _equal(of_products, of_products.T)
+
+
+def is_invariant(
+    group: FiniteGroup | ArrayLike, similarity: ArrayLike, *, side: str = "right"
+) -> bool:
+    """Whether translation leaves a relation on the group's elements as it is.
+
+    Parameters
+    ----------
+    group : FiniteGroup or Cayley table
+    similarity : array of shape (n, n)
+        Degrees v in [0, 1].
+    side : {"right", "left"}, default="right"
+        Whether to ask for v(xz, yz) = v(x, y), or for v(zx, zy) = v(x, y), for all x, y and z.
+
+    Examples
+    --------
+    >>> from fuzzycore.groups import cyclic_group
+    >>> is_invariant(cyclic_group(3), [[1, 0.4, 0.4], [0.4, 1, 0.4], [0.4, 0.4, 1]])
+    True
+    >>> is_invariant(cyclic_group(3), [[1, 0.9, 0.4], [0.9, 1, 0.4], [0.4, 0.4, 1]])
+    False
+    """
+    group, degrees = _group_and_degrees(group, similarity, "similarity", 2)
+    table = (
+        group.table if check_choice(side, "side", ("right", "left")) == "right" else group.table.T
+    )
+    # Translating by y⁻¹ takes every pair to one that ends in the identity.
+    return _equal(degrees, degrees[:, group.identity][table[:, group.inverses]])
+
+
+def subgroup_to_similarity(group: FiniteGroup | ArrayLike, mu: ArrayLike) -> Floats:
+    """The similarity v(x, y) = μ(xy⁻¹) of a fuzzy subgroup with μ(e) = 1.
+
+    Parameters
+    ----------
+    group : FiniteGroup or Cayley table
+    mu : array of shape (n,)
+
+    Returns
+    -------
+    array of shape (n, n)
+        Reflexive, symmetric, max-min transitive and invariant on the right. It is invariant on
+        the left too exactly when `mu` is normal.
+
+    Examples
+    --------
+    >>> from fuzzycore.groups import cyclic_group
+    >>> subgroup_to_similarity(cyclic_group(2), [1, 0.4]).tolist()
+    [[1.0, 0.4], [0.4, 1.0]]
+    """
+    group, degrees = _group_and_degrees(group, mu, "mu", 1)
+    _require_unit_subgroup(group, degrees, "mu gives no similarity")
+    return degrees[group.table[:, group.inverses]]
+
+
+def similarity_to_subgroup(group: FiniteGroup | ArrayLike, similarity: ArrayLike) -> Floats:
+    """The fuzzy subgroup μ(x) = v(e, x) of a similarity that is invariant on either side.
+
+    Parameters
+    ----------
+    group : FiniteGroup or Cayley table
+    similarity : array of shape (n, n)
+        Reflexive, symmetric and max-min transitive.
+
+    Returns
+    -------
+    array of shape (n,)
+
+    Examples
+    --------
+    >>> from fuzzycore.groups import cyclic_group
+    >>> similarity_to_subgroup(cyclic_group(2), [[1, 0.4], [0.4, 1]]).tolist()
+    [1.0, 0.4]
+    """
+    group, degrees = _group_and_degrees(group, similarity, "similarity", 2)
+    if not any(is_invariant(group, degrees, side=side) for side in ("right", "left")):
+        raise ValueError(
+            "similarity is not invariant under translation, so no fuzzy subgroup stands for it."
+        )
+    mu = degrees[group.identity].copy()
+    _require_unit_subgroup(
+        group, mu, "similarity is not reflexive and max-min transitive. With mu its identity's row"
+    )
+    return mu
+
+
+def _group_and_degrees(
+    group: FiniteGroup | ArrayLike, values: ArrayLike, name: str, axes: int
+) -> tuple[FiniteGroup, Floats]:
+    group = group if isinstance(group, FiniteGroup) else FiniteGroup(group)
+    degrees, shape = as_degrees(values, name), (len(group),) * axes
+    if degrees.shape != shape:
+        raise ValueError(
+            f"{name} must have shape {shape} for a group of {len(group)} elements, "
+            f"got {degrees.shape}."
+        )
+    return group, degrees
+
+
+def _find_breach(group: FiniteGroup, mu: Floats) -> tuple[int, ...] | None:
+    """Two elements whose product has less than both. The law of inverses follows from this one,
+    as an inverse in a finite group is a power."""
+    broken = mu[group.table] < np.minimum(mu[:, None], mu) - _ROUNDING
+    return first_place(broken) if broken.any() else None
+
+
+def _require_unit_subgroup(group: FiniteGroup, mu: Floats, complaint: str) -> None:
+    if breach := _find_breach(group, mu):
+        x, y = breach
+        product = group.table[x, y]
+        raise ValueError(
+            f"{complaint}: mu[{product}] is {mu[product]}, under both mu[{x}] and mu[{y}], whose "
+            "product it is. That is no fuzzy subgroup."
+        )
+    if mu[group.identity] < 1 - _ROUNDING:
+        raise ValueError(
+            f"{complaint}: mu[{group.identity}] is {mu[group.identity]}, and the identity's "
+            "degree must be 1."
+        )
+
+
+def _equal(one: Floats, other: Floats) -> bool:
+    return bool(np.abs(one - other).max() <= _ROUNDING)
