@@ -1,5 +1,6 @@
 """Users' text on a terminal."""
 
+import unicodedata
 from collections.abc import Iterable, Sequence
 
 
@@ -14,6 +15,16 @@ def printable(value: object) -> str:
 def format_table(header: Sequence[object], rows: Iterable[Sequence[object]], align: str) -> str:
     """Cells in columns. `align` has a "<" or a ">" for each."""
     lines = [[printable(cell) for cell in row] for row in (header, *rows)]
-    widths = [max(map(len, column)) for column in zip(*lines, strict=True)]
-    specs = [f"{side}{width}" for side, width in zip(align, widths, strict=True)]
-    return "\n".join("  ".join(map(format, line, specs)).rstrip() for line in lines)
+    widths = [max(map(_width, column)) for column in zip(*lines, strict=True)]
+    return "\n".join("  ".join(map(_padded, line, align, widths)).rstrip() for line in lines)
+
+
+def _padded(text: str, side: str, width: int) -> str:
+    gap = " " * (width - _width(text))
+    return text + gap if side == "<" else gap + text
+
+
+def _width(text: str) -> int:
+    """On a terminal, where a Chinese character takes two places and a combining accent none."""
+    spacing = (char for char in text if unicodedata.category(char) not in ("Mn", "Me"))
+    return sum(2 if unicodedata.east_asian_width(char) in ("W", "F") else 1 for char in spacing)
