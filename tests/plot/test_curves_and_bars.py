@@ -122,3 +122,15 @@ def test_bad_input_is_refused(draw, given, message):
 def test_wins_of_another_table_are_refused():
     with pytest.raises(ValueError, match="the ranked table"):
         plot.ranking(topsis([[1], [2]]), sensitivity=weight_sensitivity([[1], [2], [3]]))
+
+
+def test_a_legend_of_bars_leaves_room_for_a_title_and_the_ticks(own_figures):
+    cells = [["fair", "good"], ["good", "poor"]]
+    ax = plot.ranking(topsis(cells), sensitivity=weight_sensitivity(cells, n_draws=10))
+    title = ax.set_title("Which of the suppliers to choose")
+    ax.figure.draw_without_rendering()
+    box = ax.get_legend().get_window_extent()
+    assert not any(
+        box.overlaps(text.get_window_extent()) for text in [title, *ax.get_xticklabels()]
+    )
+    assert ax.figure.bbox.count_contains(box.corners()) == 4

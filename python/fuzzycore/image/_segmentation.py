@@ -17,7 +17,7 @@ from ._classes import Classes, Painting
 from ._palette import Palette
 from ._pixels import Pixels, as_image
 from ._survey import Survey
-from ._window import window_reach
+from ._window import as_spacing, window_reach
 
 _MOST_SHOWN_CLASSES, _MOST_SHOWN_BANDS = 20, 6
 
@@ -65,6 +65,11 @@ class Segmentation:
     def centers(self) -> Doubles:
         """Of shape (n_clusters, n_bands), in the image's units. A grey image has one band."""
         return self._classes.centers
+
+    @property
+    def spacing(self) -> Doubles:
+        """The size of a pixel along each axis of `labels`: as given to `segment`, or 1."""
+        return as_spacing(self._reading.spacing, self.labels.ndim)
 
     @property
     def model(self) -> Any:

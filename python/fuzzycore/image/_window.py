@@ -16,21 +16,27 @@ _MOST_REACH = 50
 _WINDOWS, _FEWEST_WINDOWS = 16_384, 1024
 
 
-def window_reach(pixels: Pixels, spatial: Any, spacing: Any) -> list[int] | None:
-    """How many pixels the window reaches along each of `pixels.axes`. None without `spatial`."""
-    radius, ndim = check_number(spatial, "spatial"), len(pixels.shape)
-    if radius < 0:
-        raise ValueError(f"spatial is a radius and must not be negative, got {spatial}.")
+def as_spacing(spacing: Any, ndim: int) -> Doubles:
+    """The size of a pixel along each axis that is not of bands."""
     steps = np.ones(ndim) if spacing is None else as_floats(spacing, "spacing").astype(np.float64)
     if steps.shape not in ((), (ndim,)) or not (np.isfinite(steps) & (steps > 0)).all():
         raise ValueError(
             f"spacing must be a positive number, or one for each of the {ndim} axes that are not "
             f"bands; got {spacing!r:.80}."
         )
+    return np.broadcast_to(steps, ndim)
+
+
+def window_reach(pixels: Pixels, spatial: Any, spacing: Any) -> list[int] | None:
+    """How many pixels the window reaches along each of `pixels.axes`. None without `spatial`."""
+    radius, ndim = check_number(spatial, "spatial"), len(pixels.shape)
+    if radius < 0:
+        raise ValueError(f"spatial is a radius and must not be negative, got {spatial}.")
+    steps = as_spacing(spacing, ndim)
     if radius == 0:
         return None
     # Scans' headers hold sizes such as 1.0000001.
-    reach = [radius / step + 1e-3 for step in np.broadcast_to(steps, ndim).tolist()]
+    reach = [radius / step + 1e-3 for step in steps.tolist()]
     if max(reach) < 1:
         raise ValueError(
             f"spatial={spatial} reaches no neighbour, as the nearest is {steps.min():g} away. "

@@ -137,12 +137,13 @@ def _bars(ax: Axes | None, names: Sequence[Any], series: dict[str, Floats], orde
         ax.legend(
             [bars, line],
             [title, f"{other} (in brackets)"],
-            loc="lower left",
-            bbox_to_anchor=(0, 1),
+            # In the place of the axis's label, which leaves the top for a title.
+            loc="upper center",
+            bbox_to_anchor=(0.5, 0),
             ncols=2,
             fontsize="small",
             frameon=False,
-            borderaxespad=0,
+            borderaxespad=2.5,
         )
         ax.set_xlabel("")
     ax.set_xlim(left=0)

@@ -12,9 +12,10 @@ from matplotlib.patches import Patch, Rectangle
 from matplotlib.ticker import MaxNLocator
 from numpy.typing import ArrayLike
 
-from .._checks import Integers, as_floats, check_choice, check_integer
+from .._checks import Integers, check_choice, check_integer
 from .._space import Doubles
 from ..image import Segmentation
+from ..image._window import as_spacing
 from ._canvas import one_axes
 from ._labels import MOST_LISTED, as_class_names, note, side_legend
 from ._style import DEGREES
@@ -70,7 +71,7 @@ def class_map(
     names = [f"class {at}" for at in range(count)]
     if class_names is not None:
         names = as_class_names(class_names, count, "class_names", "classes")
-    steps = _as_steps(segmentation._reading.spacing if spacing is None else spacing, labels.ndim)
+    steps = segmentation.spacing if spacing is None else as_spacing(spacing, labels.ndim)
     remark = ""
     if labels.ndim == 3:
         axis, index = _cut(labels, steps, axis, index)
@@ -118,13 +119,6 @@ def class_map(
     ax.locator_params(integer=True, min_n_ticks=1)
     note(ax, remark)
     return ax
-
-
-def _as_steps(spacing: Any, ndim: int) -> Doubles:
-    steps = as_floats(1 if spacing is None else spacing, "spacing").astype(np.float64)
-    if steps.shape not in ((), (ndim,)) or not (np.isfinite(steps) & (steps > 0)).all():
-        raise ValueError(f"spacing must be 1 or {ndim} positive numbers, got {spacing!r:.80}.")
-    return np.broadcast_to(steps, ndim)
 
 
 def _cut(labels: Integers, steps: Doubles, axis: Any, index: Any) -> tuple[int, int]:

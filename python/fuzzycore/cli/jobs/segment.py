@@ -46,9 +46,7 @@ def run(options: Segment) -> Report:
 
     _describe(report, image, result, options)
     _fitting.judge(options, selection, result.quality, report)
-    save_plot(
-        options.plot, report, inputs, lambda plot: plot.class_map(result, spacing=image.spacing)
-    )
+    save_plot(options.plot, report, inputs, lambda plot: plot.class_map(result))
     for path, write, values in (
         (options.output, write_labels, result.labels),
         (options.memberships, write_memberships, result.memberships),
