@@ -46,6 +46,7 @@ def test_a_given_count_is_kept_and_a_better_one_named(run):
     text = run.text("cluster", write("t.csv", people()), "--clusters", 2, *FEW)
     assert "in 2 clusters" in text
     assert "Of 2 to 4 clusters, 3 did best, not 2." in text
+    assert "Of 2 and 3 clusters" in run.text("cluster", "t.csv", "-c", 3, "--max-clusters", 2)
 
 
 def test_a_given_count_gives_the_librarys_own_fit(run):
@@ -129,3 +130,21 @@ def test_warnings_name_options(run):
 )
 def test_refusals(options, message, run):
     assert message in run.error("cluster", write("t.csv", people()), *options)
+
+
+def test_a_column_with_a_unit_is_used_and_written_back_with_it(run):
+    rows = people()
+    for row in rows[1:]:
+        row[2] = f"{row[2]} cm"
+    found = run.json("cluster", write("t.csv", rows), *FEW, "-o", "out.xlsx")
+    assert_allclose(found["centers"], CENTERS, rtol=0.05)
+    written = openpyxl.load_workbook("out.xlsx").active.values
+    assert [row[2] for row in written] == [row[2] for row in rows]
+
+
+def test_a_doubt_about_shapes_names_a_method(run):
+    path = table(np.random.default_rng(0).normal(size=(60, 6)), "abcdef")
+    [warning] = run.json("cluster", path, "--method", "gk", "-c", 2, "--max-clusters", 2)[
+        "warnings"
+    ]
+    assert "Try --method fcm" in warning

@@ -17,6 +17,7 @@ _PHRASES = [
     (r"\bn_clusters=(?=\d)", "--clusters "),
     (r"Raise noise\.", "Leave out --noise."),
     (r"^GathGeva cannot take noise.*", "--method gg cannot take --noise. Use --method gk."),
+    (r"Try FuzzyCMeans, or fewer columns", "Try --method fcm, or fewer columns"),
     (r"Reduce it by PCA, or use FuzzyCMeans", "Use --method fcm"),
     (r"^GustafsonKessel\b", "--method gk"),
     (r"^GathGeva\b", "--method gg"),

@@ -22,6 +22,9 @@ SCATTERED = random.Random(0).sample(range(100, 9000), 30)
         ("CustomerID", SCATTERED, True),
         ("patient_id", [4, 4, 9, 9], True),
         ("Sample No.", SCATTERED, True),
+        ("Invoice No.", SCATTERED, True),
+        ("Kundennr", SCATTERED, True),
+        ("peak SNR", SCATTERED, False),
         ("#", [1, 2, 4], True),
         ("part", ["007", "012", "450"], True),
         ("who", [f"P{n}" for n in SCATTERED], True),
@@ -159,3 +162,33 @@ def test_bad_matrices(read):
     with pytest.raises(ValueError, match="row 2, column 'b': the empty cell"):
         matrix(half)
     assert matrix(half, empty=0)[1][0].tolist() == [1, 0, 0]
+
+
+@pytest.mark.parametrize(
+    ("cells", "numbers"),
+    [
+        (["4.6 cm", "5cm", "n/a", "-1.25 cm"], [4.6, 5, None, -1.25]),
+        (["4,6 °C", "5,25 °C", "7 °C"], [4.6, 5.25, 7]),
+        (["80 m²", "95 m²", "120", "61 m²"], [80, 95, 120, 61]),
+        (["1 year", "2 years", "5 years", "9 years"], [1, 2, 5, 9]),
+        (["90 mg/dL", "110 mg/dL", "99 mg/dL"], [90, 110, 99]),
+        (["4th", "5th", "6th"], None),
+        (["12A", "14A", "15A", "15B"], None),
+        (["1 pm", "2 pm", "3 pm"], None),
+        (["12 Elm St", "14 Elm St", "15 Elm St"], None),
+    ],
+)
+def test_numbers_may_carry_a_unit(cells, numbers, read):
+    table = read("x;y\n" + "".join(f"{cell};{at % 2}\n" for at, cell in enumerate(cells)))
+    assert (table.numbers("x").to_list() if table.kind("x") == "number" else None) == numbers
+
+
+def test_another_unit_is_never_taken_for_the_columns(read):
+    table = read("x,y\n4.6 cm,1\n5 cm,0\n46 mm,1\n7 cm,0\n")
+    with pytest.raises(ValueError, match=r"row 4, column 'x': '46 mm' .* The column is in cm"):
+        features(table)
+
+
+def test_alternatives_may_be_named_by_size(read):
+    found = ratings(read("model,weighs\n16 GB,1.5 kg\n32 GB,2 kg\n64 GB,3 kg\n"))
+    assert (found.alternatives, found.cells) == (["16 GB", "32 GB", "64 GB"], [[1.5], [2], [3]])

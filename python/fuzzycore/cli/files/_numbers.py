@@ -1,5 +1,8 @@
 """Numbers and missing values, as people write them. The patterns suit both `re` and polars."""
 
+import re
+from collections import Counter
+
 from ._polars import pl
 
 # In lower case. The second group can be a category, so it is missing only among numbers.
@@ -9,6 +12,7 @@ MISSING_NUMBER = [*MISSING, "none", "nil", "-nan", "n.d.", "k.a.", "#nv"]
 
 _GAPS = " \u00a0\u202f\u2009'\u2019"
 _UNITS = "%$€£¥"
+_CELLS_FOR_UNIT = 50
 _OTHER = {".": ",", ",": "."}
 
 
@@ -23,6 +27,11 @@ NUMBER = {mark: f"^{_pattern(mark)}$" for mark in ".,"}
 NUMBER_LIKE = rf"^[-(<>~{_UNITS} ]*(?:{_pattern('.')}|{_pattern(',')})[-){_UNITS}{_GAPS}]*$"
 # A decimal fraction to some, and thousands to others.
 AMBIGUOUS = r"^[-+−]?[1-9][0-9]{0,2}[.,][0-9]{3}$"
+# 4.6 cm, 12kg, 20 °C, 3 mg/dL. Not 3rd, 5 pm or seat 12A.
+_MEASURE = re.compile(
+    r"\s*([-+−]?[0-9.,]*[0-9])(?!\s*(?i:st|nd|rd|th|[ap]\.?m\.?)\s*$|[^\W\dmgshl]\s*$)"
+    r"\s*((?:°|[^\W\d_])(?:[^\W\d_]|[/°·.])*[23]?)\s*"
+)
 
 
 def is_missing(text: pl.Series, spellings: list[str] = MISSING_NUMBER) -> pl.Series:
@@ -52,7 +61,7 @@ def plain(text: pl.Series, mark: str) -> pl.Series:
     return pl.select(pl.when(text.str.contains(NUMBER[mark])).then(cleaned)).to_series()
 
 
-def shared_unit(text: pl.Series) -> str | None:
+def shared_sign(text: pl.Series) -> str | None:
     """The currency or percent sign of most cells. On a few only, it is a slip of the hand."""
     first = text.drop_nulls().head(1000)
     first = first.filter(~is_missing(first))
@@ -60,9 +69,26 @@ def shared_unit(text: pl.Series) -> str | None:
     return next((unit for unit, count in shares.items() if 2 * count > len(first)), None)
 
 
+def written_unit(text: pl.Series) -> str | None:
+    """The unit, such as "cm", after most of a column's first numbers, if they differ."""
+    cells = text.drop_nulls().head(_CELLS_FOR_UNIT).to_list()
+    found = list(filter(None, map(_MEASURE.fullmatch, cells)))
+    if len({match[1] for match in found}) < 2:
+        return None
+    [(unit, count)] = Counter(match[2] for match in found).most_common(1)
+    filled = sum(cell.strip().lower() not in MISSING_NUMBER for cell in cells)
+    return unit if 2 * count > filled else None
+
+
+def without_unit(text: pl.Series, unit: str) -> pl.Series:
+    # 1 year may stand among 2 years, but m is no singular of ms.
+    plural = "?" * (len(unit) > 3 and unit.endswith("s"))
+    return text.str.replace(rf"([0-9])\s*{pl.escape_regex(unit)}{plural}\s*$", "${1}")
+
+
 def parse(text: pl.Series, mark: str) -> tuple[pl.Series, pl.Series]:
     """A column as floats, and as `plain` text with any unit kept. Null where it has no number."""
-    unit = shared_unit(text)
+    unit = shared_sign(text)
     if unit is None:
         cleaned = plain(text, mark)
         return cleaned.cast(pl.Float64), cleaned

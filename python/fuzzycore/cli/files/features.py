@@ -19,6 +19,8 @@ _KEY = re.compile(rf"(.* )?(id|uid|uuid|zip|zip ?code|post(al)? ?code)|id .*|{_E
 _SERIAL = re.compile(
     rf"({_ENTITY} ?)?(no|nr|num|number|code|key|index|idx|names?)?|unnamed 0|index level 0"
 )
+# Invoice No., Policy Number, Kundennr: many different whole numbers so named are a serial too.
+_NUMBERED = re.compile(r".+ (no|nr|num|number)|.*\w{4}(nr|nummer)")
 _DATE = r"^(\d{4}[-/]\d\d?[-/]\d\d?|\d\d?[-/.]\d\d?[-/.]\d\d(\d\d)?|\d\d? \pL{3,} \d{4})([ T].*)?$"
 # Fewer rows than this can count 1, 2, 3 or all differ by chance.
 _FEW, _MANY = 5, 20
@@ -118,6 +120,7 @@ def identifier(table: Table, name: str) -> str | None:
     padded = as_text(table.cells[name].head(1000)).str.contains(r"^\s*0\d+\s*$").any()
     unnamed = first and table.has_header and not table.titles[0].strip()
     named = (words or name == "#") and _SERIAL.fullmatch(words)
+    named = named or (count >= _MANY and _NUMBERED.fullmatch(words))
     if (first or named or padded) and count == pl.Series(numbers).n_unique():
         # Months and minutes have leading zeros too.
         if named or unnamed or (padded and numbers.max() > 60) or numbers.min() > 2**53:

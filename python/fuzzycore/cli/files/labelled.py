@@ -45,7 +45,9 @@ def ratings(table: Table, ignore: Iterable[str] = (), blanks: bool = False) -> R
         del names[0]
     # An empty corner is always above the names.
     corner = table.has_header and names[:1] == table.names[:1] and not table.titles[0].strip()
-    if names and (corner or _names_rows(table, names[0]) or _is_key(table, names[0])):
+    # Alternatives may be called 16 GB, 32 GB and so on.
+    sized = names and table.unit(names[0])
+    if names and (corner or sized or _names_rows(table, names[0]) or _is_key(table, names[0])):
         labels = _labels(table, names.pop(0))
     else:
         labels = [f"row {row}" for row in table.rows]
@@ -70,7 +72,8 @@ def matrix(table: Table, empty: float | None = None) -> tuple[list[str], NDArray
     are otherwise an error.
     """
     names = list(table.names)
-    if table.kind(names[0]) == "nominal" or (len(names) == len(table) + 1 and table.has_header):
+    named = table.kind(names[0]) == "nominal" or table.unit(names[0])
+    if named or (len(names) == len(table) + 1 and table.has_header):
         labels = _labels(table, names.pop(0))
     else:
         labels = names if table.has_header else [str(at + 1) for at in range(len(names))]

@@ -61,6 +61,7 @@ class Table:
         self.cells.columns = self.names
         self._places = {name: at for at, name in enumerate(self.names)}
         self._parsed: dict[str, Parsed] = {}
+        self._units: dict[str, str | None] = {}
 
     def __len__(self) -> int:
         return self.cells.height
@@ -78,7 +79,7 @@ class Table:
             return self.declared[name]
         if column.dtype != pl.String:
             return "number" if column.dtype.is_numeric() else "nominal"
-        if len(self) > 10_000 and name not in self._parsed:
+        if len(self) > 10_000 and name not in self._parsed and not self.unit(name):
             # A long column of words is told from a sample.
             sample = column.gather_every(len(self) // 1000)
             words = sample.filter(~_numbers.is_missing(sample))
@@ -94,6 +95,12 @@ class Table:
         varied = numbers.drop_nulls().n_unique() + odd.n_unique() > words.n_unique() + 1
         return "number" if count + len(odd) >= len(words) or varied else "nominal"
 
+    def unit(self, name: str) -> str | None:
+        """The unit that is written after a column's numbers, as in 4.6 cm."""
+        if name not in self._units:
+            self._units[name] = _numbers.written_unit(self._written(name))
+        return self._units[name]
+
     def numbers(self, name: str, advice: str = "Correct it, or empty the cell.") -> pl.Series:
         """A column as Float64, null where missing. Anything else in it is an error."""
         numbers, strays, positions, _ = self.parse(name)
@@ -101,6 +108,8 @@ class Table:
             more = f" (and {len(strays) - 1:,} more)" if len(strays) > 1 else ""
             if re.match(_numbers.NUMBER[","] + "|" + _numbers.NUMBER["."], strays[0].strip()):
                 advice = f"The table's decimal mark is {self.decimal_mark!r}; see --decimal."
+            elif unit := self.unit(name):
+                advice = f"The column is in {unit}. {advice}"
             elif positions[0] == 0 and all(
                 self.parse(other).numbers[0] is None for other in self.names
             ):
@@ -148,7 +157,7 @@ class Table:
             numbers = (column if plain is None else plain).cast(pl.Float64, strict=False)
             if (quick := _with_strays(column, numbers, plain)).strays.is_empty():
                 return quick
-        typed = column if self.values is None else self._typed(name)
+        typed = self._typed(name) if self.values is not None or self.unit(name) else column
         numbers, plain = _numbers.parse(typed, self.decimal_mark or ".")
         if self.values is not None:
             stored = column.set(typed.is_not_null(), None)
@@ -160,6 +169,11 @@ class Table:
         return None if self.values is None else self.values[self._places[name]]
 
     def _typed(self, name: str) -> pl.Series:
+        """`_written`, without the column's unit."""
+        text, unit = self._written(name), self.unit(name)
+        return _numbers.without_unit(text, unit) if unit else text
+
+    def _written(self, name: str) -> pl.Series:
         """The cells that were typed as text: a decimal mark means nothing for the others."""
         column = self.cells[name]
         if (stored := self.stored(name)) is not None:

@@ -70,8 +70,8 @@ def write_table(
 
 
 def _has_numbers(table: Table, name: str) -> bool:
-    """Whether a column of text holds numbers whose meaning is certain."""
-    if table.cells[name].dtype != pl.String or table.kind(name) != "number":
+    """Whether a column of text holds numbers whose meaning is certain, with no unit to lose."""
+    if table.cells[name].dtype != pl.String or table.kind(name) != "number" or table.unit(name):
         return False
     try:
         table.refuse_ambiguous(name)

@@ -74,6 +74,8 @@ def _target(table: Table, name: str, kind: str, is_nominal: bool) -> pl.Series:
     codes = len(values) <= FEW_VALUES and not (values % 1).any()
     if kind == "numeric" or (kind == "auto" and not codes):
         return numbers
+    if table.unit(name):
+        return table.texts(name)
     # From the numbers, since 1 and 1.0 are one class.
     texts = [np.format_float_positional(value, trim="-") for value in values]
     return numbers.replace_strict(values, texts, default=None, return_dtype=pl.String)

@@ -92,4 +92,5 @@ def _about_count(options: Fitting, selection: cluster.Selection) -> str:
     most = tried[tried <= options.max_clusters].max()
     also = f" and {tried[-1]}" * int(tried[-1] > most)
     other = f", not {options.clusters}" * (options.clusters not in (None, best))
-    return f"Of 2 to {most}{also} clusters, {best} did best{other}." if len(tried) > 1 else ""
+    span = f"2 to {most}" if most > 2 else "2"
+    return f"Of {span}{also} clusters, {best} did best{other}." if len(tried) > 1 else ""
