@@ -17,6 +17,14 @@ from ._shared import class_tables, print_table
 FIRST_SEED = 10_000
 MIXTURES = 100
 NOISE_ROWS, NOISE_COLUMNS = (20, 50, 150, 500, 2000), (1, 2, 3, 5, 10, 30)
+NOISE_KINDS = (
+    "uniform",
+    "stretched uniform",
+    "normal",
+    "stretched normal",
+    "exponential",
+    "lognormal",
+)
 SHORT_NAMES = {
     "partition_coefficient": "PC",
     "modified_partition_coefficient": "MPC",
@@ -48,6 +56,8 @@ def mixture(
 
 def cloud(seed: int, rows: int, columns: int, kind: str) -> np.ndarray:
     random = np.random.default_rng([seed, rows, columns])
+    if kind in ("exponential", "lognormal"):
+        return getattr(random, kind)(size=(rows, columns))
     X = random.random((rows, columns)) if "uniform" in kind else random.normal(size=(rows, columns))
     return X * random.uniform(0.2, 1, columns) if "stretched" in kind else X
 
@@ -112,8 +122,5 @@ def main(data: Path | None) -> None:
             f"Structure found, of {2 * len(NOISE_COLUMNS)} clouds",
             *(f"{rows:,} rows" for rows in NOISE_ROWS),
         ],
-        (
-            [kind, *(false_alarms(rows, kind) for rows in NOISE_ROWS)]
-            for kind in ("uniform", "stretched uniform", "normal", "stretched normal")
-        ),
+        ([kind, *(false_alarms(rows, kind) for rows in NOISE_ROWS)] for kind in NOISE_KINDS),
     )

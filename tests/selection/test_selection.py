@@ -47,7 +47,7 @@ def test_wine_has_three_and_breast_cancer_two():
 def test_scores_are_the_indices_of_fits_at_one_m(weighted):
     counts = np.random.default_rng(0).integers(4, size=len(WINE)) if weighted else None
     selection = select(WINE, [4, 2, 3, 3], sample_weight=counts, triple="product")
-    m, scores = selection.model.m_, selection.scores
+    m, scores = selection.m, selection.scores
     assert scores["n_clusters"].tolist() == [2, 3, 4]
     for place, clusters in enumerate(scores["n_clusters"]):
         model = FuzzyCMeans(clusters, m=m, random_state=0).fit(WINE, sample_weight=counts)
@@ -248,3 +248,21 @@ def test_scores_print_and_travel(iris):
 def test_bad_input_is_named(options, error, message):
     with pytest.raises(error, match=message):
         select(**{"X": IRIS, **options})
+
+
+@pytest.mark.parametrize("shape", [(200, 1), (300, 2), (200, 6)])
+@pytest.mark.parametrize("kind", ["exponential", "lognormal"])
+def test_one_skewed_cloud_has_no_structure(kind, shape):
+    assert not select(getattr(np.random.default_rng(1), kind)(size=shape)).has_structure
+
+
+def test_skewed_clusters_have_structure():
+    assert select(np.exp(blobs([[0, 0], [5, 5]], 150) / 2), FEW).has_structure
+    assert select(scale(datasets.load_breast_cancer().data), FEW).has_structure
+
+
+def test_the_winner_is_no_crisper_than_when_its_count_is_given():
+    selection = select(WINE)
+    given = FuzzyCMeans(selection.n_clusters, random_state=0).fit(WINE)
+    assert selection.m < selection.model.m_ == given.m_
+    assert_allclose(selection.model.objective_, given.objective_, rtol=1e-5)

@@ -3,7 +3,7 @@
 from ._closure import ClosureClustering
 from ._cmeans import FuzzyCMeans
 from ._possibilistic import FuzzyPossibilisticCMeans, PossibilisticCMeans, PossibilisticFuzzyCMeans
-from ._selection import Selection, select_n_clusters
+from ._selection import Scores, Selection, select_n_clusters
 from ._shaped import FuzzyCVarieties, GathGeva, GustafsonKessel
 
 __all__ = [
@@ -15,6 +15,7 @@ __all__ = [
     "GustafsonKessel",
     "PossibilisticCMeans",
     "PossibilisticFuzzyCMeans",
+    "Scores",
     "Selection",
     "select_n_clusters",
 ]

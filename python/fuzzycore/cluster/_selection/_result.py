@@ -87,13 +87,15 @@ class Selection:
     n_clusters : int
         The best candidate. It means little unless `has_structure`.
     model : estimator
-        Fitted to all rows, with that many clusters.
+        Fitted to all rows, with that many clusters and the m that suits them.
     scores : Scores
         Every index for every candidate, as a dict of arrays that prints as a table.
     has_structure : bool
         False if no candidate does better than on data without clusters.
     index : str
         The index that chose.
+    m : float
+        The fuzzifier at which all candidates were scored.
     notes : tuple of str
         What else to know, such as that the largest candidate won.
     """
@@ -103,12 +105,13 @@ class Selection:
     scores: Scores
     has_structure: bool
     index: str
+    m: float
     notes: tuple[str, ...]
 
     @property
     def verdict(self) -> str:
         """The finding in a sentence or two."""
-        choice = f"by index={self.index!r} at m={self.model.m_:.3g}"
+        choice = f"by index={self.index!r} at m={self.m:.3g}"
         if self.has_structure:
             return f"{self.n_clusters} clusters, {choice}."
         return (
@@ -122,7 +125,7 @@ class Selection:
             "n_clusters": self.n_clusters,
             "has_structure": self.has_structure,
             "index": self.index,
-            "m": float(self.model.m_),
+            "m": self.m,
             "notes": list(self.notes),
             "scores": self.scores.to_dict(),
         }

@@ -12,6 +12,8 @@ _Columns = dict[str, NDArray[Any]]
 
 # The separation of the two halves of an even bar. Cutting one cluster in two gives no more.
 _APART = math.sqrt(12)
+# That of the two halves of a normal cloud.
+_NORMAL_HALVES = 2.65
 _LEAST_ROWS_A_CLUSTER = 4
 _LEAST_CRISPNESS_GAIN, _LEAST_LIKELIHOOD_GAIN = 0.45, 0.05
 
@@ -36,19 +38,37 @@ def vote(scores: _Columns, rows: float) -> Doubles:
     return votes
 
 
-def shows_structure(scores: _Columns, rows: float) -> bool:
-    """Whether a candidate does better than chance lets that many rows without clusters do.
+def beats_chance(scores: _Columns, rows: float) -> NDArray[np.bool_]:
+    """The candidates that do better than chance lets that many rows without clusters do.
 
     The margins were set on uniform and normal clouds of 12 to 2,000 rows and 1 to 40 columns.
     """
     if "likelihood_gain" in scores:
-        return bool(scores["likelihood_gain"].max() > _LEAST_LIKELIHOOD_GAIN)
+        return scores["likelihood_gain"] > _LEAST_LIKELIHOOD_GAIN
     gains, chance = scores["crispness_gain"], 1 / math.sqrt(rows)
     # A normal cloud can be cut more crisply than a uniform one, though seldom more compactly.
     least = _LEAST_CRISPNESS_GAIN * np.where(scores["compactness_gain"] > 0, 1, 2)
     crisp = gains > chance * (10 + np.minimum(scores["n_clusters"], 10) / 2)
-    apart = scores["separation"] > _APART + 0.1 + 4 * chance
-    return bool(((gains > least) & (crisp & _standing(scores, rows) | apart)).any())
+    return (gains > least) & (crisp & _standing(scores, rows) | lies_apart(scores, rows))
+
+
+def lies_apart(scores: _Columns, rows: float) -> NDArray[np.bool_]:
+    """The candidates with a gap between every two classes. Shaped ones have no such score."""
+    separations = scores.get("separation", np.zeros(len(scores["n_clusters"])))
+    return separations > _APART + 0.1 + 4 / math.sqrt(rows)
+
+
+def outlasts_tails(scores: _Columns, rows: float) -> bool:
+    """Whether a candidate that beat chance still stands out, once long tails are drawn in.
+
+    That leaves one cloud nearly normal, so it is enough to lie farther apart than its parts do,
+    and to be about as compact as the reference's.
+    """
+    passed = beats_chance(scores, rows)
+    if "separation" in scores:
+        apart = scores["separation"] > _NORMAL_HALVES + 0.15 + 2 / math.sqrt(rows)
+        passed |= apart & (scores["compactness_gain"] > -0.1)
+    return bool(passed.any())
 
 
 def _standing(scores: _Columns, rows: float) -> NDArray[np.bool_]:

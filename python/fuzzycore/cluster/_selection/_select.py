@@ -20,9 +20,9 @@ from .._arguments import as_data, as_values
 from .._cmeans import FuzzyCMeans, copy_estimator
 from ._fit import fit, fit_candidates
 from ._result import INDICES, Selection
-from ._rule import shows_structure
 from ._sample import count_rows, draw
 from ._scoring import score_candidates
+from ._tails import shows_structure
 
 _MOST_CLUSTERS = 1_000
 # Every candidate's memberships are held until one has won.
@@ -52,7 +52,7 @@ def select_n_clusters(
         Each from 2 to 1,000, and 20,000 in all. Those that X has too few distinct rows for are
         left out.
     estimator : FuzzyCMeans or one of its variants, optional
-        Its settings serve every candidate, as does one m. It is not changed.
+        Its settings serve every candidate, and all are scored at one m. It is not changed.
     index : str, default="auto"
         What chooses. "auto" combines several scores with a comparison to noise. The others are
         "polynomial", "calinski_harabasz", and the name of any index in `fuzzycore.validity`.
@@ -94,28 +94,32 @@ def select_n_clusters(
     sample = draw(data, size, distinct, seed, n_jobs)
 
     fits = fit_candidates(clone(template).set_params(verbose=False), sample, possible)
-    evidence = min(total, size)
-    scores = score_candidates([model for model, _ in fits], sample, evidence, rules)
-    best, has_structure = scores.best(index), shows_structure(scores, evidence)
+    models, evidence = [model for model, _ in fits], min(total, size)
+    scores = score_candidates(models, sample, evidence, rules)
+    best, has_structure = scores.best(index), shows_structure(models, scores, sample, evidence)
     model, doubts = fits[possible.index(best)]
+    m = float(model.m_)
     notes = []
     if has_structure and possible[0] < best == possible[-1] < most:
         notes.append("The largest candidate won, so there may be more. Try larger candidates.")
     if possible != asked:
         notes.append(f"Candidates above {most} are left out: X has too few distinct rows.")
     sampled = len(sample.values) < len(values)
-    if not (sampled or is_dask(values)):
+    if sampled:
+        notes.append(f"Scored on a sample of {len(sample.values):,} of {len(values):,} rows.")
+    # The largest candidate may have needed a lower m than the winner, and so crisper memberships.
+    too_crisp = template.m == "auto" and m < 2 and best < possible[-1]
+    if not (sampled or too_crisp or is_dask(values)):
         match_columns(model, X, reset=True)
     else:
-        if sampled:
-            notes.append(f"Scored on a sample of {len(sample.values):,} of {len(values):,} rows.")
         # Only c-means is all in its centres: a variant would lose its shapes, and starts afresh.
         start = {"init": model.cluster_centers_} if type(model) is FuzzyCMeans else {}
-        model, doubts = fit(model, X, sample_weight, verbose=template.verbose, **start)
+        settings = {"m": "auto" if too_crisp else m, "verbose": template.verbose, **start}
+        model, doubts = fit(model, X, sample_weight, **settings)
     # That clusters collapse where there are none is no news, unless a given m is the cause.
     for doubt in doubts if has_structure or template.m != "auto" else []:
         warnings.warn(doubt.message, stacklevel=2)
-    return Selection(best, model, scores, has_structure, index, tuple(notes))
+    return Selection(best, model, scores, has_structure, index, m, tuple(notes))
 
 
 def _as_candidates(candidates: Any) -> list[int]:
