@@ -54,11 +54,14 @@ class Space(NamedTuple):
         space = self if plain else self._replace(row_scaling=None, partial=False)
         return Rows(np.require(points, dtype, ["C", "A"]), space)
 
-    def restore(self, coordinates: Doubles) -> Doubles:
+    def restore(self, coordinates: Doubles, dtype: Any) -> Doubles:
         """The points that `place` maps to `coordinates`."""
         if self.inverse is not None:
             coordinates = coordinates @ self.inverse.T
-        return self.shift + coordinates / self.scale
+        # Rounding can take a mean of the greatest floats past them.
+        greatest = np.finfo(dtype).max
+        with np.errstate(over="ignore"):
+            return np.clip(self.shift + coordinates / self.scale, -greatest, greatest)
 
 
 class Rows(NamedTuple):

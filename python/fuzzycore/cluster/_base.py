@@ -139,7 +139,8 @@ class CMeansBase(ClassNamePrefixFeaturesOutMixin, TransformerMixin, ClusterMixin
 
     def _keep(self, rows: Data, descent: Descent, outputs: dict[str, Any], degrees: Any) -> None:
         (centers, axes), rule, space = descent.model, descent.rule, rows.space
-        fitted = Fitted(space, rule, space.restore(centers).astype(rows.dtype, copy=False), axes)
+        centers = space.restore(centers, rows.dtype).astype(rows.dtype, copy=False)
+        fitted = Fitted(space, rule, centers, axes)
         n_jobs = check_n_jobs(self.n_jobs)
         if rule.typicality and rule.typicality.totals:
             scales, totals = fitted.total(rows, n_jobs).normalizers()

@@ -119,7 +119,9 @@ def _standardized_space(
     if not varies.any():
         return scaled_space(shift, reach, dtype)
     # Where the rows span less than all directions, centres are restored through their mean.
-    origin = by_range.restore(mean).astype(dtype).astype(np.float64) if decorrelate else shift
+    origin = (
+        by_range.restore(mean, dtype).astype(dtype).astype(np.float64) if decorrelate else shift
+    )
     deviation = np.where(varies, deviation, 1.0)
     space = scaled_space(origin, reach, dtype, 1 / deviation)
     if not decorrelate:

@@ -4,10 +4,12 @@ from collections.abc import Callable
 
 import numpy as np
 
+from .._checks import Integers
+from .._core import cmeans
 from .._space import Data, Doubles, Rows, Space
 from .._summary import distinct_rows
 from ._arguments import Plan
-from ._engine import Model, Rule, Shape, descend, rough_centers, seed_starts
+from ._engine import Model, Outputs, Rule, Shape, descend, rough_centers, seed_starts
 from ._noise import fence_clusters
 from ._search import Descent, Search
 
@@ -78,8 +80,14 @@ class ShapeSearch(Search):
     def _guided_start(self, space: Space) -> Model:
         rows = self.inliers.within(space)
         iteration = self.iteration._replace(spread=np.inf, least_prior=0.0)
-        centers = space.restore(rough_centers(rows, iteration, None, self.seed).centers)
-        return Model(self.rows.space.place(centers, self.rows.dtype).embed())
+        rough = rough_centers(rows, iteration, None, self.seed)
+        points = space.restore(rough.centers, rows.dtype)
+        centers = self.rows.space.place(points, rows.dtype).embed()
+        if self.shape.variety:
+            return Model(centers)
+        labels = np.empty(len(rows.values), np.int32)
+        cmeans.assign(rows, Rule(1.05), rough, Outputs(labels=labels), iteration.n_jobs)
+        return _with_pooled_covariance(self.inliers, centers, labels)
 
     def _round_starts(self, count: int) -> list[Model]:
         clusters, n_jobs = self.iteration.n_clusters, self.iteration.n_jobs
@@ -95,6 +103,19 @@ class ShapeSearch(Search):
         model = _cut_cells(self.inliers, self, cells)
         generator = np.random.default_rng(self.seed)
         return [_spread_cells(model, clusters, generator) for _ in range(count)]
+
+
+def _with_pooled_covariance(rows: Rows, centers: Doubles, labels: Integers) -> Model:
+    """The covariance within clusters. That of all rows would shrink the gaps between them to
+    one column's noise, so that many columns would wash the partition out in the first pass."""
+    weights = rows.relative_weights() / rows.total_weight()
+    gaps = (rows.embed() - centers[labels])[weights > 0] * np.sqrt(weights[weights > 0, None])
+    variances, directions = np.linalg.eigh(gaps.T @ gaps)
+    if not variances[-1] > 0:
+        return Model(centers)
+    variances = np.maximum(variances, 1e-6 * variances[-1])
+    axes = np.r_[1 / len(centers), variances[::-1], directions.T[::-1].ravel()]
+    return Model(centers, np.tile(axes, (len(centers), 1)))
 
 
 def _blur(rows: Rows) -> Doubles:
