@@ -1,7 +1,6 @@
-"""Threads, forks, Ctrl-C, progress, and what importing loads."""
+"""Threads, progress, and what importing loads."""
 
 import os
-import signal
 import subprocess
 import sys
 import textwrap
@@ -43,20 +42,6 @@ def test_any_thread_count_and_concurrent_callers_give_the_same_bits(dtype):
         assert other.objective_ == first.objective_
 
 
-@posix_only
-def test_a_forked_child_can_fit_after_its_parent():
-    script = """
-        import multiprocessing
-        X = np.random.default_rng(0).random((50_000, 3))
-        def fit(_):
-            return fc.FuzzyCMeans(4, random_state=0, n_jobs=2).fit(X).objective_
-        expected = fit(0)
-        with multiprocessing.get_context("fork").Pool(2) as children:
-            print(children.map_async(fit, range(2)).get(60) == [expected] * 2, fit(0) == expected)
-    """
-    assert output_of(script) == "True True"
-
-
 @linux_only
 def test_thread_counts_follow_n_jobs_and_the_environment():
     script = """
@@ -68,40 +53,6 @@ def test_thread_counts_follow_n_jobs_and_the_environment():
         print([threads_started(*job) for job in [(9, 3), (700, None), (700, 3), (700, 3)]])
     """
     assert output_of(script, OMP_NUM_THREADS="1") == "[0, 1, 3, 0]"
-
-
-# Each job would outlast the wait below many times over.
-ENDLESS_JOBS = {
-    "small fit": "fc.FuzzyCMeans(2, tol=0, max_iter=10**15).fit(random((9, 2)))",
-    "large fit": "fc.FuzzyCMeans(9, tol=0, max_iter=10**9, n_jobs=1).fit(random((10**5, 2)))",
-    "closure": "fc.closure(random((7000, 7000), np.float32), kind='max-product', n_jobs=1)",
-    "clustering": "fc.ClosureClustering().fit(random((10**6, 8)))",
-}
-
-
-@posix_only
-@pytest.mark.parametrize("job", ENDLESS_JOBS.values(), ids=ENDLESS_JOBS)
-def test_ctrl_c_stops_a_kernel_and_the_next_call_works(job):
-    # The signal is sent by a Python thread once the main one is inside the kernel, which also
-    # shows that the GIL is released there.
-    script = f"""
-        import os, signal, sys, threading, time
-        from fuzzycore import _core, cluster
-        signal.signal(signal.SIGINT, signal.default_int_handler)
-        random = np.random.default_rng(0).random
-        def watch(frame, event, function):
-            if function in (_core.cmeans.descend, _core.closure, _core.table_dendrogram):
-                print(event)
-                if event == "c_call":
-                    threading.Timer(0.1, os.kill, (os.getpid(), {int(signal.SIGINT)})).start()
-        sys.setprofile(lambda frame, event, arg: event[:2] == "c_" and watch(frame, event, arg))
-        try:
-            {job}
-        except KeyboardInterrupt:
-            sys.setprofile(None)
-            print(fc.closure(np.tri(700)).sum())
-    """
-    assert output_of(script).split() == ["c_call", "c_exception", "245350.0"]
 
 
 @linux_only

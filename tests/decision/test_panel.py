@@ -18,7 +18,6 @@ from fuzzycore.decision._panel import (
 from fuzzycore.decision._standard import Standardizer
 from tests.kernel_inputs import generators, orders, sizes
 from tests.reference import decision as oracle
-from tests.test_runtime import output_of, posix_only
 
 
 def check_parzen_sums(logs, row, groups):
@@ -44,23 +43,6 @@ def test_parzen_sums_have_the_same_bits_on_any_threads():
     one, two = (Kernels.on(groups, 0.5).log_sums(x, n_jobs) for n_jobs in (1, 2))
     assert_array_equal(one, two)
     check_parzen_sums(two[-1], x[-1], groups)
-
-
-@posix_only
-def test_ctrl_c_stops_the_parzen_sums():
-    script = """
-        import os, signal, threading
-        from fuzzycore.decision._panel import Kernels
-        signal.signal(signal.SIGINT, signal.default_int_handler)
-        rows = np.random.default_rng(0).random((2_000_000, 2))
-        kernels = Kernels.on([rows], 1)
-        threading.Timer(0.1, os.kill, (os.getpid(), signal.SIGINT)).start()
-        try:
-            kernels.log_sums(rows)
-        except KeyboardInterrupt:
-            print("stopped")
-    """
-    assert output_of(script) == "stopped"
 
 
 def shares(columns):

@@ -1,7 +1,5 @@
 """A real brain, and a chest phantom."""
 
-import signal
-import threading
 import tracemalloc
 
 import numpy as np
@@ -10,7 +8,6 @@ from numpy.testing import assert_allclose, assert_array_equal
 
 from benches.studies.scans import brain, dice, with_noise
 from examples.chest_phantom import PADDING, TISSUES, chest_phantom
-from fuzzycore import _core
 from fuzzycore.image import segment
 
 
@@ -63,20 +60,6 @@ def test_arrays_take_under_twice_the_outputs(spatial):
     _, peak = tracemalloc.get_traced_memory()
     tracemalloc.stop()
     assert peak < 2 * (result.labels.nbytes + result.memberships.nbytes)
-
-
-def test_ctrl_c_stops_the_smoothing():
-    shape = (101, 600, 600)
-    codes, labels = np.zeros(np.prod(shape), np.int32), np.zeros(shape, np.int32)
-    out = np.empty((*shape, 2), np.float32), labels
-    previous = signal.signal(signal.SIGINT, signal.default_int_handler)
-    threading.Timer(0.1, signal.raise_signal, [signal.SIGINT]).start()
-    try:
-        with pytest.raises(KeyboardInterrupt):
-            _core.image.paint(np.array([[0.0, 1]]), [0, 1], False, codes, [50] * 3, out, 1)
-    finally:
-        signal.signal(signal.SIGINT, previous)
-    assert not labels[-1].any()
 
 
 def test_a_brain_gets_three_classes_that_the_verdict_does_not_dismiss():

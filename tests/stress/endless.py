@@ -1,0 +1,114 @@
+"""Jobs that keep one kernel busy for seconds or for ever. Run as a script, it interrupts each."""
+
+import os
+import signal
+import sys
+import threading
+import time
+
+import numpy as np
+
+import fuzzycore as fc
+from fuzzycore import _core
+from fuzzycore.decision._panel import Kernels
+from fuzzycore.schemes import Example, Feature
+
+
+def table(rows=200_000, columns=2):
+    return np.random.default_rng(0).random((rows, columns))
+
+
+def classes(rows=200_000):
+    return np.arange(rows) % 2
+
+
+def relation():
+    return np.random.default_rng(0).random((4000, 4000), np.float32)
+
+
+def weigh(objective):
+    fc.FeatureWeights(objective, max_iter=10**9, patience=None).fit(table(99), classes(99))
+
+
+def compose():
+    # No middle node can be skipped: each improves on the last.
+    rising = np.tile(np.linspace(0.1, 0.9, 4000, dtype=np.float32), (4000, 1))
+    fc.compose(rising, rising.T, kind="max-product", n_jobs=1)
+
+
+def neighbors():
+    model = fc.WeightedKNeighborsClassifier(feature_weights=[1, 1], n_jobs=1)
+    model.fit(table(), classes()).predict(table())
+
+
+def build():
+    features = [Feature(f"f{f}", 16) for f in range(30)]
+    fc.GraphScheme.learn(features, [0], [Example([3] * 30, 0)], decay=0.9, max_nodes=50_000_000)
+
+
+def paint():
+    shape = (101, 600, 600)
+    codes, labels = np.zeros(np.prod(shape), np.int32), np.zeros(shape, np.int32)
+    out = np.empty((*shape, 2), np.float32), labels
+    _core.image.paint(np.array([[0.0, 1]]), [0, 1], False, codes, [50] * 3, out, 1)
+
+
+def fit(rows, clusters, **options):
+    fc.FuzzyCMeans(clusters, m=2, tol=0, max_iter=10**15, **options).fit(table(rows))
+
+
+# Each under its kernel's name, and after a comma what sets it apart.
+ENDLESS = {
+    "descend, on the caller's thread": lambda: fit(9, 2, init=table(2)),
+    "descend, on the pool": lambda: fit(10**5, 9, init=table(9)),
+    "seed_centers": lambda: fit(20_000, 5_000, n_init=100),
+    "closure": lambda: fc.closure(relation(), kind="max-product", n_jobs=1),
+    "compose": compose,
+    "table_dendrogram": lambda: fc.ClosureClustering().fit(table(columns=8)),
+    "dendrogram": lambda: fc.ClosureClustering(metric="similarity").fit(table()),
+    "class_sums": lambda: fc.validity.silhouette(table(), np.eye(2)[classes()]),
+    "nearest": neighbors,
+    "least_degrees": lambda: fc.rough.dependency(table(), table()[:, 0]),
+    "qualities": lambda: fc.similarity.similarity_quality(table(), table()[:, 0], kind="crisp"),
+    "search_quality": lambda: weigh("crisp"),
+    "search_linear": lambda: weigh("fuzzy"),
+    "log_densities": lambda: Kernels.on([table()], 1).log_sums(table()),
+    "build": build,
+    "grow_trees": lambda: fc.GraphSchemeForest(2_000, n_jobs=1).fit(table(50_000), classes(50_000)),
+    "blend": lambda: fc.segment(table(2000, 2000), 2, spatial=25, n_jobs=1),
+    "paint": paint,
+}
+
+
+def interrupt(job, kernel):
+    """How the kernel ended, and whether it went on working after the signal.
+
+    A Python thread sends that once the kernel is entered, which shows that the GIL is free.
+    """
+    events, sent = [], []
+
+    def send():
+        sent.append(time.process_time())
+        os.kill(os.getpid(), signal.SIGINT)
+
+    def watch(_, event, function):
+        if event.startswith("c_") and function.__name__ == kernel:
+            if not events:
+                threading.Timer(0.02, send).start()
+            events.append(event)
+
+    sys.setprofile(watch)
+    try:
+        job()
+    except KeyboardInterrupt:
+        # Processor time, which a busy machine does not stretch.
+        return events[-1], time.process_time() - sent[0] > 1
+    finally:
+        sys.setprofile(None)
+
+
+if __name__ == "__main__":
+    signal.signal(signal.SIGINT, signal.default_int_handler)
+    for name, job in ENDLESS.items():
+        ending = interrupt(job, name.split(",")[0])
+        print(name, *ending, fc.closure(np.tri(700)).sum(), flush=True)

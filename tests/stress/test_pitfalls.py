@@ -1,0 +1,158 @@
+"""Inputs that break other libraries, tried on every job where they can occur.
+
+Those that concern one method are with its own tests.
+"""
+
+import pickle
+
+import numpy as np
+import pandas as pd
+import pytest
+from numpy.testing import assert_allclose, assert_array_equal
+from scipy.sparse import csr_array
+from sklearn.base import is_classifier, is_regressor
+
+import fuzzycore as fc
+
+from ..test_pickles import ESTIMATORS
+from .inputs import LAYOUTS, ordinary
+from .jobs import JOBS, answers, assert_same, classes, shares
+
+CMEANS = [kind for kind in ESTIMATORS if "m" in kind().get_params()]
+SUPERVISED = [kind for kind in ESTIMATORS if is_classifier(kind()) or is_regressor(kind())]
+# The others would spend their time on the rows that they repeat, or on Dask's graphs.
+SMALL = [name for name in JOBS if name not in ("sampled_fit", "lazy_fit")]
+# These pass on a part of the array, or a copy in a form of their own.
+WHOLE = [name for name in SMALL if name not in ("weighted_fit", "scheme", "swarm", "sparse")]
+X, y = ordinary("table"), classes(ordinary("table"))
+
+
+def make(kind, **options):
+    quick = {"n_clusters": 3, "random_state": 0, "n_estimators": 3, "max_iter": 30, "cv": 1}
+    return kind(**{key: quick[key] for key in quick.keys() & kind().get_params()} | options)
+
+
+def output(model, X):
+    methods = "predict_proba", "predict", "transform"
+    return np.asarray(next(getattr(model, name) for name in methods if hasattr(model, name))(X))
+
+
+def spoiled(name, value):
+    values = ordinary(JOBS[name].form)
+    values[4, 1] = value
+    return values
+
+
+@pytest.mark.parametrize("name", SMALL)
+def test_layout_and_whole_numbers_change_nothing(name):
+    job = JOBS[name]
+    values = ordinary(job.form, 18)
+    awkward = LAYOUTS["read-only"](LAYOUTS["strided"](LAYOUTS["big-endian"](values)))
+    for other in (awkward, np.asfortranarray(values)):
+        assert_same(job(other), job(values), 1e-6)
+    if job.form == "table":
+        whole = np.round(7 * values)
+        assert_same(job(whole.astype(np.uint8)), job(whole), 1e-4)
+
+
+@pytest.mark.parametrize("name", WHOLE)
+def test_nan_is_missing_or_named_and_so_is_a_masked_entry(name):
+    job, holed = JOBS[name], spoiled(name, np.nan)
+    masked = np.ma.masked_equal(spoiled(name, -9999), -9999)
+    if job.takes_holes:
+        assert_same(job(masked), job(holed), 1e-9)
+        return
+    for values in (holed, masked):
+        with pytest.raises(ValueError, match=r"4\b.*\b1|1\b.*\b4"):
+            job(values)
+
+
+@pytest.mark.parametrize("name", WHOLE)
+def test_infinity_and_degrees_above_one_are_named(name):
+    value = np.inf if JOBS[name].form == "table" else 1.5
+    with pytest.raises(ValueError, match=r"4\b.*\b1|1\b.*\b4") as refusal:
+        JOBS[name](spoiled(name, value))
+    assert str(value) in str(refusal.value)
+
+
+def test_no_job_touches_the_global_generator():
+    before = pickle.dumps(np.random.get_state())  # noqa: NPY002
+    answers(SMALL)
+    assert pickle.dumps(np.random.get_state()) == before  # noqa: NPY002
+
+
+@pytest.mark.parametrize("kind", [*ESTIMATORS, fc.ClosureClustering])
+def test_what_is_no_table_is_explained(kind):
+    for values, words in [("iris.csv", "file"), (csr_array(X), "[Ss]parse"), (X[:0], "0 sample")]:
+        with pytest.raises((TypeError, ValueError), match=words):
+            make(kind).fit(values, y)
+
+
+@pytest.mark.parametrize("kind", ESTIMATORS)
+def test_predicting_changes_nothing_and_columns_keep_their_order(kind):
+    frame = pd.DataFrame(X, columns=list("abc"))
+    model = make(kind).fit(frame, y)
+    first = output(model, frame)
+    assert np.isfinite(output(model, frame * 1e6 - 1e7)).all()
+    assert_array_equal(output(model, frame), first)
+    with pytest.raises(ValueError, match="same order"):
+        output(model, frame[list("cab")])
+
+
+@pytest.mark.parametrize("kind", ESTIMATORS)
+def test_scale_and_offset_change_nothing(kind):
+    if kind is fc.FeatureWeights:
+        found = [make(kind).fit(rows, y).weights_ for rows in (X, X * 1e-7, X + 1e9)]
+    else:
+        found = [output(make(kind).fit(rows, y), rows) for rows in (X, X * 1e-7, X + 1e9)]
+    assert_same(found[1:], found[:1] * 2, 1e-3)
+
+
+@pytest.mark.parametrize("kind", SUPERVISED)
+def test_a_category_unseen_in_training_gets_an_answer(kind):
+    frame = pd.DataFrame({"size": X[:, 0], "colour": np.array(["red", "green", "blue"])[y]})
+    assert np.isfinite(output(make(kind).fit(frame, y), frame.assign(colour="pink"))).all()
+
+
+@pytest.mark.parametrize("kind", CMEANS)
+class TestEveryVariant:
+    def test_m_near_one_is_nearly_crisp(self, kind):
+        model = make(kind, m=1.001).fit(X)
+        assert shares(model.memberships_).max(axis=1).mean() > 0.99
+
+    def test_bad_arguments_are_named(self, kind):
+        for name, value in [("m", 1), ("n_clusters", 0), ("n_clusters", 61)]:
+            with pytest.raises(ValueError, match=rf"\b{name}\b"):
+                make(kind, **{name: value}).fit(X)
+        with pytest.raises(ValueError, match="sample_weight"):
+            make(kind).fit(X, sample_weight=y - 1)
+
+    def test_fewer_distinct_rows_than_clusters(self, kind):
+        with pytest.warns(UserWarning, match="only 2 distinct"):
+            shares(make(kind).fit(X[np.arange(60) % 2]).memberships_)
+
+    def test_one_cluster_and_300(self, kind):
+        assert_allclose(make(kind, n_clusters=1).fit(X).memberships_, 1)
+        many = make(kind, n_clusters=300, n_init=1, max_iter=2).fit(ordinary("table", 400))
+        assert shares(many.memberships_).shape == (400, 300)
+
+    def test_64_features_give_real_clusters(self, kind):
+        model = make(kind).fit(ordinary("table", 300, 64))
+        assert len(set(zip(model.labels_, np.arange(300) % 3, strict=True))) == 3
+        assert model.memberships_.max(axis=1).mean() > 0.6
+
+
+@pytest.mark.parametrize("name", ["xie_beni", "fukuyama_sugeno", "kwon", "fuzzy_silhouette"])
+def test_a_transposed_partition_is_called_so(name):
+    with pytest.raises(ValueError, match="transposed"):
+        getattr(fc.validity, name)(X, ordinary("partition").T)
+
+
+@pytest.mark.parametrize("dtype", [np.float32, np.float64])
+@pytest.mark.parametrize("kind", CMEANS)
+def test_a_centre_on_the_greatest_float_is_finite(kind, dtype):
+    rows = ordinary("table", 7)
+    rows[:, 0] = rows.max()
+    rows[::3, 0] = 1
+    rows = (rows / rows.max() * np.finfo(dtype).max).astype(dtype)
+    assert np.isfinite(make(kind).fit(rows).cluster_centers_).all()
