@@ -29,7 +29,7 @@ NUMBER_LIKE = rf"^[-(<>~{_UNITS} ]*(?:{_pattern('.')}|{_pattern(',')})[-){_UNITS
 AMBIGUOUS = r"^[-+−]?[1-9][0-9]{0,2}[.,][0-9]{3}$"
 # 4.6 cm, 12kg, 20 °C, 3 mg/dL. Not 3rd, 5 pm or seat 12A.
 _MEASURE = re.compile(
-    r"\s*([-+−]?[0-9.,]*[0-9])(?!\s*(?i:st|nd|rd|th|[ap]\.?m\.?)\s*$|[^\W\dmgshl]\s*$)"
+    rf"\s*'?([-+−]?[0-9.,][0-9.,{_GAPS}]*(?<=[0-9]))(?!\s*(?i:st|nd|rd|th|[ap]\.?m\.?)\s*$|[^\W\dmgshl]\s*$)"
     r"\s*((?:°|[^\W\d_])(?:[^\W\d_]|[/°·.])*[23]?)\s*"
 )
 
@@ -83,6 +83,8 @@ def written_unit(text: pl.Series) -> str | None:
 def without_unit(text: pl.Series, unit: str) -> pl.Series:
     # 1 year may stand among 2 years, but m is no singular of ms.
     plural = "?" * (len(unit) > 3 and unit.endswith("s"))
+    # Our own CSV has an apostrophe before -3 °C, which a spreadsheet would run.
+    text = text.str.strip_prefix("'")
     return text.str.replace(rf"([0-9])\s*{pl.escape_regex(unit)}{plural}\s*$", "${1}")
 
 
