@@ -250,7 +250,7 @@ def test_bad_input_is_named(options, error, message):
         select(**{"X": IRIS, **options})
 
 
-@pytest.mark.parametrize("shape", [(200, 1), (300, 2), (200, 6)])
+@pytest.mark.parametrize("shape", [(900, 1), (300, 2), (200, 6)])
 @pytest.mark.parametrize("kind", ["exponential", "lognormal"])
 def test_one_skewed_cloud_has_no_structure(kind, shape):
     assert not select(getattr(np.random.default_rng(1), kind)(size=shape)).has_structure

@@ -58,14 +58,14 @@ def lies_apart(scores: _Columns, rows: float) -> NDArray[np.bool_]:
     return separations > _APART + 0.1 + 4 / math.sqrt(rows)
 
 
-def outlasts_tails(scores: _Columns, rows: float) -> bool:
+def outlasts_tails(scores: _Columns, rows: float, columns: int) -> bool:
     """Whether a candidate that beat chance still stands out, once long tails are drawn in.
 
-    That leaves one cloud nearly normal, so it is enough to lie farther apart than its parts do,
-    and to be about as compact as the reference's.
+    Across many columns that leaves one cloud nearly normal, so it is enough to lie farther apart
+    than its parts do, and to be about as compact as the reference's. A few keep their hard edges.
     """
     passed = beats_chance(scores, rows)
-    if "separation" in scores:
+    if "separation" in scores and columns > 4:
         apart = scores["separation"] > _NORMAL_HALVES + 0.15 + 2 / math.sqrt(rows)
         passed |= apart & (scores["compactness_gain"] > -0.1)
     return bool(passed.any())

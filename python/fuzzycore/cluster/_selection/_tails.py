@@ -33,7 +33,7 @@ def shows_structure(models: list[Any], scores: Scores, sample: Sample, evidence:
         again = score_candidates(
             [fit(models[at], *drawn_in).model], drawn_in, evidence, as_triple(None)
         )
-        if outlasts_tails(again, evidence):
+        if outlasts_tails(again, evidence, sample.values.shape[1]):
             return True
     return False
 
