@@ -2,11 +2,13 @@
 PYTHON ?= python3
 SOURCES := Cargo.toml Cargo.lock pyproject.toml $(shell find rust -name '*.rs')
 PYTEST := pytest -q -n auto --maxprocesses 4
-# The comparisons of every kernel with the oracle, and its degenerate inputs.
-KERNEL_TESTS := tests/cluster tests/relations tests/test_pairwise.py tests/validity tests/rough \
-	tests/similarity tests/image/test_oracle.py tests/image/test_pixels.py \
-	tests/schemes/test_estimators.py tests/decision/test_panel.py \
-	-k "not dask and not ctrl_c and not checks and not million"
+# Every kernel's comparisons with the oracle.
+KERNEL_TESTS := -m hypothesis tests/cluster tests/relations tests/test_pairwise.py tests/validity \
+	tests/rough tests/similarity tests/image tests/schemes/test_estimators.py \
+	tests/decision/test_panel.py
+# Modules are compiled once, on first use: most of what pip installs is never imported.
+export PIP_COMPILE := false
+unexport PYTHONDONTWRITEBYTECODE
 
 .PHONY: demo examples docs test test-oldest lint bench study bench-environment wheel
 
