@@ -10,6 +10,9 @@ use crate::runtime::simd::with_vector;
 use crate::runtime::{Real, Result, Run, Vector, spans};
 use crate::table::Table;
 
+/// Rows whose values stay in the nearest cache while one feature after another is read.
+pub(super) const BLOCK: usize = 128;
+
 /// Python's `Bins`, which describes the arrays.
 #[derive(Clone, Copy)]
 pub struct Bins<'a> {
@@ -52,8 +55,6 @@ impl<'a> Bins<'a> {
         first: usize,
         out: &mut [i32],
     ) {
-        /// Searches that advance together, so that their loads overlap.
-        const BATCH: usize = 8;
         if self.nominal[feature] {
             let groups = self.groups(0, feature);
             for (row, slot) in (first..).zip(out) {
@@ -63,24 +64,15 @@ impl<'a> Bins<'a> {
             }
             return;
         }
-        // The last edge is infinity, so no value passes it.
-        let edges = &self.edges[self.span(feature)];
-        for (start, out) in (first..).step_by(BATCH).zip(out.chunks_mut(BATCH)) {
-            let mut values = [0.0; BATCH];
+        let (edges, mut values) = (&self.edges[self.span(feature)], [0.0; BLOCK]);
+        for (start, out) in (first..).step_by(BLOCK).zip(out.chunks_mut(BLOCK)) {
             for (value, row) in values.iter_mut().zip(start..start + out.len()) {
                 *value = x.at(row, feature).wide();
             }
-            let (mut places, mut size) = ([0; BATCH], edges.len());
-            while size > 1 {
-                let half = size / 2;
-                for (place, &value) in places.iter_mut().zip(&values) {
-                    let past = edges[*place + half - 1] < value;
-                    *place = std::hint::select_unpredictable(past, *place + half, *place);
-                }
-                size -= half;
-            }
-            for ((slot, place), value) in out.iter_mut().zip(places).zip(values) {
-                *slot = if value.is_nan() { NO_SLOT } else { place as i32 };
+            if edges.len() <= CUTS + 1 {
+                count_edges(edges, &values, out);
+            } else {
+                search_edges(edges, &values, out);
             }
         }
     }
@@ -120,5 +112,42 @@ impl<'a> Bins<'a> {
                 }
             }
         ));
+    }
+}
+
+/// Slots among few edges, by comparing with them all. The last is infinity, so no value passes it.
+fn count_edges(edges: &[f64], values: &[f64; BLOCK], out: &mut [i32]) {
+    let edges: [f64; CUTS] = std::array::from_fn(|index| edges[index.min(edges.len() - 1)]);
+    with_vector!(F64, |V| V::vectorize(
+        #[inline(always)]
+        || {
+            for (slot, &value) in out.iter_mut().zip(values) {
+                let mut passed = i64::from(value.is_nan()) * i64::from(NO_SLOT);
+                for edge in edges {
+                    passed += i64::from(edge < value);
+                }
+                *slot = passed as i32;
+            }
+        }
+    ));
+}
+
+/// As `count_edges`, by bisection.
+fn search_edges(edges: &[f64], values: &[f64; BLOCK], out: &mut [i32]) {
+    /// Searches that advance together, so that their loads overlap.
+    const BATCH: usize = 8;
+    for (values, out) in values.as_chunks::<BATCH>().0.iter().zip(out.chunks_mut(BATCH)) {
+        let (mut places, mut size) = ([0; BATCH], edges.len());
+        while size > 1 {
+            let half = size / 2;
+            for (place, &value) in places.iter_mut().zip(values) {
+                let past = edges[*place + half - 1] < value;
+                *place = std::hint::select_unpredictable(past, *place + half, *place);
+            }
+            size -= half;
+        }
+        for ((slot, place), value) in out.iter_mut().zip(places).zip(values) {
+            *slot = if value.is_nan() { NO_SLOT } else { place as i32 };
+        }
     }
 }

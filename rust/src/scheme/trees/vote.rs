@@ -1,8 +1,9 @@
 //! The members' answers for a table.
 
+use super::bins::BLOCK;
 use super::walk::{Codes, Shortcut, Visit, Walker};
 use super::{BITS, Bins, NO_SLOT, Tree};
-use crate::runtime::{Real, Result, Run};
+use crate::runtime::{Real, Result, Run, spans};
 use crate::table::Table;
 
 /// Decay stops here, or far rows would have no votes to compare.
@@ -85,9 +86,13 @@ impl Poll<'_> {
         scratch.slots.resize(rows * x.columns, 0);
         scratch.codes.resize(rows * x.columns, 0);
         out.fill(0.0);
-        for (feature, slots) in scratch.slots.chunks_mut(rows).enumerate() {
-            self.bins.place(x, feature, first, slots);
-            if self.bounds != Bounds::None {
+        for block in spans(0..rows, BLOCK) {
+            for (feature, slots) in scratch.slots.chunks_mut(rows).enumerate() {
+                self.bins.place(x, feature, first + block.start, &mut slots[block.clone()]);
+            }
+        }
+        if self.bounds != Bounds::None {
+            for slots in scratch.slots.chunks(rows) {
                 for (out, _) in out.chunks_mut(width).zip(slots).filter(|pair| *pair.1 == NO_SLOT) {
                     out[width - 1] = 1.0;
                 }
