@@ -91,6 +91,16 @@ def neighbors(rows: int, columns: int, queries: int, nominal: int = 0, k: int = 
     )
 
 
+def neighbors_fit(rows: int, columns: int) -> Contest:
+    X, y = labelled(rows, columns)
+    new, ours = X[:100] * 0.9 + 0.05, WeightedKNeighborsClassifier(feature_weights="uniform")
+    return Contest(
+        lambda n_jobs: ours.set_params(n_jobs=n_jobs).fit(X, y),
+        {"scikit-learn": lambda: KNeighborsClassifier(metric="manhattan").fit(X, y)},
+        lambda ours, theirs: same_values(ours.predict(new), theirs.predict(new)),
+    )
+
+
 def _halve(indicators: Array) -> Array:
     return indicators / 2
 
@@ -212,6 +222,8 @@ CASES = [
     Case("k-NN, 20k×16, 5k queries, k=200", 2, partial(neighbors, 20_000, 16, 5000, k=200)),
     Case("k-NN, 20k×16, one query", 2, partial(neighbors, 20_000, 16, 1)),
     Case("k-NN, 100k×3, 10k queries", 2, partial(neighbors, 100_000, 3, 10_000)),
+    Case("k-NN, 100k×3, fit", 2, partial(neighbors_fit, 100_000, 3)),
+    Case("fuzzy-rough classifier, 100k×3, 5k queries", 2, partial(fuzzy_rough, 100_000, 3, 5000)),
     Case("fuzzy-rough classifier, 20k×16, 5k queries", 2, partial(fuzzy_rough, 20_000, 16, 5000)),
     Case("default weights, 5,000×20", 2, partial(default_weights, 5000, 20)),
     Case("default weights, frame, 6 of 20 nominal", 2, partial(default_weights, 5000, 20, 6)),

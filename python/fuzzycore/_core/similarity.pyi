@@ -13,6 +13,7 @@ from ..rough._relation import Grading
 from . import _Dendrogram, _Doubles, _Jobs
 
 __all__ = [
+    "arrange",
     "dendrogram",
     "expected_miss",
     "least_degrees",
@@ -20,16 +21,22 @@ __all__ = [
     "maximize",
     "nearest",
     "qualities",
+    "search_index",
     "search_linear",
     "search_quality",
 ]
 
 _Neighbors: TypeAlias = tuple[_Doubles, NDArray[np.intp]]
+_Boxes: TypeAlias = tuple[NDArray[np.uintp], _Doubles]
 _Found: TypeAlias = tuple[list[float], list[float]]
 _Reaches: TypeAlias = tuple[float, float] | None
 
 def matrix(x: Rows, y: Rows, rules: Rules, out: _Doubles, n_jobs: _Jobs) -> None: ...
 def nearest(x: Rows, y: Rows, rules: Rules, count: int, n_jobs: _Jobs) -> _Neighbors: ...
+def arrange(lines: _Doubles, rules: Rules, n_jobs: _Jobs) -> _Boxes: ...
+def search_index(
+    x: _Doubles, y: _Doubles, boxes: _Boxes | None, rules: Rules, count: int, n_jobs: _Jobs
+) -> tuple[_Neighbors, int]: ...
 def dendrogram(rows: Rows, rules: Rules, n_jobs: _Jobs) -> _Dendrogram: ...
 def least_degrees(
     x: Rows, y: Rows, rules: Rules, grading: Grading, count: int, n_jobs: _Jobs

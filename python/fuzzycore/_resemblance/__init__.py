@@ -1,12 +1,14 @@
 """The similarity of mixed tables, as rough sets, estimators and clustering share it."""
 
 from ._arguments import TARGETS, Target, as_feature_weights, as_ranges, as_reach, check_pairs
+from ._index import Index
 from ._measure import Placed, Resemblance, Rules, batches, ordered_mean
 from ._scales import FEW_VALUES, Scales, sum_gaps
 
 __all__ = [
     "FEW_VALUES",
     "TARGETS",
+    "Index",
     "Placed",
     "Resemblance",
     "Rules",

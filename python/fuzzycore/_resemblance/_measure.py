@@ -90,15 +90,6 @@ class Resemblance(NamedTuple):
         _core.similarity.matrix(Rows.of(x.values), Rows.of(y.values), self.rules(x, y), out, n_jobs)
         return out
 
-    def nearest(
-        self, x: Placed, y: Placed, count: int, n_jobs: int | None
-    ) -> tuple[Doubles, NDArray[np.intp]]:
-        """One less the similarity of the most similar rows of `y`, and their indices."""
-        distances, rows = _core.similarity.nearest(
-            Rows.of(x.values), Rows.of(y.values), self.rules(x, y), count, n_jobs
-        )
-        return np.minimum(distances, 1, out=distances), rows
-
 
 def batches(rows: int, entries_a_row: int) -> Iterator[slice]:
     """Runs of rows whose intermediate results take a bounded amount of memory."""

@@ -6,7 +6,7 @@ from typing import Any
 import numpy as np
 
 from .._checks import Floats, check_integer, check_n_jobs
-from .._resemblance import Placed, Resemblance, Scales, Target, batches, ordered_mean
+from .._resemblance import Index, Placed, Resemblance, Scales, Target, batches, ordered_mean
 from .._space import Doubles
 from ._base import WeightedClassifier
 
@@ -42,10 +42,13 @@ class FuzzyRoughClassifier(WeightedClassifier):
     n_neighbors: int = 20
 
     def _learn(self, values: Floats, scales: Scales, target: Target) -> None:
-        check_integer(self.n_neighbors, "n_neighbors", 1)
+        count, n_jobs = check_integer(self.n_neighbors, "n_neighbors", 1), check_n_jobs(self.n_jobs)
         self._resemblance = Resemblance.of(scales, self.weights_)
         placed = self._resemblance.place(values)
-        self._members = [placed.part(rows) for rows in target.members()]
+        self._members = [
+            Index.of(self._resemblance, placed.part(rows), count, n_jobs)
+            for rows in target.members()
+        ]
 
     def approximations(self, X: Any) -> tuple[Doubles, Doubles]:
         """Each row's degrees in the lower and in the upper approximation of each class.
@@ -56,7 +59,7 @@ class FuzzyRoughClassifier(WeightedClassifier):
         """
         values = self._encode_table(X)
         count = check_integer(self.n_neighbors, "n_neighbors", 1)
-        counts = [min(count, len(members.values)) for members in self._members]
+        counts = [min(count, members.size) for members in self._members]
         lower, upper = np.ones((2, len(values), len(counts)))
         for rows in batches(len(values), max(sum(counts), values.shape[1])):
             near = self._similarities(self._resemblance.place(values[rows]), counts)
@@ -68,7 +71,7 @@ class FuzzyRoughClassifier(WeightedClassifier):
     def _similarities(self, queries: Placed, counts: list[int]) -> list[Doubles]:
         n_jobs = check_n_jobs(self.n_jobs)
         return [
-            1 - self._resemblance.nearest(queries, members, count, n_jobs)[0]
+            1 - members.nearest(queries, count, n_jobs)[0]
             for members, count in zip(self._members, counts, strict=True)
         ]
 

@@ -8,7 +8,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from .._checks import Floats, check_integer, check_n_jobs
-from .._resemblance import Resemblance, Scales, Target, batches
+from .._resemblance import Index, Resemblance, Scales, Target, batches
 from .._space import Doubles
 from ._base import WeightedClassifier, WeightedEstimator, WeightedRegressor
 
@@ -18,9 +18,9 @@ class _Neighbors(WeightedEstimator):
     n_neighbors: int = 5
 
     def _learn(self, values: Floats, scales: Scales, target: Target) -> None:
-        self._resemblance = Resemblance.of(scales, self.weights_)
-        self._rows, self._targets = self._resemblance.place(values), target.values[:, 0].copy()
-        self._count()
+        resemblance, n_jobs = Resemblance.of(scales, self.weights_), check_n_jobs(self.n_jobs)
+        self._targets = target.values[:, 0].copy()
+        self._index = Index.of(resemblance, resemblance.place(values), self._count(), n_jobs)
 
     def _count(self) -> int:
         return min(check_integer(self.n_neighbors, "n_neighbors", 1), len(self._targets))
@@ -29,8 +29,8 @@ class _Neighbors(WeightedEstimator):
         values = self._encode_table(X)
         count, n_jobs = self._count(), check_n_jobs(self.n_jobs)
         for rows in batches(len(values), max(count, values.shape[1])):
-            queries = self._resemblance.place(values[rows])
-            yield self._resemblance.nearest(queries, self._rows, count, n_jobs)
+            queries = self._index.resemblance.place(values[rows])
+            yield self._index.nearest(queries, count, n_jobs)
 
     def kneighbors(self, X: Any) -> tuple[Doubles, NDArray[np.intp]]:
         """Each row's `n_neighbors` most similar training rows. Ties go to the lowest index.

@@ -67,8 +67,19 @@ pub fn neighbors<'py, V: Vector>(
     count: usize,
     search: impl FnOnce(&Run) -> Result<Vec<Neighbor<V::Scalar>>> + Send,
 ) -> PyResult<Neighbors<'py>> {
-    require((1..=y.len()).contains(&count), "the count of neighbours must be from 1 to the rows")?;
-    let found = pairing(py, n_jobs, x, y)?.enter(search)?;
+    require_count(count, y.len())?;
+    neighbor_arrays(py, &pairing(py, n_jobs, x, y)?.enter(search)?, count)
+}
+
+pub fn require_count(count: usize, rows: usize) -> PyResult<()> {
+    require((1..=rows).contains(&count), "the count of neighbours must be from 1 to the rows")
+}
+
+pub fn neighbor_arrays<'py, T: Real>(
+    py: Python<'py>,
+    found: &[Neighbor<T>],
+    count: usize,
+) -> PyResult<Neighbors<'py>> {
     let (distances, rows) =
         found.iter().map(|neighbor| (neighbor.distance.wide(), neighbor.row.cast_signed())).unzip();
     Ok((matrix(py, distances, count)?, matrix(py, rows, count)?))

@@ -51,6 +51,25 @@ impl Column {
         }
     }
 
+    /// No value from `low` to `high` has a smaller `gap`. Rounding keeps that order.
+    #[inline(always)]
+    pub fn least_gap<V: Vector>(&self, low: V, high: V, point: V) -> V {
+        let gap = self.gap(point.max(low).min(high), point);
+        // If any of the values is missing, `high` is.
+        if matches!(self.rule, Rule::Holed) { gap.min(self.gap(high, point)) } else { gap }
+    }
+
+    #[inline(always)]
+    pub fn add<V: Vector>(&self, total: V, gap: V) -> V {
+        gap.mul_add(V::of(self.factor), total)
+    }
+
+    /// The part of two values' distance that parting them could save: none if both are missing.
+    pub fn spread(&self, one: f64, other: f64) -> f64 {
+        let gap = (one - other).abs();
+        self.factor * if gap < MISSING_ABOVE { gap.min(self.cap) } else { self.hole }
+    }
+
     /// Calls `body` with this column, compiled once for each rule so that its loops do not branch.
     #[inline(always)]
     pub fn specialize(&self, mut body: impl FnMut(Self)) {
@@ -78,9 +97,7 @@ impl ColumnFold for Mixed<'_> {
             |column| {
                 cells.update(
                     #[inline(always)]
-                    |total, lane, point| {
-                        column.gap(lane, point).mul_add(V::of(column.factor), total)
-                    },
+                    |total, lane, point| column.add(total, column.gap(lane, point)),
                 );
             },
         );

@@ -1,5 +1,6 @@
 //! Similarity on mixed tables, rough sets and the swarm.
 
+mod index;
 mod pairs;
 mod weights;
 
@@ -11,6 +12,8 @@ use crate::similarity::Column;
 
 #[pyo3::pymodule(submodule)]
 pub mod similarity {
+    #[pymodule_export]
+    use super::index::{arrange, search_index};
     #[pymodule_export]
     use super::pairs::{dendrogram, least_degrees, matrix, nearest};
     #[pymodule_export]
