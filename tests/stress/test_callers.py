@@ -13,6 +13,7 @@ from pathlib import Path
 
 import joblib
 import pytest
+from dask.utils import key_split
 from hypothesis import settings
 
 from ..test_runtime import linux_only
@@ -77,13 +78,15 @@ def memory_in_use():
     """Bytes from malloc, which Rust and numpy use, and the count of Python's own blocks."""
     mallinfo = getattr(ctypes.CDLL(None), "mallinfo2", None) or pytest.skip("needs glibc 2.33")
     mallinfo.restype = Heap
+    # Dask remembers the names of its last 100,000 tasks.
+    key_split.cache_clear()
     gc.collect()
     counts = mallinfo().counts
     return counts[4] + counts[7], sys.getallocatedblocks()
 
 
 def growth(call, count):
-    for _ in range(100):
+    for _ in range(count // 10):
         call()
     before = memory_in_use()
     for _ in range(count):
