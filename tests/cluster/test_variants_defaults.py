@@ -55,6 +55,13 @@ def test_a_linear_map_of_rows_and_start_changes_no_membership(kind):
     assert_allclose(mapped.covariances_, matrix.T @ plain.covariances_ @ matrix, rtol=1e-5)
 
 
+@seeds
+@pytest.mark.parametrize("kind", [fc.GustafsonKessel, fc.GathGeva])
+def test_plain_blobs_of_few_rows_a_column_are_found(kind, seed):
+    X, truth = blobs(seed, 12 * np.eye(8)[:3], 20)
+    assert adjusted_rand_score(truth, kind(3, random_state=seed).fit_predict(X)) == 1
+
+
 def test_gath_geva_tells_a_small_dense_cluster_from_a_large_loose_one():
     random = np.random.default_rng(0)
     X = np.vstack([random.normal(0, 3, (900, 2)), random.normal([7, 0], 0.3, (100, 2))])

@@ -68,6 +68,11 @@ class _Shaped(CMeansBase):
         doubt = find_doubt(search, descent, None)
         if self._whitened and drawn and plan.iteration.tol and not doubt:
             doubt = find_shapeless(search, descent)
+            if doubt and plan.n_init is None:
+                # With few rows a column, the best of many starts is one that fits chance.
+                first = self._search(given, plan._replace(n_init=1))
+                if first[2] is None:
+                    return first
         return search, descent, doubt
 
     def _describe(self, fitted: Fitted, sums: cmeans.Sums, rows: Data) -> None:
