@@ -1,12 +1,17 @@
 //! Taking many rows down one tree. They advance in turns, without branches, so that their loads
 //! overlap and no misprediction stalls them.
+//!
+//! A batch first does all its loads, noting outcomes as bits, and only then moves its rows. A
+//! store whose address waited for a load could hold up every load after it.
 
 use super::{BITS, MISSING, Tree};
 use crate::runtime::simd::with_vector;
-use crate::runtime::{Result, Run, Vector};
+use crate::runtime::{Result, Run, Vector, spans};
 
 /// The most levels that a shortcut spans: its table stays in the cache, and a key in 15 bits.
 pub(super) const TOP_LEVELS: usize = 14;
+
+const BATCH: usize = u64::BITS as usize;
 
 /// Codes, a feature after another.
 #[derive(Clone, Copy)]
@@ -90,7 +95,8 @@ pub(super) struct Visit {
 #[derive(Default)]
 pub(super) struct Walker {
     keys: Vec<u16>,
-    moving: Vec<u32>,
+    /// Rows, and their nodes.
+    moving: Vec<(u32, u32)>,
     visits: [Vec<Visit>; 2],
     arrived: Vec<Visit>,
 }
@@ -104,20 +110,32 @@ impl Walker {
         codes: Codes,
         stops: &mut Vec<u32>,
     ) {
-        stops.clear();
-        stops.extend(shortcut.take(codes, &mut self.keys));
+        stops.resize(codes.rows, 0);
         self.moving.clear();
-        self.moving.extend(0..codes.rows as u32);
-        let (mut moving, stops) = (&mut self.moving[..], &mut stops[..]);
+        self.moving.extend((0..).zip(shortcut.take(codes, &mut self.keys)));
+        let (mut moving, stops, tree) = (&mut self.moving[..], &mut stops[..], *tree);
+        let step = |row: u32, node| tree.step(node, |feature| codes.at(row as usize, feature));
         while !moving.is_empty() {
             let mut kept = 0;
-            for index in 0..moving.len() {
-                let row = moving[index];
-                let node = stops[row as usize];
-                let next = tree.step(node, |feature| codes.at(row as usize, feature));
-                stops[row as usize] = next;
-                moving[kept] = row;
-                kept += usize::from(next != node);
+            for batch in spans(0..moving.len(), BATCH) {
+                // Two steps a turn halve the moving, and waste little.
+                for (row, node) in &mut moving[batch.clone()] {
+                    *node = step(*row, *node);
+                }
+                let (mut going, all) = (0, u64::MAX >> (BATCH - batch.len()));
+                for (row, node) in moving[batch.clone()].iter_mut().rev() {
+                    let next = step(*row, *node);
+                    going = going << 1 | u64::from(next != *node);
+                    *node = next;
+                }
+                for place in ones(all & !going) {
+                    let (row, node) = moving[batch.start + place];
+                    stops[row as usize] = node;
+                }
+                for place in ones(going) {
+                    moving[kept] = moving[batch.start + place];
+                    kept += 1;
+                }
             }
             moving = &mut moving[..kept];
         }
@@ -143,18 +161,35 @@ impl Walker {
             self.arrived.resize(self.arrived.len().max(count), Visit::default());
             let (onward, arrived) = (&mut next[..], &mut self.arrived[..]);
             let (mut kept, mut ended) = (0, 0);
-            for &visit in &visits[..count] {
-                let [lower, test] = tree.nodes[visit.node as usize];
-                let code = codes.at(visit.row as usize, test as usize >> 8);
-                let (ends, forks) = (lower == visit.node, code == MISSING);
-                let upper_share = f64::from(tree.shares[visit.node as usize]) * f64::from(forks);
-                let node = lower + u32::from(!forks & (code >= test as u8));
-                onward[kept] = Visit { node, share: visit.share * (1.0 - upper_share), ..visit };
-                onward[kept + 1] =
-                    Visit { node: node + 1, share: visit.share * upper_share, ..visit };
-                arrived[ended] = visit;
-                kept += usize::from(!ends) << usize::from(forks);
-                ended += usize::from(ends);
+            for batch in visits[..count].chunks_mut(BATCH) {
+                let (mut ending, mut forking) = (0, 0);
+                for visit in batch.iter_mut().rev() {
+                    let [lower, test] = tree.nodes[visit.node as usize];
+                    let code = codes.at(visit.row as usize, test as usize >> 8);
+                    let (ends, forks) = (lower == visit.node, code == MISSING);
+                    let next = lower + u32::from(code >= test as u8);
+                    visit.node = std::hint::select_unpredictable(forks, visit.node, next);
+                    ending = ending << 1 | u64::from(ends);
+                    forking = forking << 1 | u64::from(forks & !ends);
+                }
+                let all = u64::MAX >> (BATCH - batch.len());
+                for place in ones(ending) {
+                    arrived[ended] = batch[place];
+                    ended += 1;
+                }
+                // A fork takes two places, which keeps the visits of a row in their order.
+                let mut places = [0; BATCH];
+                for place in ones(all & !ending) {
+                    (onward[kept], places[place]) = (batch[place], kept as u32);
+                    kept += 1 + (forking >> place & 1) as usize;
+                }
+                for place in ones(forking) {
+                    let (Visit { row, node, share }, at) = (batch[place], places[place] as usize);
+                    let upper = f64::from(tree.shares[node as usize]);
+                    let node = tree.nodes[node as usize][0];
+                    onward[at] = Visit { row, node, share: share * (1.0 - upper) };
+                    onward[at + 1] = Visit { row, node: node + 1, share: share * upper };
+                }
             }
             arrive(&arrived[..ended]);
             std::mem::swap(visits, next);
@@ -162,4 +197,14 @@ impl Walker {
         }
         Ok(())
     }
+}
+
+/// The places of the bits that are set, lowest first.
+#[inline(always)]
+fn ones(mut bits: u64) -> impl Iterator<Item = usize> {
+    std::iter::from_fn(move || {
+        let place = (bits != 0).then(|| bits.trailing_zeros() as usize)?;
+        bits &= bits - 1;
+        Some(place)
+    })
 }
