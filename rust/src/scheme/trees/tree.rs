@@ -1,6 +1,7 @@
 //! One member's tree.
 
 use super::{Coded, MISSING};
+use crate::runtime::strided::prefetch;
 
 /// A test that no code passes.
 pub(super) const NEVER: u32 = 0xFF;
@@ -31,6 +32,19 @@ pub struct Grown {
 }
 
 impl Tree<'_> {
+    /// Fetches a tree that `rows` rows will cover. In order, that is faster than as they meet it.
+    pub(super) fn fetch(&self, rows: usize) {
+        fn whole<T>(values: &[T], rows: usize) {
+            // About a cache line a row, at most.
+            if size_of_val(values) <= 64 * rows {
+                (0..values.len()).step_by(64 / size_of::<T>()).for_each(|at| prefetch(values, at));
+            }
+        }
+        whole(self.nodes, rows);
+        whole(self.ends, rows);
+        whole(self.leaves, rows);
+    }
+
     /// The next node, given the code of each feature. A leaf, or a missing code, stays put.
     #[inline(always)]
     pub(super) fn step(&self, node: u32, code_of: impl FnOnce(usize) -> u8) -> u32 {

@@ -115,6 +115,7 @@ impl Poll<'_> {
         } else {
             (0..self.decay.len()).for_each(encode);
         }
+        tree.fetch(rows);
         walker.descend(tree, shortcut, Codes { codes, rows }, stops);
         involved.clear();
         if self.bounds == Bounds::All || !self.decay.is_empty() {
