@@ -13,13 +13,11 @@ from .reference import pairwise as oracle
 
 
 @st.composite
-def tables(draw, whole=False):
+def tables(draw):
     random, columns, dtype = draw(generators), draw(sizes(19, 2)), draw(dtypes)
     counts = draw(st.permutations([draw(sizes(300)), draw(sizes(18))]))
     made = [random.normal(size=(count, columns)) for count in counts]
-    return [
-        np.asarray(table.round() if whole else table, dtype, order=draw(orders)) for table in made
-    ]
+    return [np.asarray(table, dtype, order=draw(orders)) for table in made]
 
 
 def pairs(x, y, metric, n_jobs=None):
@@ -36,16 +34,6 @@ def test_matrix_equals_the_oracle(tables, metric):
     assert_allclose(kernel.matrix(), expected, rtol=tolerance, atol=tolerance)
 
 
-@given(tables(whole=True), st.sampled_from(["sqeuclidean", "manhattan", "chebyshev"]), st.data())
-def test_nearest_rows_equal_the_oracle_with_ties_to_the_lowest(tables, metric, data):
-    x, y = tables
-    count = data.draw(st.integers(1, len(y)))
-    distances, rows = pairs(x, y, metric).nearest(count)
-    for i, line in enumerate(oracle.matrix(x.tolist(), y.tolist(), metric)):
-        expected = sorted((distance, row) for row, distance in enumerate(line))[:count]
-        assert list(zip(distances[i], rows[i], strict=True)) == expected
-
-
 def test_threads_give_the_same_bits_and_scipys_values():
     random = np.random.default_rng(0)
     x, y = random.normal(size=(4200, 9)), random.normal(size=(700, 9))
@@ -53,8 +41,6 @@ def test_threads_give_the_same_bits_and_scipys_values():
     one, three = (pairs(x, y, "euclidean", n_jobs=n_jobs) for n_jobs in (1, 3))
     assert_array_equal(one.matrix(), three.matrix())
     assert_allclose(three.matrix(), expected)
-    assert_allclose(three.nearest(5)[0], np.sort(expected)[:, :5])
-    assert_array_equal(three.nearest(5)[1], expected.argsort()[:, :5])
 
 
 @pytest.mark.parametrize("scale", [1e-200, 1e200])

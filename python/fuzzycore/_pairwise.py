@@ -5,7 +5,7 @@ from typing import NamedTuple, Self
 import numpy as np
 
 from . import _core
-from ._checks import Floats, Integers, allocate, check_choice
+from ._checks import Floats, allocate, check_choice
 from ._space import (
     Doubles,
     Rows,
@@ -68,8 +68,3 @@ class Pairs(NamedTuple):
         out = allocate((len(self.x.values), len(self.y.values)), self.x.values.dtype)
         _core.distance_matrix(self.x, self.y, self.distance, self.units, out, self.n_jobs)
         return out
-
-    def nearest(self, count: int) -> tuple[Doubles, Integers]:
-        """Distances to, and indices of, the nearest rows of `y`; ties go to the lowest index."""
-        distances, rows = _core.nearest_rows(self.x, self.y, self.distance, count, self.n_jobs)
-        return self.in_units(distances), rows

@@ -13,8 +13,8 @@ from fuzzycore import _core
 from .inputs import hostile
 from .jobs import JOBS, answers
 
-# No public call leads to these. tests/test_runtime.py and tests/test_pairwise.py have them.
-INTERNAL = {"simd_lanes", "nearest_rows"}
+# No public call leads to this. tests/test_runtime.py has it.
+INTERNAL = {"simd_lanes"}
 
 
 def kernels(owner):

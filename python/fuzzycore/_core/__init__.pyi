@@ -33,7 +33,6 @@ __all__ = [
     "is_symmetric",
     "meeting_steps",
     "moments",
-    "nearest_rows",
     "pooled_squares",
     "ranges",
     "scatter",
@@ -75,9 +74,6 @@ def draw_sample(
 def distance_matrix(
     x: Rows, y: Rows, distance: str, units: tuple[float, float], out: _Floats, n_jobs: _Jobs
 ) -> None: ...
-def nearest_rows(
-    x: Rows, y: Rows, distance: str, count: int, n_jobs: _Jobs
-) -> tuple[_Doubles, NDArray[np.intp]]: ...
 
 # Relations
 def compose(left: _Floats, right: _Floats, kind: str, out: _Floats, n_jobs: _Jobs) -> None: ...

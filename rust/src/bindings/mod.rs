@@ -18,7 +18,7 @@ mod _core {
     use pyo3::prelude::*;
 
     #[pymodule_export]
-    use super::pairwise::{distance_matrix, nearest_rows};
+    use super::pairwise::distance_matrix;
     #[pymodule_export]
     use super::relation::{
         closure, compose, dense_path, is_symmetric, sparse_asymmetry, sparse_path,

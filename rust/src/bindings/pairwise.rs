@@ -84,19 +84,3 @@ pub fn neighbor_arrays<'py, T: Real>(
         found.iter().map(|neighbor| (neighbor.distance.wide(), neighbor.row.cast_signed())).unzip();
     Ok((matrix(py, distances, count)?, matrix(py, rows, count)?))
 }
-
-#[pyfunction]
-pub fn nearest_rows<'py>(
-    py: Python<'py>,
-    x: RowsArgument,
-    y: RowsArgument,
-    distance: &str,
-    count: usize,
-    n_jobs: Option<isize>,
-) -> PyResult<Neighbors<'py>> {
-    for_floats!(&x.values, |V| x.lend::<V, _>(|x| y.lend(|y| {
-        neighbors(py, n_jobs, (x, y), count, |run| {
-            for_distance!(distance, |D| keep::nearest(run, x, y, &D::default(), count, None))
-        })
-    })))
-}
