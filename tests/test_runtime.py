@@ -59,11 +59,11 @@ def test_thread_counts_follow_n_jobs_and_the_environment():
 def test_working_memory_that_cannot_be_had_is_a_memory_error():
     script = """
         import resource
-        from fuzzycore._pairwise import Pairs, Rows
-        rows = Rows.of(np.arange(50_000.0)[:, None])
+        X = np.arange(50_000.0)[:, None]
+        index = fc.WeightedKNeighborsRegressor(50_000, feature_weights=[1]).fit(X, X[:, 0])._index
         resource.setrlimit(resource.RLIMIT_AS, (16 << 30, 16 << 30))
         try:
-            Pairs.of(rows, rows, "euclidean", 1).nearest(50_000)
+            index.nearest(index.rows, 50_000, 1)
         except MemoryError as error:
             print(error)
     """

@@ -36,9 +36,13 @@ def compose():
     fc.compose(rising, rising.T, kind="max-product", n_jobs=1)
 
 
-def neighbors():
-    model = fc.WeightedKNeighborsClassifier(feature_weights=[1, 1], n_jobs=1)
-    model.fit(table(), classes()).predict(table())
+def neighbors(columns, count):
+    model = fc.WeightedKNeighborsClassifier(count, feature_weights="uniform", n_jobs=1)
+    profile = sys.getprofile()
+    sys.setprofile(None)  # The fit makes a brief search of its own.
+    model.fit(table(columns=columns), classes())
+    sys.setprofile(profile)
+    model.predict(table(columns=columns))
 
 
 def build():
@@ -67,7 +71,8 @@ ENDLESS = {
     "table_dendrogram": lambda: fc.ClosureClustering().fit(table(columns=8)),
     "dendrogram": lambda: fc.ClosureClustering(metric="similarity").fit(table()),
     "class_sums": lambda: fc.validity.silhouette(table(), np.eye(2)[classes()]),
-    "nearest": neighbors,
+    "nearest": lambda: neighbors(16, 5),
+    "search_index": lambda: neighbors(6, 200),
     "least_degrees": lambda: fc.rough.dependency(table(), table()[:, 0]),
     "qualities": lambda: fc.similarity.similarity_quality(table(), table()[:, 0], kind="crisp"),
     "search_quality": lambda: weigh("crisp"),

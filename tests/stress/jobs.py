@@ -247,6 +247,14 @@ for objective in ("neighborhood", "fuzzy", "crisp"):
     job("table", f"{objective}_weights", holes=True)(partial(weigh, objective))
 
 
+@job("table", holes=True)
+def indexed_neighbors(X):
+    """Enough rows for a k-d tree, and a query that is searched for alone."""
+    model = fc.WeightedKNeighborsClassifier(feature_weights="uniform")
+    rows = np.resize(np.arange(len(X)), 600)
+    return (shares(model.fit(X[rows], rows % 2).predict_proba(X[:1])),)
+
+
 def classify(model, X):
     return (shares(model().fit(X, classes(X)).predict_proba(X)),)
 
