@@ -66,8 +66,10 @@ class SchemeEstimator(ClassifierMixin, MixedTableEstimator):
 
     def predict(self, X: Any) -> NDArray[Any]:
         """The first class with the highest `predict_proba`."""
-        best = self.predict_proba(X).argmax(axis=1)
-        return self.classes_[best]
+        shares = self.predict_proba(X)
+        # numpy's argmax is slow on such short rows.
+        best = shares[:, 1] > shares[:, 0] if shares.shape[1] == 2 else shares.argmax(axis=1)
+        return self.classes_.take(best)
 
     def predict_proba(self, X: Any) -> Doubles:
         """The schemes' mean answer, normalised. It is not calibrated.
