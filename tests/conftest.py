@@ -1,6 +1,16 @@
 import os
+from importlib import import_module
+from pkgutil import walk_packages
 
 from hypothesis import HealthCheck, settings
+
+import fuzzycore
+
+# Hypothesis draws on the constants of the modules loaded so far. With all of them loaded, its
+# examples do not depend on which tests a process happened to run first.
+for module in walk_packages(fuzzycore.__path__, "fuzzycore."):
+    if not module.name.endswith("__main__"):
+        import_module(module.name)
 
 settings.register_profile(
     "quick",

@@ -251,7 +251,7 @@ for objective in ("neighborhood", "fuzzy", "crisp"):
 def indexed_neighbors(X):
     """Enough rows for a k-d tree, and a query that is searched for alone."""
     model = fc.WeightedKNeighborsClassifier(feature_weights="uniform")
-    rows = np.resize(np.arange(len(X)), 600)
+    rows = np.tile(np.arange(len(X)), 1 + 600 // max(len(X), 1))
     return (shares(model.fit(X[rows], rows % 2).predict_proba(X[:1])),)
 
 
