@@ -118,7 +118,7 @@ class Members(NamedTuple):
         parts: Any = zip(self.training, _place(rows, self.bins, n_jobs), strict=True)
         both = Training(*(np.concatenate(part, axis=-1) for part in parts)).in_type(np.int32)
         kept, weights = kernel.distinct_slots(both)
-        merged = Training(both.slots.take(kept, axis=1), both.labels[kept], weights)
+        merged = Training(both.slots.take(kept.view(np.intp), axis=1), both.labels[kept], weights)
         return self._grow(settings, self.bins, merged, self.plans, n_jobs)
 
     @classmethod
