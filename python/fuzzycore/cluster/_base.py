@@ -76,12 +76,12 @@ class CMeansBase(ClassNamePrefixFeaturesOutMixin, TransformerMixin, ClusterMixin
         outputs, given = self._allocate(values, plan), as_data(values, sample_weight)
         degrees = None if condition is None else as_condition(condition, given)
         m = plan.m or 2.0
-        search, descent, doubt = self._search(_conditioned(given, degrees, m), plan)
+        rows = _conditioned(given, degrees, m)
+        search, descent, doubt = self._search(rows, plan)
         if degrees is not None and descent.rule.m != m:
-            m = descent.rule.m
-            search, descent, _ = self._search(_conditioned(given, degrees, m), plan._replace(m=m))
-        given = _conditioned(given, degrees, m)
-        self._keep(given.within(search.rows.space), descent, outputs, degrees)
+            rows = _conditioned(given, degrees, descent.rule.m)
+            search, descent, _ = self._search(rows, plan._replace(m=descent.rule.m))
+        self._keep(rows.within(search.rows.space), descent, outputs, degrees)
         match_columns(self, X, reset=True)
         if doubt:
             warnings.warn(doubt, ConvergenceWarning, stacklevel=2)

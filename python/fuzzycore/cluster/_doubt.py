@@ -1,11 +1,8 @@
 """Why a user should not take a fit at face value."""
 
-import numpy as np
-
-from .._core import cmeans
 from ..validity._points import Points
 from ._apartness import likelihood_gain
-from ._engine import Outputs
+from ._engine import label
 from ._search import Descent, Search
 
 _NOISE = "the data show no more structure than noise"
@@ -16,8 +13,8 @@ def find_shapeless(search: Search, descent: Descent) -> str | None:
     rows, clusters = search.inliers, search.iteration.n_clusters
     if clusters == 1 or len(search.survey.mean) <= 4:
         return None
-    labels, weights = np.empty(len(rows.values), np.int32), rows.relative_weights()
-    cmeans.assign(rows, descent.rule._replace(noise=None), descent.model, Outputs(labels=labels), 1)
+    labels = label(rows, descent.rule._replace(noise=None), descent.model, 1)
+    weights = rows.relative_weights()
     counts = weights * weights.sum() / (weights @ weights)
     if likelihood_gain(Points.of(rows.embed()), labels, counts, clusters) > 0:
         return None

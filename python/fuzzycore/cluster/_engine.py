@@ -116,7 +116,18 @@ def descend(data: Data, rule: Rule, starts: list[Model], iteration: Iteration) -
 
 def total(data: Data, rule: Rule, model: Model, n_jobs: int | None) -> cmeans.Sums:
     """The sums that J is made of."""
-    return data.reduce(partial(_total, rule, model), _add, n_jobs)
+    return data.reduce(partial(_total, rule, model), add_sums, n_jobs)
+
+
+def label(rows: Rows, rule: Rule, model: Model, n_jobs: int | None) -> Integers:
+    labels = np.empty(len(rows.values), np.int32)
+    cmeans.assign(rows, rule, model, Outputs(labels=labels), n_jobs)
+    return labels
+
+
+def sample_size(n_clusters: int) -> int:
+    """How many rows starts are tried on."""
+    return max(8192, 64 * n_clusters)
 
 
 def seed_starts(
@@ -150,9 +161,9 @@ def _total(rule: Rule, model: Model, rows: Rows, n_jobs: int | None) -> cmeans.S
     return cmeans.assign(rows, rule, model, Outputs(), n_jobs)
 
 
-def _add(one: cmeans.Sums, other: cmeans.Sums) -> cmeans.Sums:
+def add_sums(one: cmeans.Sums, other: cmeans.Sums) -> cmeans.Sums:
     return one.plus(other)
 
 
 def _add_each(one: list[cmeans.Sums], other: list[cmeans.Sums]) -> list[cmeans.Sums]:
-    return list(map(_add, one, other))
+    return list(map(add_sums, one, other))

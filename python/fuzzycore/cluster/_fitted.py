@@ -10,7 +10,7 @@ from .._blocks import Blocks
 from .._checks import Floats, allocate
 from .._core import cmeans
 from .._space import Data, Doubles, Rows, Space, check_row_scaling, finite_ranges
-from ._engine import Model, Outputs, Rule, total
+from ._engine import Model, Outputs, Rule, add_sums, total
 
 _FLAT = ("noise", "labels")
 
@@ -71,7 +71,7 @@ class Fitted(NamedTuple):
         data = data._replace(values=data.values.astype(np.float64))
         sums = data.reduce(
             lambda rows, n_jobs: self.fill(self.admit(rows, n_jobs), Outputs(), n_jobs),
-            lambda one, other: one.plus(other),
+            add_sums,
             n_jobs,
         )
         return self.objective(sums, data)

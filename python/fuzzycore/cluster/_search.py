@@ -8,7 +8,7 @@ import numpy as np
 from .._space import Data, Rows
 from .._summary import distinct_rows, sample, survey
 from ._arguments import Plan, place_start
-from ._engine import Model, Rule, descend, seed_starts
+from ._engine import Model, Rule, descend, sample_size, seed_starts
 from ._fuzzifier import count_merged, direction_spectrum
 from ._noise import screen
 
@@ -55,7 +55,7 @@ class Search:
             self.sample = earlier.sample.within(rows.space)
             self.inliers = earlier.inliers.within(rows.space)
         else:
-            size, certain = max(8192, 64 * clusters), self.distinct
+            size, certain = sample_size(clusters), self.distinct
             self.sample = self.inliers = sample(rows, size, self.seed, n_jobs, certain, self.survey)
         if self.sample.shape == rows.shape:
             self.rows = self.sample

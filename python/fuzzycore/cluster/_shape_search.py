@@ -5,11 +5,10 @@ from collections.abc import Callable
 import numpy as np
 
 from .._checks import Integers
-from .._core import cmeans
 from .._space import Data, Doubles, Rows, Space
 from .._summary import distinct_rows
 from ._arguments import Plan
-from ._engine import Model, Outputs, Rule, Shape, descend, rough_centers, seed_starts
+from ._engine import Model, Rule, Shape, descend, label, rough_centers, seed_starts
 from ._noise import fence_clusters
 from ._search import Descent, Search
 
@@ -85,8 +84,7 @@ class ShapeSearch(Search):
         centers = self.rows.space.place(points, rows.dtype).embed()
         if self.shape.variety:
             return Model(centers)
-        labels = np.empty(len(rows.values), np.int32)
-        cmeans.assign(rows, Rule(1.05), rough, Outputs(labels=labels), iteration.n_jobs)
+        labels = label(rows, Rule(1.05), rough, iteration.n_jobs)
         return _with_pooled_covariance(self.inliers, centers, labels)
 
     def _round_starts(self, count: int) -> list[Model]:

@@ -96,7 +96,8 @@ class GustafsonKessel(_Shaped):
     """Gustafson and Kessel's c-means (1979): clusters are ellipsoids of any shape and fixed volume.
 
     With F a cluster's fuzzy covariance over d columns, its squared distance is
-    (volume × det F)**(1 / d) × (x - v) @ inv(F) @ (x - v). The columns' units do not matter.
+    (volume × det F)**(1 / d) × (x - v) @ inv(F) @ (x - v).
+    From the same start, the columns' units do not matter.
 
     It also has the parameters and attributes of `FuzzyCMeans`, but for `missing="partial"`.
     `metric` serves the first start; "correlation" standardises the rows throughout.

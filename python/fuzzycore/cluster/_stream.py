@@ -5,7 +5,7 @@ import numpy as np
 from .._space import Doubles, Rows, Space
 from .._summary import sample, survey
 from ._arguments import Plan
-from ._engine import descend, seed_starts, total
+from ._engine import descend, sample_size, seed_starts, total
 from ._fitted import Fitted
 from ._search import Descent
 
@@ -34,7 +34,7 @@ def fold_in(fitted: Fitted, masses: Doubles, batch: Rows, plan: Plan) -> tuple[D
     sums = total(rows, rule, outcome.model, n_jobs)
     if isinstance(plan.init, str):
         # In a sorted stream, the first batches spend every centre on the first cluster.
-        some = sample(rows, max(8192, 64 * len(masses)), plan.seed, n_jobs, known=known)
+        some = sample(rows, sample_size(len(masses)), plan.seed, n_jobs, known=known)
         starts = seed_starts(some, len(masses), _FRESH_STARTS, rule.noise, plan.seed, n_jobs)
         fresh = descend(some, rule, starts, iteration).model
         cost = total(rows, rule, fresh, n_jobs).totals(rule, False)[0]
