@@ -18,6 +18,8 @@ from fuzzycore.cli.app import main
 from .models import KINDS, MIXED, NAMES, PICTURE, answers, example, new_rows
 
 FOLDER = Path(__file__).parent / "files"
+# One of each kind of rule, which version 2 stores in other fields.
+CHANGED = {"FuzzyCMeans", "GustafsonKessel", "FuzzyPossibilisticCMeans"}
 COMMANDS = {
     "cluster": ["-c", "3", "--max-clusters", "3", "--ignore", "species", "--missing", "-1"],
     "classify": ["--target", "species", "--method", "scheme"],
@@ -47,7 +49,7 @@ def answers_of_file(path):
 
 if __name__ == "__main__":
     for name in [*KINDS, *COMMANDS]:
-        if (path := FOLDER / f"{name}-1.fuzzy").exists():
+        if (path := FOLDER / f"{name}-{2 if name in CHANGED else 1}.fuzzy").exists():
             continue
         if name in COMMANDS:
             run([name], name, [*COMMANDS[name], "--save", path])

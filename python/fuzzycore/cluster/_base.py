@@ -32,7 +32,7 @@ from ..exceptions import FitWarning
 from ..selection import Geometry
 from ._arguments import Plan, check_exponent, is_auto, make_plan
 from ._diagnosis import diagnose
-from ._engine import Outputs, Rule
+from ._engine import Outputs, Possibilistic, Rule, Shape
 from ._fitted import Fitted, allocate_output
 from ._missing import fill_informative
 from ._search import Descent, Search
@@ -133,7 +133,7 @@ class CMeansBase(ClassNamePrefixFeaturesOutMixin, TransformerMixin, ClusterMixin
         rows, transform, shaped = (
             gather(self._new_rows(X)),
             self._transform,
-            self._rule.shape is not None,
+            isinstance(self._rule.distance, Shape),
         )
         coordinates, metric = rows.values, self.metric if isinstance(self.metric, str) else None
         if rows.is_sparse:
@@ -214,10 +214,10 @@ class CMeansBase(ClassNamePrefixFeaturesOutMixin, TransformerMixin, ClusterMixin
         centers = transform.restore(centers, rows.dtype).astype(rows.dtype, copy=False)
         fitted = Fitted(transform, rule, centers, axes)
         n_jobs = check_n_jobs(self.n_jobs)
-        if rule.typicality and rule.typicality.totals:
+        if isinstance(rule.membership, Possibilistic) and rule.membership.totals:
             scales, totals = fitted.total(rows, n_jobs).normalizers()
-            typicality = rule.typicality._replace(scales=scales, totals=totals)
-            fitted = fitted._replace(rule=rule._replace(typicality=typicality))
+            membership = rule.membership._replace(scales=scales, totals=totals)
+            fitted = fitted._replace(rule=rule._replace(membership=membership))
         if isinstance(rows, Rows):
             sums = fitted.fill(rows, Outputs(**outputs), n_jobs)
         else:

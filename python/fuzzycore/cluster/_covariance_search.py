@@ -78,7 +78,7 @@ class CovarianceSearch(Search):
 
     def begin(self, m: float) -> tuple[Rule, list[Model]]:
         rule, starts = super().begin(m)
-        rule = rule._replace(shape=self.shape)
+        rule = rule._replace(distance=self.shape)
         if self.plan.noise == "auto" or self.has_outliers:
             # With the outliers in sight, the best start would be a needle aimed at some of them.
             model = self.descend(self.inliers, rule._replace(noise=None), starts).model
@@ -129,7 +129,7 @@ class CovarianceSearch(Search):
         centers = self.rows.transform.place(points, rows.dtype).embed()
         if self.shape.variety:
             return Model(centers)
-        labels = label(rows, Rule(1.05), rough, iteration.n_jobs)
+        labels = label(rows, Rule.plain(1.05), rough, iteration.n_jobs)
         return _with_pooled_covariance(self.inliers, centers, labels)
 
     def _round_starts(self, count: int) -> list[Model]:
@@ -182,7 +182,8 @@ def _cut_cells(rows: Rows, search: CovarianceSearch, cells: int) -> Model:
     iteration = search.iteration._replace(n_clusters=cells, least_prior=0.0, verbose=False)
     [centers] = seed_starts(rows, cells, 1, None, search.seed, iteration.n_jobs, repaired=0)
     shape = search.shape._replace(condition=1e4, volumes=None, variety=(0, 0.0))
-    return descend(rows, Rule(1.05, None, shape), [centers], iteration._replace(max_iter=1)).model
+    rule = Rule.plain(1.05)._replace(distance=shape)
+    return descend(rows, rule, [centers], iteration._replace(max_iter=1)).model
 
 
 def _spread_cells(cells: Model, count: int, generator: np.random.Generator) -> Model:

@@ -5,7 +5,7 @@ import numpy as np
 from ..exceptions import FitWarning
 from ..selection import sample_outliers
 from ._covariance_search import CovarianceSearch
-from ._engine import label
+from ._engine import Possibilistic, label
 from ._search import Descent, Search
 
 
@@ -93,14 +93,14 @@ def _serves_outliers(search: Search, descent: Descent) -> FitWarning | None:
 def _collapse(search: Search, descent: Descent, whitened: bool) -> FitWarning:
     clusters = search.iteration.n_clusters
     facts = {"clusters": clusters, "left": clusters - descent.merged}
-    if descent.rule.typicality:
+    if isinstance(descent.rule.membership, Possibilistic):
         kind = "coincident_clusters"
         problem = (
             "The {clusters} centres collapsed into {left}: possibilistic clusters do not repel one "
             "another, and these found the same dense region."
         )
         remedy = "Lower gamma_scale, or use PossibilisticFuzzyCMeans with a larger a."
-    elif descent.rule.membership:
+    elif descent.rule.m == 1:
         kind = "coincident_clusters"
         problem = "The {clusters} centres collapsed into {left}: the memberships are too soft."
         remedy = "Ask for fewer clusters, or for crisper memberships."

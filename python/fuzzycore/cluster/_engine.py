@@ -1,7 +1,7 @@
 """What the Rust engine takes and gives, over rows in memory or in blocks."""
 
 from functools import partial
-from typing import NamedTuple, Self
+from typing import Literal, NamedTuple, Self
 
 import numpy as np
 from numpy.typing import NDArray
@@ -23,7 +23,17 @@ class Shape(NamedTuple):
     variety: tuple[int, float] | None = None
 
 
-class Typicality(NamedTuple):
+class Membership(NamedTuple):
+    """A membership rule, by its name in `rust/src/cmeans/membership`, and its parameter."""
+
+    name: str
+    parameter: float
+
+
+class Possibilistic(NamedTuple):
+    """The memberships of fuzzy c-means, and typicalities beside them."""
+
+    m: float
     eta: float
     a: float
     b: float
@@ -33,24 +43,26 @@ class Typicality(NamedTuple):
     weight_unit: float = 1.0
 
 
-class Membership(NamedTuple):
-    """A membership rule, by its name in `rust/src/cmeans/membership`, and its parameter."""
-
-    name: str
-    parameter: float
-
-
 class Rule(NamedTuple):
-    """A distance, Euclidean unless there is a `shape`, and a membership rule, that of fuzzy
-    c-means unless there is a `membership`. Lengths are those of the transformed rows."""
+    """A variant of c-means. Lengths are those of the transformed rows."""
 
-    m: float
+    distance: Literal["euclidean", "cosine"] | Shape
+    membership: Membership | Possibilistic
+    # The distance of the noise class from every row.
     noise: float | None = None
-    shape: Shape | None = None
-    typicality: Typicality | None = None
-    membership: Membership | None = None
-    # Whether round clusters have centres of length one.
-    spherical: bool = False
+
+    @classmethod
+    def plain(cls, m: float, noise: float | None = None, spherical: bool = False) -> Self:
+        """Fuzzy c-means. `spherical` centres have length one."""
+        return cls("cosine" if spherical else "euclidean", Membership("power", m), noise)
+
+    @property
+    def m(self) -> float:
+        """The power of the memberships in J."""
+        match self.membership:
+            case Possibilistic(m) | Membership("power", m):
+                return m
+        return 1.0
 
 
 class Model(NamedTuple):
@@ -119,8 +131,7 @@ def descend(data: Data, rule: Rule, starts: list[Model], iteration: Iteration) -
             rows, rule, [Model(one.centers.compress(used, 1)) for one in starts], iteration
         )
         return found._replace(model=_widened(found.model, used))
-    name = rule.membership.name if rule.membership else f"m={rule.m:.3g}"
-    title = f"{name}, {data.shape[0]:,} rows"
+    title = f"m={rule.m:.3g}, " * (rule.m > 1) + f"{data.shape[0]:,} rows"
     with progress_bar(iteration.verbose, title, iteration.max_iter) as progress:
         if isinstance(data, Rows):
             model, *rest = cmeans.descend(data, rule, starts, iteration, progress)
@@ -180,7 +191,7 @@ def descend_roughly(
 ) -> Model:
     """A quick and nearly crisp fit, which no width of table makes collapse."""
     brief = iteration._replace(max_iter=15, tol=1e-2, stop="centers", verbose=False)
-    return descend(rows, Rule(1.05, noise), starts, brief).model
+    return descend(rows, Rule.plain(1.05, noise), starts, brief).model
 
 
 def _without_empty_columns(

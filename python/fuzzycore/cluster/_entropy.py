@@ -61,14 +61,14 @@ class EntropyFuzzyCMeans(CMeansBase):
         return rule._replace(membership=Membership("entropy", temperature))
 
     def _describe(self, fitted: Fitted, sums: cmeans.Sums, rows: Data) -> None:
-        assert fitted.rule.membership
+        assert isinstance(fitted.rule.membership, Membership)
         unit = fitted.transform.unit
         self.temperature_ = fitted.rule.membership.parameter * unit * unit
 
 
 def _variance_within(search: Search) -> float:
     """The variance within crisp clusters, per column that varies. It is never zero."""
-    rows, iteration, crisp = search.inliers, search.iteration, Rule(1 + 1e-6, search.noise)
+    rows, iteration, crisp = search.inliers, search.iteration, Rule.plain(1 + 1e-6, search.noise)
     if search.given:
         model = descend_roughly(rows, iteration, search.noise, [search.given])
     else:

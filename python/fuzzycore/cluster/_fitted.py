@@ -12,7 +12,7 @@ from .._data.ranges import check_row_scaling, finite_ranges
 from .._data.rows import AffineTransform, Data, Rows
 from .._utils.checks import allocate
 from .._utils.types import Doubles, Floats
-from ._engine import Model, Outputs, Rule, add_sums, total
+from ._engine import Model, Outputs, Rule, Shape, add_sums, total
 
 _FLAT = ("noise", "labels")
 
@@ -98,7 +98,7 @@ class Fitted(NamedTuple):
 
 
 def is_mixture(rule: Rule) -> bool:
-    return rule.shape is not None and not (rule.shape.volumes or rule.shape.variety)
+    return isinstance(shape := rule.distance, Shape) and not (shape.volumes or shape.variety)
 
 
 def allocate_output(kind: str, values: Floats, clusters: int) -> NDArray[Any]:

@@ -13,7 +13,7 @@ from ..exceptions import FitWarning
 from ._arguments import Plan, check_exponent
 from ._base import PowerCMeans
 from ._diagnosis import diagnose
-from ._engine import Typicality, total
+from ._engine import Possibilistic, total
 from ._fitted import Fitted
 from ._search import Descent, Search
 
@@ -26,7 +26,7 @@ class _Possibilistic(PowerCMeans):
         """The typicalities of `X`, in [0, 1], of shape (n_samples, n_clusters)."""
         return self._predict(X, "typicalities")
 
-    def _typicality(self, m: float, variances: list[float], weight_unit: float) -> Typicality:
+    def _typicality(self, m: float, variances: list[float], weight_unit: float) -> Possibilistic:
         """The rule, given each cluster's mean squared distance at the start."""
         raise NotImplementedError
 
@@ -41,20 +41,22 @@ class _Possibilistic(PowerCMeans):
         start = search.best()
         radii = total(search.rows, start.rule, start.model, plan.iteration.n_jobs).radii()
         typicality = self._typicality(start.rule.m, [r * r for r in radii], given.weight_unit)
-        rule = start.rule._replace(noise=None if robust else search.noise, typicality=typicality)
-        descent = search.descend(search.rows, rule, [start.model])
+        rule = start.rule._replace(membership=typicality, noise=None if robust else search.noise)
+        plain = search.iteration._replace(accelerate=False)
+        descent = search.descend(search.rows, rule, [start.model], plain)
         if robust and search.noise and typicality.a:
             # Memberships do not fade with distance, so far enough outliers carry a centre off.
             moves = np.linalg.norm(descent.model.centers - start.model.centers, axis=1)
             if moves.max() > search.noise / 3:
                 bounded = rule._replace(noise=search.noise)
-                descent = search.descend(search.rows, bounded, [start.model])._replace(rule=rule)
+                descent = search.descend(search.rows, bounded, [start.model], plain)
+                descent = descent._replace(rule=rule)
         warning = diagnose(search, start, self.metric) or diagnose(search, descent, self.metric)
         return search, descent, warning
 
     def _describe(self, fitted: Fitted, sums: cmeans.Sums, rows: Data) -> None:
-        rule = fitted.rule.typicality
-        if rule and not rule.totals:
+        rule = fitted.rule.membership
+        if isinstance(rule, Possibilistic) and not rule.totals:
             with np.errstate(over="ignore"):
                 self.gamma_ = (
                     np.array(rule.scales) * rule.b * fitted.transform.unit * fitted.transform.unit
@@ -93,9 +95,9 @@ class PossibilisticCMeans(_Possibilistic):
 
     gamma_scale: float = 1.0
 
-    def _typicality(self, m: float, variances: list[float], weight_unit: float) -> Typicality:
+    def _typicality(self, m: float, variances: list[float], weight_unit: float) -> Possibilistic:
         scale = check_positive(self.gamma_scale, "gamma_scale")
-        return Typicality(m, 0.0, 1.0, [scale * variance for variance in variances])
+        return Possibilistic(m, m, 0.0, 1.0, [scale * variance for variance in variances])
 
 
 @dataclass(eq=False, repr=False, kw_only=True)
@@ -127,9 +129,9 @@ class FuzzyPossibilisticCMeans(_Possibilistic):
 
     eta: float = 2.0
 
-    def _typicality(self, m: float, variances: list[float], weight_unit: float) -> Typicality:
+    def _typicality(self, m: float, variances: list[float], weight_unit: float) -> Possibilistic:
         ones = [1.0] * len(variances)
-        return Typicality(check_exponent(self.eta, "eta"), 1.0, 1.0, ones, ones, weight_unit)
+        return Possibilistic(m, check_exponent(self.eta, "eta"), 1.0, 1.0, ones, ones, weight_unit)
 
 
 @dataclass(eq=False, repr=False, kw_only=True)
@@ -171,10 +173,10 @@ class PossibilisticFuzzyCMeans(_Possibilistic):
     b: float = 1.0
     gamma_scale: float = 1.0
 
-    def _typicality(self, m: float, variances: list[float], weight_unit: float) -> Typicality:
+    def _typicality(self, m: float, variances: list[float], weight_unit: float) -> Possibilistic:
         a, b = check_number(self.a, "a"), check_positive(self.b, "b")
         if a < 0:
             raise ValueError(f"a must not be negative, got {a}.")
         scale = check_positive(self.gamma_scale, "gamma_scale") / b
         scales = [scale * variance for variance in variances]
-        return Typicality(check_exponent(self.eta, "eta"), a, b, scales)
+        return Possibilistic(m, check_exponent(self.eta, "eta"), a, b, scales)

@@ -27,6 +27,8 @@ def principal_start(rows: Rows, n_clusters: int, seed: int, n_jobs: int | None) 
         return None  # Beside a far outlier, the other axes are lost to rounding.
     points = Rows.of((scores / roots).astype(np.float32), rows.weights)
     [start] = seed_starts(points, n_clusters, 1, None, seed, n_jobs)
-    members = weights * (label(points, Rule(2.0), start, n_jobs) == np.arange(n_clusters)[:, None])
+    members = weights * (
+        label(points, Rule.plain(2.0), start, n_jobs) == np.arange(n_clusters)[:, None]
+    )
     sizes = members.sum(axis=1, keepdims=True)
     return Model(mean + members @ values / sizes) if sizes.all() else None

@@ -156,7 +156,7 @@ class Search:
         return in_single_precision(rows, self.iteration.n_jobs) if self.single else rows
 
     def begin(self, m: float) -> tuple[Rule, list[Model]]:
-        rule = Rule(m, self.noise, spherical=self.rows.transform.spherical)
+        rule = Rule.plain(m, self.noise, self.rows.transform.spherical)
         rule = self.plan.make_rule(rule, self)
         return rule, [self.given] if self.given else self.starts(m)
 
@@ -202,8 +202,6 @@ class Search:
         self, rows: Data, rule: Rule, starts: list[Model], iteration: Iteration | None = None
     ) -> Descent:
         iteration = iteration or self.iteration
-        if rule.typicality:
-            iteration = iteration._replace(accelerate=False)
         model, radii, _, passes, converged = self.descend_best(rows, rule, starts, iteration)
         # A collapse matters only to warnings, which tol=0 silences.
         merged = count_merged(model, radii, self.spread, iteration.n_jobs) if iteration.tol else 0

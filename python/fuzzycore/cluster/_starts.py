@@ -65,4 +65,4 @@ class QuickFits(NamedTuple):
         return rough_centers(rows, self.iteration, noise, self.seed).centers
 
     def distances(self, rows: Rows, centers: Doubles) -> Floats:
-        return distances(rows, Rule(2.0), Model(centers), self.iteration.n_jobs)
+        return distances(rows, Rule.plain(2.0), Model(centers), self.iteration.n_jobs)

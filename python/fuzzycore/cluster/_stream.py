@@ -24,7 +24,9 @@ def center_weights(sums: cmeans.Sums, rule: Rule, rows: Data) -> Doubles:
     masses = np.array(
         [mass * rows.weight_unit for mass in sums.totals(rule, rows.dtype == np.float32)[1]]
     )
-    return masses * np.maximum(1 - np.square(sums.radii()) / 2, 0) if rule.spherical else masses
+    if rule.distance == "cosine":
+        masses *= np.maximum(1 - np.square(sums.radii()) / 2, 0)
+    return masses
 
 
 def fold_in(fitted: Fitted, masses: Doubles, batch: Rows, plan: Plan) -> tuple[Descent, Doubles]:

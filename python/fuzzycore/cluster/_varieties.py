@@ -83,7 +83,7 @@ class FuzzyCVarieties(ShapedCMeans):
 
     def _describe(self, fitted: Fitted, sums: cmeans.Sums, rows: Data) -> None:
         super()._describe(fitted, sums, rows)
-        shape: Any = fitted.rule.shape
+        shape: Any = fitted.rule.distance
         self.alpha_, spans = shape.variety[1], spans_of(fitted.transform)
         directions = fitted.model(rows.dtype).unpack()[2][:, : self.n_components]
         axes = directions @ (spans / np.abs(spans).max()).T

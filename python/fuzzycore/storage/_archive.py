@@ -15,7 +15,7 @@ from .. import _core
 from .._utils.checks import allocate
 from .._utils.messages import InputError
 
-FORMAT, VERSION = "fuzzycore-model", 1
+FORMAT, VERSION = "fuzzycore-model", 2
 _DOCUMENT = "model.json"
 _MOST_BYTES, _MOST_JSON_BYTES = 2**34, 2**28
 _READ_AT_ONCE = 2**24

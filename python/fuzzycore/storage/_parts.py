@@ -37,7 +37,7 @@ _PARTS = {
     "cluster._cmeans": ["FuzzyCMeans"],
     "cluster._density": ["FuzzyDensityClustering", "_MatrixSearch", "_TableSearch"],
     "cluster._ellipsoids": ["GathGeva", "GustafsonKessel"],
-    "cluster._engine": ["Membership", "Rule", "Shape", "Typicality"],
+    "cluster._engine": ["Membership", "Possibilistic", "Rule", "Shape"],
     "cluster._entropy": ["EntropyFuzzyCMeans"],
     "cluster._fitted": ["Fitted"],
     "cluster._medoids": ["FuzzyCMedoids"],
@@ -125,6 +125,10 @@ def fields_of(part: Any) -> dict[str, Any]:
 
 def assemble(name: str, fields: dict[str, Any]) -> Any:
     """The part that `fields_of` took apart."""
+    if name == "cluster.Typicality":  # Of version 1, where its rule completes it.
+        return fields
+    if name == "cluster.Rule" and "m" in fields:
+        fields = _rule_of_version_1(fields)
     kind = getattr(import_module(_MODULES[name]), name.split(".")[1])
     if name == "schemes.Tree":
         kind(**fields).check_links()
@@ -136,3 +140,12 @@ def assemble(name: str, fields: dict[str, Any]) -> Any:
     part = kind() if hasattr(kind, "get_params") else object.__new__(kind)
     vars(part).update(fields)
     return part
+
+
+def _rule_of_version_1(old: dict[str, Any]) -> dict[str, Any]:
+    if old["typicality"]:
+        power = assemble("cluster.Possibilistic", {"m": old["m"], **old["typicality"]})
+    else:
+        power = assemble("cluster.Membership", {"name": "power", "parameter": old["m"]})
+    distance = old["shape"] or ("cosine" if old["spherical"] else "euclidean")
+    return {"distance": distance, "membership": old["membership"] or power, "noise": old["noise"]}

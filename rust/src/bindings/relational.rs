@@ -21,10 +21,7 @@ pub mod relational {
         for_floats!(&table, |V| {
             let mut table = output(&table, &[count, n])?;
             let table = table.as_slice_mut()?;
-            call.run(|_| {
-                fanny::to_memberships::<V>(table, n, m);
-                Ok(())
-            })
+            call.run(|_| fanny::to_memberships::<V>(table, n, m))
         })
     }
 

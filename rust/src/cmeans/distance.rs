@@ -19,6 +19,14 @@ pub enum Distance {
 }
 
 impl Distance {
+    pub fn named(name: &str) -> Option<Self> {
+        match name {
+            "euclidean" => Some(Self::Euclidean),
+            "cosine" => Some(Self::Cosine),
+            _ => None,
+        }
+    }
+
     /// Whether clusters have a covariance, which a pass must then sum.
     pub fn has_covariance(&self) -> bool {
         matches!(self, Self::Covariance(_))

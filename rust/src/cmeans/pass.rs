@@ -14,7 +14,7 @@ use super::step::{Outputs, find_degrees, largest_change, write_degrees, write_ro
 use super::sums::{Part, Sums};
 use crate::pairwise::add_line_products;
 use crate::runtime::{Result, Run, Vector, spans};
-use crate::table::{Loaded, Rows, Tile};
+use crate::table::{Loaded, Rows};
 
 fn chunk_rows<V: Vector>(rows: &Rows<V>, rule: &Rule, clusters: usize) -> usize {
     let outputs = clusters * rule.distance.cost(rows.dimensions());
@@ -52,18 +52,15 @@ impl<V: Vector> Step<V> {
         clusters: &Clusters<V>,
         sums: &mut Sums,
     ) -> Result<()> {
-        let mut add = |weights: &Tile<V>, moments: Part, coverage: Part| {
+        let Partition { weights, typicality_weights, .. } = &self.partition;
+        for (weights, moments, coverage) in [
+            (weights, Part::Moments, Part::Coverage),
+            (typicality_weights, Part::TypicalMoments, Part::TypicalCoverage),
+        ] {
             add_line_products(weights, &tile.points, &mut sums[moments]);
             if let Some(missing) = &tile.missing {
                 add_line_products(weights, &missing.observed, &mut sums[coverage]);
             }
-        };
-        let (weights, typicality) = (&self.partition.weights, rule.membership.rule().typicality());
-        if typicality.is_none_or(|typicality| typicality.a > 0.0) {
-            add(weights, Part::Moments, Part::Coverage);
-        }
-        if typicality.is_some() {
-            add(&self.partition.typicality_weights, Part::TypicalMoments, Part::TypicalCoverage);
         }
         if rule.distance.has_covariance() {
             let products = &mut sums[Part::Products];
@@ -141,12 +138,8 @@ fn bounded_pass<V: Vector>(
                 if let Some(previous) = previous {
                     let unused = &mut Sums::zero(rule, count, 0, partial)?;
                     before.find_memberships(tile, rule, previous, unused)?;
-                    let change = largest_change(
-                        &mut now.partition,
-                        &mut before.partition,
-                        rule,
-                        &tile.weights,
-                    );
+                    let change =
+                        largest_change(&mut now.partition, &mut before.partition, &tile.weights);
                     sums[Part::Change][0] = sums[Part::Change][0].max(change);
                 }
                 Ok(())
@@ -236,8 +229,7 @@ pub fn assign<V: Vector>(
                     return Ok(());
                 }
                 now.find_memberships(tile, rule, &clusters, &mut sums)?;
-                write_degrees(&mut now.partition, rule, count, out);
-                Ok(())
+                write_degrees(&mut now.partition, rule, count, out)
             })?;
             Ok(sums)
         },

@@ -19,6 +19,11 @@ impl Rule {
         Self { distance: Distance::Euclidean, membership, noise }
     }
 
+    /// Whether a step needs no sums but the clusters' weighted means.
+    pub fn needs_only_means(&self) -> bool {
+        !self.distance.has_covariance() && self.membership.rule().parts().is_empty()
+    }
+
     /// The objective function J. `scale` multiplies the sums of membership weights.
     pub fn objective(&self, sums: &Sums, scale: f64) -> f64 {
         if self.distance.is_mixture() {

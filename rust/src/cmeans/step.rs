@@ -31,15 +31,11 @@ pub fn find_degrees<V: Vector>(
 pub fn largest_change<V: Vector>(
     now: &mut Partition<V>,
     before: &mut Partition<V>,
-    rule: &Rule,
     weights: &[V],
 ) -> f64 {
     before.normalize();
     now.normalize();
     let change = largest_gap(&now.shares, &before.shares, weights);
-    if rule.membership.rule().typicality().is_none_or(|typicality| typicality.relative.is_some()) {
-        return change;
-    }
     change.max(largest_gap(&now.typicalities, &before.typicalities, weights))
 }
 
@@ -91,7 +87,7 @@ pub fn write_degrees<V: Vector>(
     rule: &Rule,
     count: usize,
     out: Outputs<V::Scalar>,
-) {
+) -> Result<()> {
     partition.normalize();
     if let Some(out) = out.labels {
         partition.label(count, out);
@@ -103,10 +99,11 @@ pub fn write_degrees<V: Vector>(
         partition.shares.keep_lines(count);
         partition.shares.store(out);
     }
-    if let Some((out, rule)) = out.typicalities.zip(rule.membership.rule().typicality()) {
-        partition.normalize_typicalities(rule);
+    if let Some(out) = out.typicalities {
+        rule.membership.finish(partition)?;
         partition.typicalities.store(out);
     }
+    Ok(())
 }
 
 /// Writes the distances whose squares are in `tile`.

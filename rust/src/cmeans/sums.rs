@@ -6,7 +6,7 @@ use super::rule::Rule;
 use crate::runtime::{Error, Result, filled};
 
 /// A weight is a membership weight, such as w·uᵐ. The typical parts have w·t^η in its place.
-#[derive(Clone, Copy)]
+#[derive(Clone, Copy, PartialEq)]
 pub enum Part {
     /// Σ weight and Σ weight·D for each cluster, and last for the noise class.
     Mass,
@@ -28,8 +28,9 @@ pub enum Part {
     ObservedCost,
     /// A cluster with less mass may have lost more than rounding to the weights that were skipped.
     LeastMass,
-    /// The least D from each centre.
+    /// The least D from each centre, and the η by which sums are restated when that falls.
     Least,
+    Eta,
     /// The largest change of a membership since `Request::previous`.
     Change,
 }
@@ -41,17 +42,14 @@ pub struct Sums {
     pub values: Vec<f64>,
     /// Where each part ends.
     pub ends: [usize; PARTS],
-    pub eta: f64,
 }
 
 impl Sums {
     /// With no `dimensions`, there is room for J but not for a step.
     pub fn zero(rule: &Rule, clusters: usize, dimensions: usize, partial: bool) -> Result<Self> {
         let size = |wanted: bool, size: usize| if wanted { size } else { 0 };
-        let (shaped, typicality) =
-            (rule.distance.has_covariance(), rule.membership.rule().typicality());
-        let typical = typicality.is_some();
-        let relative = typicality.is_some_and(|rule| rule.relative.is_some());
+        let own = |part, length| size(rule.membership.rule().parts().contains(&part), length);
+        let shaped = rule.distance.has_covariance();
         let block = clusters * dimensions;
         let mut ends = [
             clusters + 1,
@@ -60,29 +58,29 @@ impl Sums {
             size(partial, block),
             size(shaped, block * dimensions),
             size(shaped, clusters),
-            size(typical, clusters),
-            size(typical, block),
-            size(typical && partial, block),
-            size(relative, clusters),
+            own(Part::TypicalMass, clusters),
+            own(Part::TypicalMoments, block),
+            own(Part::TypicalCoverage, size(partial, block)),
+            own(Part::TypicalTotal, clusters),
             1,
             size(partial, 1),
             1,
-            size(relative, clusters),
+            own(Part::Least, clusters),
+            1,
             1,
         ];
         for part in 1..PARTS {
             ends[part] += ends[part - 1];
         }
-        let eta = typicality.map_or(2.0, |rule| rule.eta);
-        let mut sums = Self { values: filled(ends[PARTS - 1], 0.0)?, ends, eta };
+        let mut sums = Self { values: filled(ends[PARTS - 1], 0.0)?, ends };
         sums[Part::Least].fill(f64::INFINITY);
         Ok(sums)
     }
 
-    pub fn from_parts(values: Vec<f64>, ends: &[usize], eta: f64) -> Result<Self> {
+    pub fn from_parts(values: Vec<f64>, ends: &[usize]) -> Result<Self> {
         let sound = ends.is_sorted() && ends.last() == Some(&values.len());
         let ends = ends.try_into().ok().filter(|_| sound);
-        Ok(Self { values, ends: ends.ok_or(Error::Invalid("those are no sums of a pass"))?, eta })
+        Ok(Self { values, ends: ends.ok_or(Error::Invalid("those are no sums of a pass"))? })
     }
 
     pub fn clusters(&self) -> usize {
@@ -115,25 +113,28 @@ impl Sums {
     }
 
     pub fn plus(mut self, mut other: Self) -> Self {
+        for part in [Part::Eta, Part::Change] {
+            self[part][0] = self[part][0].max(other[part][0]);
+        }
         for cluster in 0..self[Part::Least].len() {
-            self.lower_least(cluster, other[Part::Least][cluster]);
-            other.lower_least(cluster, self[Part::Least][cluster]);
+            let eta = self[Part::Eta][0];
+            self.lower_least(cluster, other[Part::Least][cluster], eta);
+            other.lower_least(cluster, self[Part::Least][cluster], eta);
         }
         let added = self.range(Part::Least).start;
         self.values[..added].iter_mut().zip(&other.values).for_each(|(sum, other)| *sum += other);
-        self[Part::Change][0] = self[Part::Change][0].max(other[Part::Change][0]);
         self
     }
 
     /// Relative typicalities are kept as (least / D)^(1/(η − 1)), which cannot overflow. This
     /// restates a cluster's sums in terms of a nearer row.
-    pub fn lower_least(&mut self, cluster: usize, least: f64) {
+    pub fn lower_least(&mut self, cluster: usize, least: f64, eta: f64) {
         let before = self[Part::Least][cluster];
         if least < before {
-            self[Part::Least][cluster] = least;
-            let factor = (least / before).powf(1.0 / (self.eta - 1.0));
+            (self[Part::Least][cluster], self[Part::Eta][0]) = (least, eta);
+            let factor = (least / before).powf(1.0 / (eta - 1.0));
             self[Part::TypicalTotal][cluster] *= factor;
-            let factor = factor.powf(self.eta);
+            let factor = factor.powf(eta);
             for part in [Part::TypicalMass, Part::TypicalMoments, Part::TypicalCoverage] {
                 self.of_mut(part, cluster).iter_mut().for_each(|sum| *sum *= factor);
             }

@@ -142,7 +142,7 @@ impl<V: Vector> Tile<V> {
     /// Each line, which may run on past its width.
     #[inline(always)]
     pub fn each_line(&self) -> std::slice::ChunksExact<'_, V> {
-        self.data[..self.lines * self.stride].chunks_exact(self.stride)
+        self.data[..self.lines * self.stride].chunks_exact(self.stride.max(1))
     }
 
     #[inline(always)]

@@ -4,18 +4,38 @@ use numpy::{IntoPyArray, PyArray1, PyArray2, PyUntypedArrayMethods};
 use pyo3::prelude::*;
 
 use crate::bindings::arrays::{Input2, matrix, require};
-use crate::cmeans::membership::{Membership, Possibilistic, Relative, Typicality};
+use crate::cmeans::membership::{Membership, Possibilistic, Power, Relative};
 use crate::cmeans::{Axes, Distance, Driver, Model, Norm, Outcome, Rule, Settings, Shape, Stop};
 use crate::runtime::Error;
 
 #[derive(FromPyObject)]
 pub struct RuleArgument {
-    m: f64,
-    membership: Option<(String, f64)>,
+    distance: DistanceArgument,
+    membership: MembershipArgument,
     noise: Option<f64>,
-    shape: Option<ShapeArgument>,
-    typicality: Option<TypicalityArgument>,
-    spherical: bool,
+}
+
+#[derive(FromPyObject)]
+enum DistanceArgument {
+    Named(String),
+    Covariance(ShapeArgument),
+}
+
+#[derive(FromPyObject)]
+enum MembershipArgument {
+    Named {
+        name: String,
+        parameter: f64,
+    },
+    Possibilistic {
+        m: f64,
+        eta: f64,
+        a: f64,
+        b: f64,
+        scales: Vec<f64>,
+        totals: Option<Vec<f64>>,
+        weight_unit: f64,
+    },
 }
 
 #[derive(FromPyObject)]
@@ -26,32 +46,25 @@ struct ShapeArgument {
     variety: Option<(usize, f64)>,
 }
 
-#[derive(FromPyObject)]
-struct TypicalityArgument {
-    eta: f64,
-    a: f64,
-    b: f64,
-    scales: Vec<f64>,
-    totals: Option<Vec<f64>>,
-    weight_unit: f64,
-}
-
 impl TryFrom<RuleArgument> for Rule {
     type Error = PyErr;
 
     fn try_from(rule: RuleArgument) -> PyResult<Self> {
-        let RuleArgument { m, membership, noise, shape, typicality, spherical } = rule;
-        let (name, parameter) = membership.unwrap_or(("power".into(), m));
-        let membership = match (Membership::named(&name, parameter), typicality) {
-            (Some(membership), None) => membership,
-            (Some(Membership::Power(power)), Some(typicality)) => {
-                Membership::Possibilistic(Possibilistic { power, typicality: typicality.into() })
-            }
-            _ => return Err(Error::Invalid("there is no such membership rule").into()),
+        let distance = match rule.distance {
+            DistanceArgument::Named(name) => Distance::named(&name),
+            DistanceArgument::Covariance(shape) => Some(Distance::Covariance(shape.into())),
         };
-        let round = if spherical { Distance::Cosine } else { Distance::Euclidean };
-        let distance = shape.map_or(round, |shape| Distance::Covariance(shape.into()));
-        Ok(Self { distance, membership, noise })
+        let membership = match rule.membership {
+            MembershipArgument::Named { name, parameter } => Membership::named(&name, parameter),
+            MembershipArgument::Possibilistic { m, eta, a, b, scales, totals, weight_unit } => {
+                let relative = totals.map(|totals| Relative { totals, weight_unit });
+                let rule = Possibilistic { power: Power { m }, eta, a, b, scales, relative };
+                Some(Membership::Possibilistic(rule))
+            }
+        };
+        let (distance, membership) =
+            distance.zip(membership).ok_or(Error::Invalid("there is no such rule"))?;
+        Ok(Self { distance, membership, noise: rule.noise })
     }
 }
 
@@ -60,15 +73,6 @@ impl From<ShapeArgument> for Shape {
         let variety = variety.map(|(axes, alpha)| Norm::Variety { axes, alpha });
         let norm = volumes.map(Norm::Volumes).or(variety).unwrap_or(Norm::Mixture);
         Self { norm, condition, least_variance }
-    }
-}
-
-impl From<TypicalityArgument> for Typicality {
-    fn from(
-        TypicalityArgument { eta, a, b, scales, totals, weight_unit }: TypicalityArgument,
-    ) -> Self {
-        let relative = totals.map(|totals| Relative { totals, weight_unit });
-        Self { eta, a, b, scales, relative }
     }
 }
 

@@ -37,10 +37,7 @@ impl<'py> SparseArgument<'py> {
 
     pub fn check(&self, rule: &Rule, dimensions: usize) -> PyResult<()> {
         require(dimensions == self.columns(), "the clusters must be as wide as the rows")?;
-        require(
-            !rule.distance.has_covariance() && rule.membership.rule().typicality().is_none(),
-            "sparse rows take neither covariances nor typicalities",
-        )
+        require(rule.needs_only_means(), "sparse rows take neither covariances nor typicalities")
     }
 
     /// Runs a `job` of so many clusters and passes at the most.

@@ -21,13 +21,12 @@ pub struct Sums(pub cmeans::Sums);
 #[pymethods]
 impl Sums {
     #[new]
-    fn new(values: Input1<f64>, ends: Vec<usize>, eta: f64) -> PyResult<Self> {
-        let sums = cmeans::Sums::from_parts(values.as_slice()?.to_vec(), &ends, eta)?;
-        Ok(Self(sums))
+    fn new(values: Input1<f64>, ends: Vec<usize>) -> PyResult<Self> {
+        Ok(Self(cmeans::Sums::from_parts(values.as_slice()?.to_vec(), &ends)?))
     }
 
-    fn __getnewargs__<'py>(&self, py: Python<'py>) -> (Floats<'py>, Vec<usize>, f64) {
-        (PyArray1::from_slice(py, &self.0.values), self.0.ends.to_vec(), self.0.eta)
+    fn __getnewargs__<'py>(&self, py: Python<'py>) -> (Floats<'py>, Vec<usize>) {
+        (PyArray1::from_slice(py, &self.0.values), self.0.ends.to_vec())
     }
 
     fn plus(&self, other: &Self) -> PyResult<Self> {

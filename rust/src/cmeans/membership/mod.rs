@@ -5,7 +5,7 @@
 mod partition;
 
 pub use partition::Partition;
-pub use possibilistic::{Relative, Typicality};
+pub use possibilistic::Relative;
 
 use super::sums::{Part, Sums};
 use crate::runtime::{Result, Vector};
@@ -20,6 +20,11 @@ pub trait MembershipStep {
         weights: &[V],
         sums: &mut Sums,
     ) -> Result<()>;
+
+    /// After `apply`, finds any degrees that only the results need.
+    fn finish<V: Vector>(&self, _partition: &mut Partition<V>) -> Result<()> {
+        Ok(())
+    }
 }
 
 /// How a rule's sums are read. The defaults suit every rule whose centres are weighted means.
@@ -44,9 +49,9 @@ pub trait MembershipRule {
         None
     }
 
-    /// The second kind of degree, if the rule has one.
-    fn typicality(&self) -> Option<&Typicality> {
-        None
+    /// The parts of the sums that only some rules fill, and this one does.
+    fn parts(&self) -> &[Part] {
+        &[]
     }
 
     /// What a cluster's membership weights and typicality weights count in its centre.
@@ -94,6 +99,12 @@ macro_rules! membership_rules {
                 partition.prepare()?;
                 match self {
                     $(Self::$rule(rule) => rule.apply(partition, weights, sums)),*
+                }
+            }
+
+            pub fn finish<V: Vector>(&self, partition: &mut Partition<V>) -> Result<()> {
+                match self {
+                    $(Self::$rule(rule) => rule.finish(partition)),*
                 }
             }
         }

@@ -49,6 +49,23 @@ impl<V: Vector> Partition<V> {
         least
     }
 
+    /// Adds as much to each row's distances as makes the least of them zero, if it is negative.
+    pub(super) fn raise_negative_rows(&mut self) {
+        V::vectorize(
+            #[inline(always)]
+            || {
+                for first in (0..self.shares.width()).step_by(GROUP) {
+                    let least = self.least(first);
+                    for line in self.shares.each_line_mut() {
+                        for (distance, least) in line[first..].iter_mut().zip(least) {
+                            *distance = *distance - least.min(V::default());
+                        }
+                    }
+                }
+            },
+        );
+    }
+
     /// Completes a group's sums over the lines, so that they cover every class.
     #[inline(always)]
     pub(super) fn over_classes(&self, mut sums: [V; GROUP]) -> [V; GROUP] {

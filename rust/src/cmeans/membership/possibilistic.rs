@@ -5,13 +5,9 @@ use crate::cmeans::{Part, Sums};
 use crate::runtime::math::{exp2, log2};
 use crate::runtime::{Real, Result, Vector};
 
+/// A typicality says how well a row fits a cluster, whatever the other clusters.
 pub struct Possibilistic {
     pub power: Power,
-    pub typicality: Typicality,
-}
-
-/// How typical a row is of a cluster, whatever the other clusters.
-pub struct Typicality {
     pub eta: f64,
     /// What memberships and typicalities each count in J and in the centres.
     pub a: f64,
@@ -38,19 +34,21 @@ impl MembershipRule for Possibilistic {
             .enumerate()
             .map(|(cluster, (least, total))| least * total * self.balance(sums, cluster).1);
         let scatter = sums[Part::Scatter].iter().sum::<f64>();
-        self.typicality.a * scatter + sums[Part::Cost][0] + relative.sum::<f64>()
+        self.a * scatter + sums[Part::Cost][0] + relative.sum::<f64>()
     }
 
     fn descent_objective(&self, _: &Sums) -> Option<f64> {
         None
     }
 
-    fn typicality(&self) -> Option<&Typicality> {
-        Some(&self.typicality)
+    fn parts(&self) -> &[Part] {
+        use Part::*;
+        let parts = &[TypicalMass, TypicalMoments, TypicalCoverage, TypicalTotal, Least];
+        if self.relative.is_some() { parts } else { &parts[..3] }
     }
 
     fn balance(&self, sums: &Sums, cluster: usize) -> (f64, f64) {
-        let Typicality { eta, a, b, relative, .. } = &self.typicality;
+        let Self { eta, a, b, relative, .. } = self;
         let b = relative.as_ref().map_or(*b, |relative| {
             (sums[Part::TypicalTotal][cluster] * relative.weight_unit).powf(-eta).min(1e200)
         });
@@ -59,7 +57,7 @@ impl MembershipRule for Possibilistic {
 
     /// Where only typicalities count, outliers must not widen the radii by their memberships.
     fn radii(&self, sums: &Sums) -> Vec<f64> {
-        let Typicality { a, scales, .. } = &self.typicality;
+        let Self { a, scales, .. } = self;
         let limit = |(radius, scale): (f64, &f64)| if *a == 0.0 { radius.min(scale.sqrt()) } else { radius };
         sums.radii().into_iter().zip(scales).map(limit).collect()
     }
@@ -70,7 +68,37 @@ impl MembershipStep for Possibilistic {
         partition.distances.copy_from(&partition.shares)?;
         // Typicality weights are added to the membership weights, so those take no boost.
         self.power.apply_boosted(partition, weights, 0.0);
-        partition.find_typicalities(&self.typicality, weights, sums)
+        partition.find_typicalities(self, weights, sums)?;
+        if self.a == 0.0 {
+            partition.weights.keep_lines(0);
+        }
+        // These are not known until every row is summed, so no stopping rule may compare them.
+        if self.relative.is_some() {
+            partition.typicalities.keep_lines(0);
+        }
+        Ok(())
+    }
+
+    /// Finds relative typicalities in terms of the rows that were fitted.
+    fn finish<V: Vector>(&self, partition: &mut Partition<V>) -> Result<()> {
+        let Some(fitted) = &self.relative else { return Ok(()) };
+        partition.typicalities.reshape(self.scales.len(), partition.distances.rows())?;
+        V::vectorize(
+            #[inline(always)]
+            || {
+                for (cluster, degrees) in partition.typicalities.each_line_mut().enumerate() {
+                    let (least, total) = (self.scales[cluster], fitted.totals[cluster]);
+                    let offset = V::of(total.log2() + fitted.weight_unit.log2());
+                    for (degree, &distance) in degrees.iter_mut().zip(partition.distances.line(cluster)) {
+                        let order =
+                            log_ratio(V::of(least), distance) * V::of(1.0 / (self.eta - 1.0));
+                        // A new row may be nearer than any that was fitted.
+                        *degree = exp2((order - offset).min(V::default()));
+                    }
+                }
+            },
+        );
+        Ok(())
     }
 }
 
@@ -78,7 +106,7 @@ impl<V: Vector> Partition<V> {
     /// Relative typicalities are left in terms of the least distance that `sums` has seen.
     fn find_typicalities(
         &mut self,
-        rule: &Typicality,
+        rule: &Possibilistic,
         weights: &[V],
         sums: &mut Sums,
     ) -> Result<()> {
@@ -94,7 +122,7 @@ impl<V: Vector> Partition<V> {
                     // t^(η − 1), for now.
                     let powers = self.typicality_weights.line_mut(cluster);
                     if rule.relative.is_some() {
-                        sums.lower_least(cluster, least_with_weight(distances, weights));
+                        sums.lower_least(cluster, least_with_weight(distances, weights), rule.eta);
                         let least = sums[Part::Least][cluster];
                         relative(distances, least, rule.eta, degrees, powers);
                     } else {
@@ -120,26 +148,6 @@ impl<V: Vector> Partition<V> {
             },
         );
         Ok(())
-    }
-
-    /// Restates relative typicalities in terms of the rows that were fitted.
-    pub fn normalize_typicalities(&mut self, rule: &Typicality) {
-        let Some(fitted) = &rule.relative else { return };
-        V::vectorize(
-            #[inline(always)]
-            || {
-                for (cluster, degrees) in self.typicalities.each_line_mut().enumerate() {
-                    let (least, total) = (rule.scales[cluster], fitted.totals[cluster]);
-                    let offset = V::of(total.log2() + fitted.weight_unit.log2());
-                    for (degree, &distance) in degrees.iter_mut().zip(self.distances.line(cluster)) {
-                        let order =
-                            log_ratio(V::of(least), distance) * V::of(1.0 / (rule.eta - 1.0));
-                        // A new row may be nearer than any that was fitted.
-                        *degree = exp2((order - offset).min(V::default()));
-                    }
-                }
-            },
-        );
     }
 }
 

@@ -21,6 +21,17 @@ impl Power {
         (self.m * (clusters as f64).log2() - weight_cap(exponent_bias)).max(0.0)
     }
 
+    /// Turns the distances in `partition.shares` into memberships, and nothing else. If some of a
+    /// row's are negative, J is least when it belongs to the nearest cluster alone.
+    pub fn memberships<V: Vector>(&self, partition: &mut Partition<V>) -> Result<()> {
+        partition.prepare()?;
+        let no_weights = vec![V::default(); partition.shares.width()];
+        partition.raise_negative_rows();
+        self.apply_boosted(partition, &no_weights, 0.0);
+        partition.normalize();
+        Ok(())
+    }
+
     pub(super) fn apply_boosted<V: Vector>(&self, partition: &mut Partition<V>, weights: &[V], boost: f64) {
         V::vectorize(
             #[inline(always)]

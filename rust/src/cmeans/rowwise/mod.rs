@@ -27,9 +27,7 @@ const ROUNDINGS: f64 = 64.0;
 
 /// Whether these passes are faster than those over tiles, and able to follow the rule.
 pub fn suits<V: Vector>(rows: &Rows<V>, rule: &Rule, clusters: usize) -> bool {
-    let plain = !rows.transform.partial
-        && !rule.distance.has_covariance()
-        && rule.membership.rule().typicality().is_none();
+    let plain = !rows.transform.partial && rule.needs_only_means();
     let reach = rule.membership.rule().reach(negligible::<V>(clusters));
     let skips =
         reach.is_some_and(|(factor, _)| factor < 30.0) && clusters >= 48 && rows.dimensions() >= 16;

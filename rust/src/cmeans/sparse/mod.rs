@@ -107,12 +107,8 @@ fn one_pass<V: Vector<Scalar = f64>>(
                 moments.add_rows(rows, span.clone(), weights);
                 if let Some(previous) = &previous {
                     before.find_memberships(rows, span, (rule, previous), &mut zero(0)?)?;
-                    let change = largest_change(
-                        &mut now.partition,
-                        &mut before.partition,
-                        rule,
-                        &now.weights,
-                    );
+                    let change =
+                        largest_change(&mut now.partition, &mut before.partition, &now.weights);
                     sums[Part::Change][0] = sums[Part::Change][0].max(change);
                 }
             }
@@ -158,7 +154,7 @@ pub fn assign<V: Vector<Scalar = f64>>(
                     write_roots(&mut step.partition.shares, out);
                 } else {
                     step.find_memberships(rows, span, (rule, &centers), &mut sums)?;
-                    write_degrees(&mut step.partition, rule, count, out);
+                    write_degrees(&mut step.partition, rule, count, out)?;
                 }
             }
             Ok(sums)

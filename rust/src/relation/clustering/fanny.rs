@@ -2,7 +2,9 @@
 
 use super::power;
 use super::product::multiply;
-use crate::runtime::{Real, Result, Run, Vector, filled};
+use crate::cmeans::membership::{Partition, Power};
+use crate::runtime::{Real, Result, Run, Vector, filled, spans};
+use crate::table::{TILE_ROWS, Table};
 
 pub struct Problem<'a, T> {
     /// Symmetric, with a zero diagonal.
@@ -20,32 +22,18 @@ pub struct Clusters<T> {
 }
 
 /// Turns each row's distances from the clusters into its memberships.
-///
-/// Dissimilarities that are not Euclidean can make a distance negative. J is then least if the row
-/// belongs to its nearest cluster alone.
-pub fn to_memberships<V: Vector>(table: &mut [V::Scalar], n: usize, m: f64) {
-    V::vectorize(
-        #[inline(always)]
-        || {
-            let (zero, exponent, padding) = (V::default(), V::of(1.0 / (m - 1.0)), Real::of(1.0));
-            for at in (0..n).step_by(V::LANES) {
-                let (mut least, mut total) = (V::of(f64::INFINITY), zero);
-                for line in table.chunks(n) {
-                    least = least.min(V::load_or(&line[at..], padding));
-                }
-                for line in table.chunks_mut(n) {
-                    let distance = V::load_or(&line[at..], padding);
-                    let share = power(least.max(zero) / distance, exponent);
-                    let share = V::select(distance.equals(least), V::of(1.0), share);
-                    total = total + share;
-                    share.store(&mut line[at..]);
-                }
-                for line in table.chunks_mut(n) {
-                    (V::load_or(&line[at..], padding) / total).store(&mut line[at..]);
-                }
-            }
-        },
-    );
+/// Dissimilarities that are not Euclidean can make a distance negative.
+pub fn to_memberships<V: Vector>(table: &mut [V::Scalar], n: usize, m: f64) -> Result<()> {
+    let mut partition = Partition::<V>::default();
+    for rows in spans(0..n, TILE_ROWS) {
+        let distances = Table::by_rows(table, table.len() / n, n).transposed();
+        partition.shares.load(&distances, rows.clone())?;
+        Power { m }.memberships(&mut partition)?;
+        for (cluster, line) in table.chunks_mut(n).enumerate() {
+            line[rows.clone()].copy_from_slice(partition.shares.values(cluster));
+        }
+    }
+    Ok(())
 }
 
 /// Writes weight · uᵐ as shares of its sum, which it returns.
@@ -117,7 +105,7 @@ pub fn descend<V: Vector>(
     for pass in 1..max_iter {
         run.count_step();
         let mut next = clusters.distances.clone();
-        to_memberships::<V>(&mut next, problem.weights.len(), problem.m);
+        to_memberships::<V>(&mut next, problem.weights.len(), problem.m)?;
         let mut change = 0.0_f64;
         for (new, &old) in next.iter_mut().zip(&memberships) {
             let moved = (*new - old) * Real::of(step);
