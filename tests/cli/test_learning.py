@@ -112,7 +112,7 @@ def test_new_rows_may_be_another_sheet(run, tmp_path):
 def test_refusals(doses, run):
     assert "classify needs classes" in run.error("classify", doses, "-t", "effect")
     assert "Did you mean 'effect'?" in run.error("weigh", doses, "-t", "efect")
-    assert "they are no classes" in run.error("weigh", write("t.csv", people()), "-t", "name")
+    assert "are no classes" in run.error("weigh", write("t.csv", people()), "-t", "name")
     new = write("new.csv", [["dose", "luck"], [0.5, 0.25]])
     assert "new.csv: it has no column 'drug'" in run.error(
         "classify", doses, "-t", 5, "--predict", new

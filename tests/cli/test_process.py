@@ -98,7 +98,7 @@ def test_help_loads_no_heavy_library():
 
 
 @pytest.mark.parametrize(
-    ("module", "extra"), [("typer", "cli"), ("polars", "cli"), ("matplotlib", "plot")]
+    ("module", "extra"), [("typer", "cli"), ("chardet", "cli"), ("matplotlib", "plot")]
 )
 def test_a_missing_extra_is_named(module, extra, relation, tmp_path):
     done = fuzzycore("closure", relation, "--plot", tmp_path / "x.png", command=without(module))

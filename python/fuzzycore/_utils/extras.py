@@ -10,6 +10,8 @@ def needs_extra(extra: str) -> Iterator[None]:
     try:
         yield
     except ModuleNotFoundError as error:
+        if error.__cause__:  # An inner block has named its own extra.
+            raise
         raise ModuleNotFoundError(
             f"This needs {error.name}, which comes with fuzzycore's {extra!r} extra. "
             f'In a clone of fuzzycore, run: pip install ".[{extra}]"',

@@ -9,6 +9,8 @@ import warnings
 from collections.abc import Sequence
 from importlib import import_module
 
+from .._utils.extras import needs_extra
+from .._utils.text import printable
 from .glossary import for_command
 
 _FAILED, _MISUSED, _INTERRUPTED, _PIPE_CLOSED = 1, 2, 130, 141
@@ -27,7 +29,8 @@ def main(arguments: Sequence[str] | None = None) -> int:
         gc.set_threshold(100_000)
         atexit.register(gc.freeze)
     try:
-        status = _run(list(arguments))
+        with needs_extra("cli"):
+            status = _run(list(arguments))
         sys.stdout.flush()
     except KeyboardInterrupt:
         _tell("Interrupted.")
@@ -40,23 +43,23 @@ def main(arguments: Sequence[str] | None = None) -> int:
         if os.environ.get("FUZZYCORE_TRACEBACK"):
             raise
         _tell(f"Error: {_explain(error)}")
-        return _FAILED
+        return _MISUSED if getattr(error, "kind", None) == "misuse" else _FAILED
     return status
 
 
 def _run(arguments: list[str]) -> int:
-    from .commands import Misuse, parse
+    from .commands import parse
 
-    try:
-        options = parse(arguments)
-    except Misuse as error:
-        _tell(f"Error: {error}")
-        return _MISUSED
+    options = parse(arguments)
     if isinstance(options, int):
         return options
 
     from ._progress import showing_progress
+    from .files.paths import check_outputs
+    from .jobs.outputs import check_plot
 
+    check_outputs(options.paths("output"), options.paths("input"))
+    check_plot(vars(options)["plot"])
     with warnings.catch_warnings(record=True) as caught, showing_progress():
         # The library's warnings are UserWarnings. The rest is meant for programmers.
         warnings.simplefilter("ignore")
@@ -65,12 +68,12 @@ def _run(arguments: list[str]) -> int:
         report = job.run(options)
     warned = list(dict.fromkeys(for_command(warning.message) for warning in caught))
     # Only now, so that an error is the one line that a failure prints.
-    report.notes = list(dict.fromkeys(report.notes))
-    for note in report.notes:
+    notes, written = list(dict.fromkeys(report.notes)), options.paths("output")
+    for note in notes:
         _tell(f"Note: {note}")
     for warning in warned:
         _tell(f"Warning: {warning}")
-    print(report.as_json(warned) if options.json else report.as_text())
+    print(report.as_json(written, notes, warned) if options.json else report.as_text(written))
     return 0
 
 
@@ -86,6 +89,4 @@ def _explain(error: Exception) -> str:
 
 
 def _tell(line: str) -> None:
-    from .._utils.text import printable
-
     print(printable(" ".join(line.strip().splitlines())), file=sys.stderr)

@@ -2,18 +2,26 @@
 
 from .._utils.messages import Message, Note
 
+# Each --method's estimator, and its name in a sentence.
+METHODS = {
+    "fcm": ("FuzzyCMeans", "fuzzy c-means"),
+    "gk": ("GustafsonKessel", "Gustafson-Kessel"),
+    "gg": ("GathGeva", "Gath-Geva"),
+    "fcv": ("FuzzyCVarieties", "fuzzy c-varieties"),
+    "pcm": ("PossibilisticCMeans", "possibilistic c-means"),
+    "fpcm": ("FuzzyPossibilisticCMeans", "fuzzy possibilistic c-means"),
+    "pfcm": ("PossibilisticFuzzyCMeans", "possibilistic fuzzy c-means"),
+    "entropy": ("EntropyFuzzyCMeans", "entropy-regularised c-means"),
+    "polynomial": ("PolynomialFuzzyCMeans", "c-means with a polynomial fuzzifier"),
+    "prototypes": ("FuzzyKPrototypes", "fuzzy k-prototypes"),
+    "relational": ("RelationalFuzzyCMeans", "relational fuzzy c-means"),
+    "medoids": ("FuzzyCMedoids", "fuzzy c-medoids"),
+    "density": ("FuzzyDensityClustering", "density"),
+}
 TERMS = {
     "X": "the input",
     "X[]": "A cell",
-    "FuzzyCMeans": "--method fcm",
-    "GustafsonKessel": "--method gk",
-    "GathGeva": "--method gg",
-    "FuzzyCVarieties": "--method fcv",
-    "PossibilisticCMeans": "--method pcm",
-    "FuzzyPossibilisticCMeans": "--method fpcm",
-    "PossibilisticFuzzyCMeans": "--method pfcm",
-    "RelationalFuzzyCMeans": "--method relational",
-    "FuzzyCMedoids": "--method medoids",
+    **{estimator: f"--method {method}" for method, (estimator, _) in METHODS.items()},
     "n_clusters": "--clusters",
     "candidates": "--max-clusters",
     "m": "--fuzzifier",

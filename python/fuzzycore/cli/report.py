@@ -23,7 +23,6 @@ class Report:
     data: dict[str, Any] = field(default_factory=dict)
     # What was skipped or assumed, for standard error.
     notes: list[str] = field(default_factory=list)
-    _written: list[str] = field(default_factory=list)
     _blocks: list[str] = field(default_factory=list)
 
     def say(self, *sentences: str) -> None:
@@ -48,15 +47,12 @@ class Report:
         """Tables that the library has laid out."""
         self._blocks += tables
 
-    def wrote(self, path: object) -> None:
-        self._written.append(str(path))
-
-    def as_text(self) -> str:
-        wrote = [printable(f"Wrote {listed(self._written)}.")] if self._written else []
+    def as_text(self, written: list[str]) -> str:
+        wrote = [printable(f"Wrote {listed(written)}.")] if written else []
         return "\n\n".join(self._blocks + wrote)
 
-    def as_json(self, warnings: list[str]) -> str:
-        rest = {"written": self._written, "notes": self.notes, "warnings": warnings}
+    def as_json(self, written: list[str], notes: list[str], warnings: list[str]) -> str:
+        rest = {"written": written, "notes": notes, "warnings": warnings}
         return json.dumps(_plain(self.data | rest), allow_nan=False)
 
 

@@ -123,12 +123,12 @@ def classify_image(
         reading: Any = {"mask": mask, "nodata": nodata, "channel_axis": axis, "n_jobs": n_jobs}
         clusters = segment(array, n_clusters, random_state=random_state, **reading)
         if not clusters.quality.is_quality:
-            doubt = DataWarning(
+            warning = DataWarning(
                 "poor_partition",
                 "The pixels do not belong clearly to the clusters that the classes come from.",
                 "Try another {@n_clusters}, or mark some pixels with {@labels}.",
             )
-            warnings.warn(doubt, stacklevel=2)
+            warnings.warn(warning, stacklevel=2)
         labels = clusters.labels
     palette = Palette.of(pixels, BandStatistics.of(pixels, n_jobs), None, n_jobs)
     marks = _as_marks(labels, pixels)

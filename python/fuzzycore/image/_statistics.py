@@ -96,9 +96,7 @@ def literal(value: float) -> str:
 
 
 def _refuse_infinity(pixels: Pixels, value: float) -> None:
-    found = (pixels.values == value).any(axis=1) & ~np.isnan(pixels.values).any(axis=1)
-    if pixels.mask is not None:
-        found &= pixels.mask != 0
+    found = (pixels.values == value).any(axis=1) & pixels.usable()
     raise InputError(
         "infinite_pixel",
         "Pixel {place} of the image is {value}; values must be finite.",

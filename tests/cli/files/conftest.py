@@ -1,6 +1,15 @@
 import pytest
 
-from fuzzycore.cli.files.reader import ReadOptions, read_table
+from fuzzycore.cli.commands.shared import Reading
+from fuzzycore.cli.files.image import ImageOptions
+from fuzzycore.cli.files.images import Scene
+from fuzzycore.cli.files.reader import read_table
+
+
+def read_image(paths, options=None, mask=None):
+    return Scene(
+        paths if isinstance(paths, list) else [paths], options or ImageOptions(), mask
+    ).read()
 
 
 @pytest.fixture
@@ -10,6 +19,6 @@ def read(tmp_path):
     def read(content, name="table.csv", **options):
         path = tmp_path / name
         path.write_bytes(content.encode() if isinstance(content, str) else content)
-        return read_table(path, ReadOptions(**options))
+        return read_table(path, Reading(**options))
 
     return read

@@ -8,7 +8,7 @@ import pydicom
 import pytest
 from numpy.testing import assert_allclose, assert_array_equal
 
-from fuzzycore.cli.files.images import read_image
+from .conftest import read_image
 
 # By slice, row and column.
 TRUTH = np.random.default_rng(0).integers(2, size=(4, 6, 5))

@@ -6,9 +6,10 @@ import tifffile
 from numpy.testing import assert_allclose, assert_array_equal
 from PIL import Image, ImageOps
 
-from fuzzycore.cli.files import _image
-from fuzzycore.cli.files.image_writer import write_labels, write_memberships
-from fuzzycore.cli.files.images import ImageOptions, read_image
+from fuzzycore.cli.files.image import ImageOptions
+from fuzzycore.cli.files.image_writer import write_image
+
+from .conftest import read_image
 
 RNG = np.random.default_rng(0)
 RGB = RNG.integers(0, 256, (20, 30, 3), np.uint8)
@@ -115,7 +116,7 @@ def test_ome_says_what_its_axes_and_sizes_are(tmp_path):
     tifffile.imwrite(path, planes, metadata={"axes": "ZYX", "PhysicalSizeZUnit": "nm", **sizes})
     image = read_image(path)
     assert image.spacing == (2, 0.25, 0.5)
-    write_labels(tmp_path / "l.tif", planes % 2, image)
+    write_image(tmp_path / "l.tif", planes % 2, image)
     assert read_image(tmp_path / "l.tif").spacing == image.spacing
     with tifffile.TiffWriter(path) as file:
         file.write(GREY, metadata={"Name": "left"})
@@ -152,7 +153,7 @@ def test_cmyk_is_colour_and_imagej_leaves_out_a_spacing_of_one(tmp_path):
 def test_png_labels_are_indices_and_clear_outside(tmp_path):
     Image.fromarray(GREY).save(tmp_path / "a.jpg")
     labels = np.where(INSIDE, GREY % 3, np.int64(-1))
-    write_labels(tmp_path / "l.png", labels, read_image(tmp_path / "a.jpg"))
+    write_image(tmp_path / "l.png", labels, read_image(tmp_path / "a.jpg"))
     with Image.open(tmp_path / "l.png") as file:
         assert_array_equal(np.asarray(file).astype(np.int8), labels)
     check(tmp_path / "l.png", np.array([0, 128, 255, 0])[labels], INSIDE)
@@ -169,8 +170,8 @@ def test_a_scan_keeps_its_affine(kind, name, tmp_path):
     image = read_image(tmp_path / name)
     assert image.spacing == (2, 0.5, 3)
     memberships = RNG.random((*VOLUME.shape, 2), np.float32)
-    write_labels(tmp_path / "l.nii.gz", VOLUME % 3 - 1, image)
-    write_memberships(tmp_path / "u.nii", memberships, image)
+    write_image(tmp_path / "l.nii.gz", VOLUME % 3 - 1, image)
+    write_image(tmp_path / "u.nii", memberships, image)
     for out, values in [("l.nii.gz", VOLUME % 3 - 1), ("u.nii", memberships)]:
         result = nibabel.load(tmp_path / out, mmap=False)
         assert_array_equal(np.asarray(result.dataobj), values, strict=True)
@@ -228,6 +229,6 @@ def test_broken_and_oversized_files_get_one_line(name, tmp_path, monkeypatch, ca
     assert capfd.readouterr() == ("", "")
     # With the end cut off, unpacking first would give another error.
     path.write_bytes(whole[:-30])
-    monkeypatch.setattr(_image, "MAX_VALUES", 100)
+    monkeypatch.setattr("fuzzycore.cli.files.image.MAX_VALUES", 100)
     with pytest.raises(ValueError, match="the limit is 100"):
         read_image(path)

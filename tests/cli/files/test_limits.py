@@ -18,11 +18,11 @@ CAPPED = """
 import resource, sys
 resource.setrlimit(resource.RLIMIT_DATA, (2**30, 2**30))
 resource.setrlimit(resource.RLIMIT_CPU, (20, 20))
-from fuzzycore.cli.files.images import read_image
+from fuzzycore.cli.files.images import ImageOptions, Scene
 from fuzzycore.cli.files.reader import read_table
 for path in sys.argv[1:]:
     try:
-        (read_image if ".nii" in path else read_table)(path)
+        Scene([path], ImageOptions()).read() if ".nii" in path else read_table(path)
     except ValueError as error:
         print(error)
 """

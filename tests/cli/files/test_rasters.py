@@ -7,8 +7,9 @@ import tifffile
 from numpy.testing import assert_allclose, assert_array_equal
 
 from fuzzycore.cli.files import images
-from fuzzycore.cli.files.images import read_image
 from fuzzycore.cli.jobs import _windows
+
+from .conftest import read_image
 
 pytestmark = pytest.mark.filterwarnings("ignore::rasterio.errors.NotGeoreferencedWarning")
 

@@ -1,12 +1,12 @@
 import random
-import sys
 
 import openpyxl
 import pandas as pd
 import pytest
 
+from fuzzycore.cli.commands.shared import Reading
 from fuzzycore.cli.files.features import features
-from fuzzycore.cli.files.reader import ReadOptions, read_sheets, read_table
+from fuzzycore.cli.files.reader import read_sheets, read_table
 
 from ..forms import FORMS, save, save_sheets
 
@@ -219,10 +219,10 @@ def test_sheets(tmp_path):
     book["Old"].sheet_state = "hidden"
     book.save(path)
     assert [table.numbers("a")[0] for table in read_sheets(path)] == [1, 3]
-    assert read_table(path, ReadOptions(sheet="bo")).source.endswith("sheet 'Bo'")
+    assert read_table(path, Reading(sheet="bo")).source.endswith("sheet 'Bo'")
     assert "--sheet" in read_table(path).notes[0]
     with pytest.raises(ValueError, match="no sheet 'Anne'. Did you mean 'Ann'"):
-        read_table(path, ReadOptions(sheet="Anne"))
+        read_table(path, Reading(sheet="Anne"))
 
 
 def test_a_sheets_own_numbers_ignore_the_decimal_mark_of_its_text(tmp_path):
@@ -250,9 +250,3 @@ def test_broken_files_get_one_line(form, tmp_path):
 @pytest.mark.parametrize("form", ["xlsx", "Parquet", "ARFF"])
 def test_content_outranks_the_name(form, tmp_path):
     assert columns(read_table(save(form, tmp_path, ROWS).rename(tmp_path / "[a]*.csv"))) == COLUMNS
-
-
-def test_a_missing_library_names_the_extra(tmp_path, monkeypatch):
-    monkeypatch.setitem(sys.modules, "python_calamine", None)
-    with pytest.raises(ModuleNotFoundError, match="'cli' extra"):
-        read_table(save("xlsx", tmp_path, ROWS))

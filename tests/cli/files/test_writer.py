@@ -41,7 +41,7 @@ def test_values_are_not_damaged(read, tmp_path):
     row = ["007", "12345678901234567891", "03/04/2024", "-1.50", 'a, "b"', "+44 123 456", "NA"]
     table = read(";".join(header) + "\n" + ";".join(row) + "\n")
     new = {"cluster": np.array([2]), "u": np.array([np.nan])}
-    assert write_table(tmp_path / "o.csv", new, table) == ["cluster (2)", "u"]
+    write_table(tmp_path / "o.csv", new, table)
     assert written(tmp_path / "o.csv") == [[*header, "cluster (2)", "u"], [*row, "2", ""]]
     write_table(tmp_path / "o.xlsx", new, table)
     assert written(tmp_path / "o.xlsx")[1] == [*row, 2, None]
@@ -60,7 +60,7 @@ def test_decimal_commas_stay_and_new_numbers_get_them(read, tmp_path):
 
 
 def test_several_sheets(tmp_path):
-    write_workbook(tmp_path / "o.xlsx", {"A": {"x": np.array([1.5])}, "B": {"y": ["=1"]}})
+    write_workbook(tmp_path / "o.xlsx", {"A": {"x": [1.5]}, "B": {"y": ["=1"]}})
     book = openpyxl.load_workbook(tmp_path / "o.xlsx")
     assert {sheet.title: list(sheet.values) for sheet in book} == {
         "A": [("x",), (1.5,)],
@@ -76,7 +76,7 @@ def test_a_draft_is_private_and_a_signal_removes_it(name, tmp_path):
     out.chmod(0o600)
 
     def killed():
-        with replacing(out, []) as draft:
+        with replacing(out) as draft:
             draft.write_text("half")
             assert not any(path.stat().st_mode & 0o077 for path in tmp_path.rglob("*"))
             signal.raise_signal(number)
@@ -116,19 +116,16 @@ def test_formulas_are_written_as_text(tmp_path):
 
 
 def test_never_over_an_input(read, tmp_path, monkeypatch):
-    table = read("a,b\n1,2\n")
+    read("a,b\n1,2\n")
     monkeypatch.chdir(tmp_path)
     os.symlink("table.csv", "soft.csv")
     os.link("table.csv", "hard.csv")
     os.symlink(".", "here")
     for name in ("table.csv", "soft.csv", "hard.csv", "here/table.csv", "nowhere/../table.csv"):
         with pytest.raises(ValueError, match="that is an input"):
-            write_table(name, {"u": [1]}, table)
-    with pytest.raises(ValueError, match="that is an input"):
-        write_table("hard.csv", {"u": [1]}, inputs=[None, "table.csv"])
+            check_outputs([name], ["table.csv"])
     with pytest.raises(ValueError, match="already an output"):
-        check_outputs(["o.csv", None, "here/o.csv"], [])
-    assert table.path.read_text() == "a,b\n1,2\n"
+        check_outputs(["o.csv", "here/o.csv"], [])
 
 
 def test_whole_or_not_at_all(tmp_path):
@@ -137,7 +134,7 @@ def test_whole_or_not_at_all(tmp_path):
     out.chmod(0o600)
 
     def interrupted():
-        with replacing(out, []) as draft:
+        with replacing(out) as draft:
             draft.write_text("half")
             raise KeyboardInterrupt
 
@@ -150,10 +147,9 @@ def test_whole_or_not_at_all(tmp_path):
     assert (written(out), out.stat().st_mode & 0o777) == ([["a"], [1]], 0o600)
 
 
-def test_bad_names(tmp_path):
+def test_bad_names(run, tmp_path):
     (tmp_path / "d.csv").mkdir()
     for name, message in [("o.txt", ".csv or .xlsx"), ("d.csv", "folder"), ("no/o.csv", "exist")]:
-        with pytest.raises(ValueError, match=message):
-            write_table(tmp_path / name, {"a": [1]})
+        assert message in run.error("closure", "any.csv", "--output", name)
     with pytest.raises(ValueError, match="do not fit"):
         check_table_output("o.XLSX", 2**20, 3)

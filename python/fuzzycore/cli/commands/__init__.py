@@ -1,37 +1,22 @@
 """The commands as they are typed: dataclasses whose fields are options, and docstrings help."""
 
 import re
-from dataclasses import fields
+from dataclasses import MISSING, Field, fields
+from functools import partial
+from inspect import Parameter, Signature, get_annotations
 from typing import Annotated, Any
 
-from ._shared import Command, Reading, typer
-from .applying import Apply
-from .clustering import Cluster, Segment
-from .inference import Infer
+import typer
+
+from ..._utils.messages import InputError
+from .applying import Apply, Infer
+from .clustering import Cluster
+from .images import ClassifyImage, Segment
 from .learning import Classify, Weigh
 from .ordering import Closure, Rank
-from .pixels import ClassifyImage
-
-__all__ = [
-    "Apply",
-    "Classify",
-    "ClassifyImage",
-    "Closure",
-    "Cluster",
-    "Infer",
-    "Misuse",
-    "Rank",
-    "Reading",
-    "Segment",
-    "Weigh",
-    "parse",
-]
+from .shared import Command
 
 _COMMANDS = Cluster, Segment, Weigh, Classify, ClassifyImage, Apply, Rank, Closure, Infer
-
-
-class Misuse(Exception):
-    """The arguments do not make a command."""
 
 
 def _show_version(asked: bool) -> None:
@@ -57,22 +42,41 @@ def _program(
     """
 
 
+def _parameter(field: Field[Any]) -> Parameter:
+    rules = {name: rule for name, rule in field.metadata.items() if name != "role"}
+    short = rules.pop("short", "-o" * (field.name == "output"))
+    names = filter(None, ["--" + field.name.rstrip("_").replace("_", "-"), short])
+    how = typer.Argument(**rules) if rules.pop("positional", 0) else typer.Option(*names, **rules)
+    default = Parameter.empty if field.default is MISSING else field.default
+    kind = Annotated[field.type, how]  # type: ignore[name-defined]
+    return Parameter(field.name, Parameter.KEYWORD_ONLY, default=default, annotation=kind)
+
+
+def _as_function(command: type[Command]) -> Any:
+    """typer reads the options from a function's signature."""
+    # A dataclass has its inherited fields first, and help should have them last.
+    order = [name for base in command.__mro__ for name in get_annotations(base)]
+    own = list(map(_parameter, sorted(fields(command), key=lambda x: order.index(x.name))))
+    function: Any = partial(command)
+    function.__doc__, function.__signature__ = command.__doc__, Signature(own)
+    function.__annotations__ = {one.name: one.annotation for one in own}
+    return function
+
+
 def parse(arguments: list[str]) -> Command | int:
     """The command with its options; or the exit status, if help was all that was asked for."""
     # Help in rich's boxes would take three times as long to show.
     app = typer.Typer(callback=_program, add_completion=False, rich_markup_mode=None)
     for command in _COMMANDS:
-        app.command(re.sub(r"\B(?=[A-Z])", "-", command.__name__).lower())(command)
+        app.command(re.sub(r"\B(?=[A-Z])", "-", command.__name__).lower())(_as_function(command))
     program: Any = typer.main.get_command(app)
-    # A dataclass has its inherited fields first, and help should have them last.
-    last = [field.name for field in reversed(fields(Reading))]
-    for command in program.commands.values():
-        command.params.sort(key=lambda option: option.name in last)
     settings = {"help_option_names": ["-h", "--help"], "max_content_width": 100}
     try:
         return program.main(arguments or ["--help"], "fuzzycore", standalone_mode=False, **settings)
     except typer.TyperException as error:
-        name = [word for word in arguments[:1] if word in program.commands]
-        problem = " ".join(error.format_message().split())
-        stop = "." * (problem[-1] not in ".?)")
-        raise Misuse(f"{problem}{stop} See '{' '.join(['fuzzycore', *name])} --help'.") from None
+        name = " ".join(["fuzzycore", *(x for x in arguments[:1] if x in program.commands)])
+        reason = " ".join(error.format_message().split())
+        reason += "." * (reason[-1] not in ".?)")
+        raise InputError(
+            "misuse", "{reason}", "See '{name} --help'.", reason=reason, name=name
+        ) from None

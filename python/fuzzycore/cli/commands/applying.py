@@ -1,13 +1,13 @@
-"""`apply`."""
+"""`apply` and `infer`, which run a model from a file."""
 
 from dataclasses import dataclass
-from typing import Annotated
 
-from ._shared import Ignore, Reading, argument, option, output_option, plot_option
+from .images import Imaging
+from .shared import Ignoring, Reading, argument, flag, output_file, plot_file
 
 
 @dataclass(kw_only=True)
-class Apply(Reading):
+class Apply(Imaging, Ignoring):
     """Label new rows or a new image with a saved model.
 
     The model comes from --save, or from fuzzycore.save in Python. Columns are matched by name, and
@@ -20,19 +20,25 @@ class Apply(Reading):
       fuzzycore apply tissues.fuzzy t1.nii.gz --mask brain.nii.gz --output tissues.nii.gz
     """
 
-    model: Annotated[str, argument("MODEL", "A saved model.")]
-    files: Annotated[list[str], argument("FILE...", "A table, an image, or an image's bands.")]
-    output: Annotated[
-        str | None, output_option("Write the table with the results, or each pixel's class.")
-    ] = None
-    ignore: Ignore = None
-    memberships: Annotated[
-        str | None, option("FILE", "For an image: write a band for each class.")
-    ] = None
-    mask: Annotated[str | None, option("FILE", "An image that is not zero where pixels count.")] = (
-        None
-    )
-    series: Annotated[
-        int | None, option("N", "Which image of an OME-TIFF or a DICOM folder.", min=1)
-    ] = None
-    plot: Annotated[str | None, plot_option("a map of an image's classes")] = None
+    model: str = argument("MODEL", "A saved model.")
+    files: list[str] = argument("FILE...", "A table, an image, or an image's bands.")
+    output: str | None = output_file("Write the table with the results, or each pixel's class.")
+
+
+@dataclass(kw_only=True)
+class Infer(Reading):
+    """Run a fuzzy rule system on each row of a table.
+
+    The table needs a column named after each input of the system. An output is empty where an
+    input is missing or no rule fires.
+
+    \b
+    Example:
+      fuzzycore infer tipper.fis meals.csv --output tips.csv
+    """
+
+    system: str = argument("SYSTEM", "MATLAB's .fis file, or fuzzylite's .fll file.")
+    table: str = argument("TABLE", "A CSV, TSV, workbook, Parquet or ARFF file.")
+    check: bool = flag("List gaps, unused terms and contradictions in the rules.")
+    output: str | None = output_file("Write the table with the outputs, as .csv or .xlsx.")
+    plot: str | None = plot_file("the control surface of the first output")

@@ -1,34 +1,18 @@
 """`weigh` and `classify`."""
 
-from dataclasses import dataclass
-from typing import Annotated, Literal
+from dataclasses import MISSING, dataclass
+from typing import Literal
 
-from ._shared import (
-    Ignore,
-    Nominal,
-    Reading,
-    Save,
-    Seed,
-    TableFile,
-    Use,
-    option,
-    output_option,
-    plot_option,
-)
+from .shared import Learning, Saving, flag, option, output_file, plot_file
 
 
 @dataclass(kw_only=True)
-class Learning(Reading):
-    table: TableFile
-    target: Annotated[str, option("COLUMN", "The column to explain.", "--target", "-t")]
-    ignore: Ignore = None
-    nominal: Nominal = None
-    use: Use = None
-    seed: Seed = 0
+class Supervised(Learning):
+    target: str = option("COLUMN", "The column to explain.", MISSING, short="-t")
 
 
 @dataclass(kw_only=True)
-class Weigh(Learning):
+class Weigh(Supervised):
     """Say which columns matter for a target column.
 
     Finds the weights under which similar rows have similar targets. Columns may hold numbers,
@@ -39,20 +23,20 @@ class Weigh(Learning):
       fuzzycore weigh patients.csv --target diagnosis --plot weights.png
     """
 
-    target_kind: Annotated[
-        Literal["auto", "class", "numeric"],
-        option(None, "auto takes words, and up to 20 different whole numbers, as classes."),
-    ] = "auto"
-    objective: Annotated[
-        Literal["neighborhood", "fuzzy", "crisp"],
-        option(None, "Agreement with near rows, or the quality of similarity by a particle swarm."),
-    ] = "neighborhood"
-    output: Annotated[str | None, output_option("Write the weights, as .csv or .xlsx.")] = None
-    plot: Annotated[str | None, plot_option("the weights")] = None
+    target_kind: Literal["auto", "class", "numeric"] = option(
+        None, "auto takes words, and up to 20 different whole numbers, as classes.", "auto"
+    )
+    objective: Literal["neighborhood", "fuzzy", "crisp"] = option(
+        None,
+        "Agreement with near rows, or the quality of similarity by a particle swarm.",
+        "neighborhood",
+    )
+    output: str | None = output_file("Write the weights, as .csv or .xlsx.")
+    plot: str | None = plot_file("the weights")
 
 
 @dataclass(kw_only=True)
-class Classify(Learning):
+class Classify(Saving, Supervised):
     """Learn to predict a column of classes, and say how well.
 
     Accuracy, balanced accuracy, AUC and recall are measured on rows that were held out of the
@@ -65,30 +49,19 @@ class Classify(Learning):
       fuzzycore classify patients.csv --target diagnosis --predict new.csv --output answers.csv
     """
 
-    method: Annotated[
-        Literal["schemes", "scheme", "knn", "topsis"],
-        option(
-            "NAME",
-            "schemes: a forest of graph-schemes. scheme: one, shown as rules. knn: the nearest "
-            "rows, under learned weights. topsis: a panel of six classifiers.",
-        ),
-    ] = "schemes"
-    balanced: Annotated[
-        bool,
-        option(
-            None, "Give every class the same weight, so that rare ones are found.", "--balanced"
-        ),
-    ] = False
-    folds: Annotated[int, option("N", "Parts to hold out in turn.", min=2, max=100)] = 5
-    predict: Annotated[
-        str | None, option("TABLE", "New rows to classify, with the same columns.")
-    ] = None
-    predict_sheet: Annotated[str | None, option("NAME", "The sheet that has the new rows.")] = None
-    output: Annotated[
-        str | None,
-        output_option(
-            "Write the new rows, or else the table's own, with their predictions, as .csv or .xlsx."
-        ),
-    ] = None
-    save: Save = None
-    plot: Annotated[str | None, plot_option("which classes are taken for which")] = None
+    method: Literal["schemes", "scheme", "knn", "topsis"] = option(
+        "NAME",
+        "schemes: a forest of graph-schemes. scheme: one, shown as rules. knn: the nearest "
+        "rows, under learned weights. topsis: a panel of six classifiers.",
+        "schemes",
+    )
+    balanced: bool = flag("Give every class the same weight, so that rare ones are found.")
+    folds: int = option("N", "Parts to hold out in turn.", 5, min=2, max=100)
+    predict: str | None = option(
+        "TABLE", "New rows to classify, with the same columns.", role="input"
+    )
+    predict_sheet: str | None = option("NAME", "The sheet that has the new rows.")
+    output: str | None = output_file(
+        "Write the new rows, or else the table's own, with their predictions, as .csv or .xlsx."
+    )
+    plot: str | None = plot_file("which classes are taken for which")

@@ -4,17 +4,16 @@ import re
 from collections.abc import Iterator
 from typing import Any
 
-from ..._utils.extras import needs_extra
-from .frames import CELL_BYTES, pl
-from .paths import FileError, check_expansion
+import polars as pl
+
+from .paths import CELL_BYTES, FileError, check_expansion
 from .table import Table
 
 _QUOTED = r"""'(?:\\.|[^'\\])*'|"(?:\\.|[^"\\])*\""""
 
 
 def read_arff(source: str, text: str) -> Table:
-    with needs_extra("cli"):
-        import arff
+    import arff
 
     names, kinds, numbers = [], [], []
 
@@ -39,7 +38,7 @@ def read_arff(source: str, text: str) -> Table:
     try:
         rows: Any = arff.load(lines())["data"]
     except (arff.ArffException, ValueError) as error:
-        raise FileError(source, f"it is not valid ARFF. {error}") from None
+        raise FileError(source, "damaged", "it is not valid ARFF. {reason}", reason=error) from None
     cells = pl.DataFrame(rows, {str(at): pl.String for at in range(len(names))}, orient="row")
     table = Table(source, names, cells, pl.Series(numbers), mark=".", missing=["NaN"])
     table.declared = {

@@ -3,11 +3,11 @@
 import re
 from collections import Counter
 
-from ..._utils.extras import needs_extra
+import polars as pl
+
 from ._layout import HEAD, Grid
 from ._numbers import NUMBER
-from .frames import CELL_BYTES, MAX_CELLS, pl
-from .paths import FileError, check_expansion, check_size
+from .paths import CELL_BYTES, MAX_CELLS, FileError, check_expansion, check_size
 
 # A table has too few words to tell code pages apart: given all, chardet reads "Größe" as Chinese.
 _ENCODINGS = ["ascii", "utf-8", "utf-8-sig", "utf-16", "utf-16-le", "utf-16-be", "cp1252"]
@@ -17,25 +17,33 @@ _TRIANGLE = r"[(\[] *[-\d.]+(?: *, *[-\d.]+){2,3} *[)\]]"
 
 def decode(source: str, data: bytes, encoding: str | None) -> tuple[str, list[str]]:
     """The text, and a note if its encoding is a guess."""
-    with needs_extra("cli"):
-        import chardet
+    import chardet
 
     found = chardet.detect(data, max_bytes=len(data), include_encodings=_ENCODINGS)["encoding"]
     codec = encoding or found or "utf-8"
     try:
         text = data.decode(codec).removeprefix("\ufeff")
     except (LookupError, UnicodeError):
-        problem = f"it is not a table in {codec} text. Give its --encoding, such as cp1252."
-        raise FileError(source, problem) from None
+        problem = "it is not a table in {value} text. Give its --encoding, such as cp1252."
+        raise FileError(source, "wrong_encoding", problem, value=codec) from None
     if (at := text.find("\0")) >= 0:
         line = text.count("\n", 0, at) + 1
-        raise FileError(source, f"line {line} has a NUL byte: it is damaged, or is not a table.")
+        raise FileError(
+            source,
+            "damaged",
+            "line {row} has a NUL byte: it is damaged, or is not a table.",
+            row=line,
+        )
     note = "Read as Windows-1252. If letters look wrong, give --encoding (cp1250, cp1251, gbk…)."
     return text, [note] * (encoding is None and codec.endswith("1252"))
 
 
 def read_delimited(source: str, text: str, separator: str | None, stored: int) -> Grid:
     """`stored` is the file's size on disk."""
+    separator = "\t" if separator in ("tab", "\\t") else separator
+    if separator not in (None, *",;\t| :~^"):
+        problem = "--separator must be tab or in ',;| :~^', got {value!r}."
+        raise FileError(source, "wrong_option", problem, value=separator)
     if "\r" in text and text.count("\r") > text.count("\r\n"):
         text = re.sub(r"\r\r\n|\r(?!\n)", "\n", text)
     if hint := re.match(r'"?sep=([,;|\t])"?\r?\n', text):
@@ -89,7 +97,12 @@ def _strictly_quoted(source: str, text: str, separator: str, has_triangles: bool
         if not is_valid():
             start = pl.Series([text]).str.extract(valid, 0).str.replace_all(_QUOTED, "")
             row = start.item().count("\n") + 1
-            raise FileError(source, f"row {row} has a quotation mark that does not end its cell.")
+            raise FileError(
+                source,
+                "open_quote",
+                "row {row} has a quotation mark that does not end its cell.",
+                row=row,
+            )
     return text
 
 
@@ -106,7 +119,12 @@ def _separator(source: str, lines: list[str]) -> str:
     # Commas also occur within cells, so they lose a tie.
     best = [mark for mark in "\t;|" if fits[mark] == max(fits.values()) > 0]
     if len(best) > 1:
-        raise FileError(source, f"{best[0]!r} or {best[1]!r} could part cells. Give --separator.")
+        raise FileError(
+            source,
+            "ambiguous_separator",
+            "{value[0]!r} or {value[1]!r} could part cells. Give --separator.",
+            value=best,
+        )
     if best:
         return best[0]
     if fits[","]:

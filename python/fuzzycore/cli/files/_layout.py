@@ -5,8 +5,9 @@ from dataclasses import dataclass, field
 from itertools import pairwise
 from typing import Any
 
+import polars as pl
+
 from . import _numbers
-from .frames import pl
 from .paths import FileError
 from .table import Table
 
@@ -59,7 +60,7 @@ def find_table(grid: Grid, header_row: int | None) -> Table:
     blank = blank.filter(~_filled(plain[blank]))
     rows = pl.int_range(1, plain.height + 1, eager=True).scatter(blank, None).drop_nulls()
     if rows.is_empty():
-        raise FileError(grid.source, "it has no rows of data.")
+        raise FileError(grid.source, "no_rows", "it has no rows of data.")
     used = [one.name for one in plain[rows[:HEAD] - 1, :_WIDE] if one.str.contains(r"\S").any()]
 
     used = used or plain.columns
@@ -78,7 +79,12 @@ def find_table(grid: Grid, header_row: int | None) -> Table:
     }
     header = _find_header(grid.source, head, numeric) if header_row is None else header_row
     if header and header not in rows:
-        raise FileError(grid.source, f"row {header} is empty, so it cannot be the header.")
+        raise FileError(
+            grid.source,
+            "empty_header",
+            "row {row} is empty, so it cannot be the header.",
+            row=header,
+        )
     top = header or 1
     if not header and header_row is None:
         notes.append("Found no header, so the columns are numbered. Give --header-row otherwise.")
@@ -180,8 +186,11 @@ def _is_header(source: str, row: _Row, below: list[_Row], numeric: set[int]) -> 
     if not sure and corner + sum(signs) == 1:
         raise FileError(
             source,
-            f"row {row.number} ({', '.join(row.cells[:4])}) could be the header or data. "
-            f"Give --header-row {row.number}, or --header-row 0 if there is no header.",
+            "ambiguous_header",
+            "row {row} ({value}) could be the header or data.",
+            "Give --header-row {row}, or --header-row 0 if there is no header.",
+            row=row.number,
+            value=", ".join(row.cells[:4]),
         )
     return sure or corner + sum(signs) > 1
 
@@ -273,6 +282,9 @@ def _check_row_names(grid: Grid, body: pl.DataFrame, rows: pl.Series, length: in
     ):
         raise FileError(
             grid.source,
-            f"row {rows[beyond.arg_true()[0]]} has more cells than the header's {length}. Put a "
-            'value that contains the separator in "quotes", or give --separator or --header-row.',
+            "long_row",
+            "row {row} has more cells than the header's {length}.",
+            'Put "quotes" round cells with the separator, or give --separator or --header-row.',
+            row=rows[beyond.arg_true()[0]],
+            length=length,
         )

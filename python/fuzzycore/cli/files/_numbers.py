@@ -3,7 +3,7 @@
 import re
 from collections import Counter
 
-from .frames import pl
+import polars as pl
 
 # In lower case. The second group can be a category, so it is missing only among numbers.
 MISSING = ["", "na", "n/a", "n.a.", "#n/a", "#na", "<na>", "nan", "null", "?", "\\n", "missing"]

@@ -4,9 +4,9 @@ import io
 import json
 
 import numpy as np
+import polars as pl
 
-from .frames import MAX_CELLS, pl
-from .paths import FileError, check_expansion, check_size, unpacking
+from .paths import MAX_CELLS, FileError, check_expansion, check_size, unpacking
 from .table import Table
 
 # pandas counts periods from 1970, as numpy does.
@@ -45,7 +45,11 @@ def _periods(source: str, counts: pl.Series, unit: str) -> pl.Series:
         return (1970 + counts // 4).cast(pl.String) + "Q" + (counts % 4 + 1).cast(pl.String)
     if unit not in _UNITS:
         raise FileError(
-            source, f"{counts.name!r} has periods of {unit}. Save them as dates or text."
+            source,
+            "wrong_type",
+            "{column!r} has periods of {value}. Save them as dates or text.",
+            column=counts.name,
+            value=unit,
         )
     times = counts.fill_null(0).to_numpy().astype(f"datetime64[{_UNITS[unit]}]")
     return pl.Series(counts.name, np.datetime_as_string(times)).set(counts.is_null(), None)

@@ -5,16 +5,14 @@ from pathlib import Path
 
 import numpy as np
 
-from ..._utils.extras import needs_extra
-from ._image import Image, ImageOptions, check_values, upright
+from .image import Image, ImageOptions, check_values, upright
 
 ORIENTATION = 274
 
 
 def read_picture(path: Path, options: ImageOptions, is_png: bool) -> Image:
-    with needs_extra("image"):
-        import imagecodecs
-        from PIL import JpegImagePlugin, PngImagePlugin
+    import imagecodecs
+    from PIL import JpegImagePlugin, PngImagePlugin
 
     # Not Image.open, which has a size limit of its own.
     with (PngImagePlugin.PngImageFile if is_png else JpegImagePlugin.JpegImageFile)(path) as file:

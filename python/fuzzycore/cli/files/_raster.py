@@ -5,8 +5,7 @@ from typing import Any
 
 import numpy as np
 
-from ..._utils.extras import needs_extra
-from ._image import WHOLE, Image, ImageOptions, Window, check_values, is_alpha
+from .image import WHOLE, Image, ImageOptions, Window, check_values, is_alpha, shades
 from .paths import check_size, unpacking
 
 # A raster with more values than this is segmented window by window.
@@ -18,8 +17,7 @@ _CACHE_BYTES = 2**27
 
 def gdal() -> Any:
     """A context for calls to rasterio."""
-    with needs_extra("image"):
-        import rasterio
+    import rasterio
 
     return rasterio.Env(GDAL_CACHEMAX=_CACHE_BYTES)
 
@@ -48,24 +46,16 @@ class Raster:
             self.indexes = [band for band in file.indexes if band != self.alpha]
             self.palette = None
             if kinds[0] == "palette" and not options.stored:
-                colours = np.array(list(file.colormap(1).values()), np.uint8)
-                self.palette = colours[:, : 1 if (colours[:, :3] == colours[:, :1]).all() else 3]
+                self.palette = shades(np.array(list(file.colormap(1).values()), np.uint8))
             flags = {flag.name for flag in file.mask_flag_enums[0]}
             self.has_mask = flags == {"per_dataset"} or (options.nodata and "nodata" in flags)
             if self.has_mask and "nodata" in flags:
                 self.notes.append(f"Left out the file's own nodata value, {file.nodata:g}.")
-            self.is_scaled = not options.stored and {
-                *file.scales,
-                *(1 + x for x in file.offsets),
-            } != {1}
+            changes = set(file.scales) != {1} or any(file.offsets)
+            self.is_scaled, self.block = changes and not options.stored, file.block_shapes[0]
             points, points_crs = file.gcps
-            transform = None if file.transform.is_identity else file.transform
-            place = {
-                "crs": file.crs or points_crs,
-                "transform": transform,
-                "gcps": points,
-                "rpcs": file.rpcs,
-            }
+            place = {"crs": file.crs or points_crs, "gcps": points, "rpcs": file.rpcs}
+            place["transform"] = None if file.transform.is_identity else file.transform
         self.place = {name: value for name, value in place.items() if value}
         self.bands = len(self.indexes) if self.palette is None else self.palette.shape[1]
 

@@ -8,15 +8,13 @@ from typing import Any
 
 import numpy as np
 
-from ..._utils.extras import needs_extra
 from .._progress import doing
-from ._image import Image, ImageOptions, check_values, choose_series
+from .image import Image, ImageOptions, check_values, choose_series
 from .paths import FileError, extension
 
 
 def read_nifti(path: Path) -> Image:
-    with needs_extra("image"):
-        import nibabel
+    import nibabel
 
     # Not nibabel.load, which looks for another file if the extension is in mixed case.
     with (gzip.open if extension(path) == ".nii.gz" else open)(path, "rb") as file:
@@ -28,7 +26,8 @@ def read_nifti(path: Path) -> Image:
         size = scan.dataobj.offset + math.prod(scan.shape) * scan.get_data_dtype().itemsize
         file.seek(size - 1)
         if not file.read(1):
-            raise FileError(path, f"its header promises {size:,} bytes, and it holds fewer.")
+            problem = "its header promises {value:,} bytes, and it holds fewer."
+            raise FileError(path, "damaged", problem, value=size)
         values = np.array(scan.dataobj)
     if values.dtype.names:
         values = np.stack([values[band] for band in "RGB"], axis=-1)
@@ -67,28 +66,25 @@ def _header(values: Any, affine: Any) -> Any:
 
 def read_dicom(path: Path, options: ImageOptions) -> Image:
     """A series from a folder, or one file, in real units. The axes are columns, rows, slices."""
-    with needs_extra("image"):
-        import nibabel  # noqa: F401
-        import pydicom.pixels
-        from pydicom.misc import is_dicom
+    import pydicom.pixels
+    from pydicom.misc import is_dicom
 
-        pixels: Any = pydicom.pixels
-
+    pixels: Any = pydicom.pixels
     found: dict[Any, list[Any]] = defaultdict(list)
     for name in sorted(path.rglob("*")) if path.is_dir() else [path]:
         if name.is_file() and is_dicom(name):
             header: Any = pydicom.dcmread(name, stop_before_pixels=True)
             if "Rows" in header:  # Reports and indexes have none.
-                found[str(header.get("SeriesInstanceUID")), header.Rows, header.Columns].append(
-                    header
-                )
+                series = str(header.get("SeriesInstanceUID"))
+                found[series, header.Rows, header.Columns].append(header)
     if not found:
-        raise FileError(path, "it holds no DICOM image.")
+        raise FileError(path, "wrong_format", "it holds no DICOM image.")
     every = sorted(found.values(), key=lambda files: int(files[0].get("SeriesNumber") or 0))
     names = [f"{one[0].get('SeriesDescription', '')} ({len(one)} files)".strip() for one in every]
     files = every[choose_series(path, names, options.series)]
     if not pixels.get_decoder(syntax := files[0].file_meta.TransferSyntaxUID).is_available:
-        raise FileError(path, f"its compression, {syntax.name}, needs: pip install python-gdcm")
+        problem = "its compression, {value}, needs: pip install python-gdcm"
+        raise FileError(path, "no_decoder", problem, value=syntax.name)
     counts = [int(header.get("NumberOfFrames") or 1) for header in files]
     check_values(path, sum(counts) * files[0].Rows * files[0].Columns * files[0].SamplesPerPixel)
     frames, planes, masks = [], [], []
@@ -98,14 +94,10 @@ def read_dicom(path: Path, options: ImageOptions) -> Image:
             frames.append(frame := _frame_tags(header, at))
             real = stored if options.stored else pixels.apply_modality_lut(stored, frame)
             planes.append(np.atleast_3d(real.astype(np.float32) if real.dtype == float else real))
-            padding = (
-                header.get("PixelPaddingValue") if options.nodata and stored.ndim == 2 else None
-            )
-            low, high = (
-                (1, 0)
-                if padding is None
-                else sorted([padding, header.get("PixelPaddingRangeLimit", padding)])
-            )
+            padding = header.get("PixelPaddingValue")
+            low, high = 1, 0
+            if padding is not None and options.nodata and stored.ndim == 2:
+                low, high = sorted([padding, header.get("PixelPaddingRangeLimit", padding)])
             masks.append(np.atleast_3d((stored < low) | (stored > high))[..., 0])
     order, affine = _geometry(path, frames)
     values = np.stack([planes[at] for at in order]).transpose(2, 1, 0, 3)
@@ -145,15 +137,15 @@ def _geometry(path: Path, frames: list[Any]) -> tuple[Any, Any]:
     )
     gaps = steps @ normal
     if np.ptp(directions, axis=0).max() > 1e-3:
-        raise FileError(path, "its slices are not parallel. Take any localiser out of the folder.")
+        remedy = "Take any localiser out of the folder."
+        raise FileError(path, "not_a_volume", "its slices are not parallel.", remedy)
     if (gaps < 1e-4).any():
-        problem = (
-            "several slices have the same position, or none, as in a series of echoes or times"
-        )
-        raise FileError(path, f"{problem}. Give a folder with one volume.")
+        problem = "several slices have the same position, or none, as with several echoes or times."
+        raise FileError(path, "not_a_volume", problem, "Give a folder with one volume.")
     if (np.abs(gaps - step @ normal) > 0.1 * step @ normal).any():
-        problem = f"its slices are from {gaps.min():g} to {gaps.max():g} mm apart"
-        raise FileError(path, f"{problem}, so some may be missing. A volume needs even steps.")
+        problem = "its slices are from {least:g} to {most:g} mm apart, so some may be missing."
+        remedy = "A volume needs even steps."
+        raise FileError(path, "missing_slices", problem, remedy, least=gaps.min(), most=gaps.max())
     height, width = map(float, frames[0].get("PixelSpacing") or (1, 1))
     affine = np.eye(4)
     affine[:3] = np.column_stack([across * width, down * height, step, places[order[0]]])

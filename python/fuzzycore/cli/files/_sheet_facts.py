@@ -7,8 +7,6 @@ from functools import cache
 from xml.etree.ElementTree import Element, fromstring, iterparse
 from zipfile import ZipFile
 
-from ..._utils.extras import needs_extra
-
 _TABLE = "{urn:oasis:names:tc:opendocument:xmlns:table:1.0}"
 _OFFICE = "{urn:oasis:names:tc:opendocument:xmlns:office:1.0}"
 
@@ -106,8 +104,7 @@ def of_ods(archive: ZipFile) -> dict[str, SheetFacts]:
 
 
 def of_xls(data: bytes) -> dict[str, SheetFacts]:
-    with needs_extra("cli"):
-        import xlrd
+    import xlrd
 
     sheets, settings = {}, {"formatting_info": True, "ragged_rows": True, "logfile": io.StringIO()}
     for sheet in xlrd.open_workbook(file_contents=data, **settings).sheets():

@@ -7,20 +7,10 @@ from xml.etree import ElementTree
 import numpy as np
 from numpy.typing import NDArray
 
-from ..._utils.extras import needs_extra
 from ...image import band_axis
-from ._image import (
-    ChannelAxis,
-    Image,
-    ImageOptions,
-    check_values,
-    choose_series,
-    coloured,
-    is_alpha,
-    upright,
-)
 from ._pictures import ORIENTATION
 from ._raster import LARGE_VALUES, Raster
+from .image import Image, ImageOptions, check_values, choose_series, is_alpha, shades, upright
 from .paths import FileError
 
 # Pixel scale, tie points, transformation, geokeys, GDAL's metadata and nodata, and RPCs.
@@ -30,8 +20,7 @@ _MICROMETRES = {"pm": 1e-6, "Å": 1e-4, "nm": 1e-3, "µm": 1.0, "mm": 1e3, "cm":
 
 
 def open_tiff(path: Path, options: ImageOptions) -> Image | Raster:
-    with needs_extra("image"):
-        import tifffile
+    import tifffile
 
     with tifffile.TiffFile(path) as file:
         pages = [page for page in file.pages if not page.aspage().subfiletype & 5]
@@ -62,7 +51,8 @@ def _read(path: Path, file: Any, options: ImageOptions) -> Image:
     series, page = stack[0], stack[0].keyframe
     check_values(path, series.size * len(stack))
     if file.is_ome and any(plane is None for plane in series.pages):
-        raise FileError(path, "some of its planes are missing. Put all files of the set beside it.")
+        remedy = "Put all files of the set beside it."
+        raise FileError(path, "missing_slices", "some of its planes are missing.", remedy)
     values, axes = series.asarray(), series.axes
     if len(stack) > 1:
         values, axes = np.stack([values, *(one.asarray() for one in stack[1:])]), "Q" + axes
@@ -95,13 +85,7 @@ def _spacing(file: Any, page: Any, series: int, ndim: int) -> tuple[float, ...] 
     return tuple(sizes[-ndim:]) if all(0 < size < np.inf for size in sizes) else None
 
 
-def _may_be_bands(values: NDArray[Any]) -> int | None:
-    if min(values.shape) <= _FEW_PLANES:
-        return values.shape.index(min(values.shape))
-    return band_axis(values) if values.ndim == 3 else None
-
-
-def _bands_last(path: Path, values: NDArray[Any], axes: str, given: ChannelAxis) -> NDArray[Any]:
+def _bands_last(path: Path, values: NDArray[Any], axes: str, given: object) -> NDArray[Any]:
     """`axes` has tifffile's letters: samples, channels, wavelengths and lifetimes are bands, and
     Q and I are not known."""
     spare = tuple(at for at, axis in enumerate(axes) if values.shape[at] == 1 and axis not in "YX")
@@ -110,19 +94,16 @@ def _bands_last(path: Path, values: NDArray[Any], axes: str, given: ChannelAxis)
     bands = [at for at, axis in enumerate(axes) if axis in "SCEH"]
     if isinstance(given, int):
         if not -values.ndim <= given < values.ndim:
-            raise FileError(path, f"its shape is {values.shape}, with no --channel-axis {given}.")
+            problem = "its shape is {shape}, with no --channel-axis {value}."
+            raise FileError(path, "wrong_shape", problem, shape=values.shape, value=given)
         bands = [given]
-    elif (
-        given == "auto"
-        and not bands
-        and axes[0] in "QI"
-        and (axis := _may_be_bands(values)) is not None
-    ):
-        raise FileError(
-            path,
-            f"its shape is {values.shape}, and it does not say whether that is bands or slices. "
-            f"Give --channel-axis {axis} for bands, or --channel-axis none for a volume.",
-        )
+    elif given == "auto" and not bands and axes[0] in "QI":
+        few = min(values.shape) <= _FEW_PLANES
+        axis = np.argmin(values.shape) if few else band_axis(values) if values.ndim == 3 else None
+        if axis is not None:
+            problem = "its shape is {shape}, and it does not say whether that is bands or slices."
+            remedy = "Give --channel-axis {axis} for bands, or --channel-axis none for a volume."
+            raise FileError(path, "ambiguous_axes", problem, remedy, shape=values.shape, axis=axis)
     values = np.moveaxis(values, bands, range(-len(bands), 0))
     return values.reshape(*values.shape[: values.ndim - len(bands)], -1)
 
@@ -140,7 +121,8 @@ def _apply_colours(image: Image, page: Any, keep_numbers: bool) -> None:
         values = light.round().astype(values.dtype)
     elif kind == "PALETTE" and not keep_numbers:
         palette = page.colormap.T >> (8 if page.colormap.max() > 255 else 0)
-        values = coloured(values[..., 0], palette.astype(np.uint8))
+        indices = values[..., 0].astype(np.uint16)
+        values = shades(palette.astype(np.uint8), np.bincount(indices.ravel()).nonzero())[indices]
     # tifffile marks a boolean array as white for 0, so one bit per pixel is always taken as stored.
     elif kind == "MINISWHITE" and values.dtype.kind == "u" and not keep_numbers:
         values = white - values

@@ -5,10 +5,10 @@ import zipfile
 from collections.abc import Iterator
 from typing import Any
 
-from ..._utils.extras import needs_extra
+import polars as pl
+
 from . import _sheet_facts
 from ._layout import Grid
-from .frames import pl
 from .paths import FileError, check_expansion, unpacking
 from .table import find_name
 
@@ -17,8 +17,7 @@ _KIND = "an xlsx, xls or ods workbook without a password"
 
 def read_workbook(source: str, data: bytes, sheet: str | None) -> Iterator[Grid]:
     """The sheet of that name, or else the visible ones, each read when it is asked for."""
-    with needs_extra("cli"):
-        import python_calamine as calamine
+    import python_calamine as calamine
 
     with unpacking(source, _KIND):
         # calamine expands all sheets of xls and ods as it opens them.
@@ -48,7 +47,11 @@ def read_workbook(source: str, data: bytes, sheet: str | None) -> Iterator[Grid]
         if facts.uncalculated:
             advice = "Open the file in a spreadsheet, recalculate it and save it."
             raise FileError(
-                place, f"row {facts.uncalculated} has a formula with no result. {advice}"
+                place,
+                "uncalculated",
+                "row {row} has a formula with no result.",
+                advice,
+                row=facts.uncalculated,
             )
         grid = Grid(place, text_frame(rows), sheet=name, values=rows)
         if merged:

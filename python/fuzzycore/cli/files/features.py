@@ -6,10 +6,10 @@ from dataclasses import dataclass
 from datetime import date, timedelta
 
 import numpy as np
+import polars as pl
 
-from .frames import pl
 from .paths import FileError
-from .table import Table, as_text, find_name, loose
+from .table import Table, as_text, loose
 
 # By name: the categories of a column of text, or None for one of numbers.
 Columns = dict[str, list[str] | None]
@@ -69,8 +69,9 @@ def features(
                 _refuse_uncertain(table, name)
     if not columns:
         reasons = [f"{name!r} ({reason})" for name, reason in left_out.items()][:6]
-        listed = f" Left out: {', '.join(reasons)}. See --use and --separator." if reasons else ""
-        raise FileError(table.source, f"no column{' of numbers' * numbers_only} to use.{listed}")
+        problem = "no column of numbers to use." if numbers_only else "no column to use."
+        remedy = "Left out: {why}. See --use and --separator." * bool(reasons)
+        raise FileError(table.source, "no_columns", problem, remedy, why=", ".join(reasons))
     return Features(pl.DataFrame(columns), left_out)
 
 
@@ -86,8 +87,9 @@ def _refuse_uncertain(table: Table, name: str) -> None:
         reason = "all differ, so they could be IDs"
     else:
         return
-    advice = f"Give --ignore {name!r} if so, or --use {name!r} if they are measurements."
-    raise FileError(table.source, f"the whole numbers in {name!r} {reason}. {advice}", column=name)
+    problem = "the whole numbers in {column!r} {reason}."
+    remedy = "Give --ignore {column!r} if so, or --use {column!r} if they are measurements."
+    raise FileError(table.source, "ambiguous_column", problem, remedy, column=name, reason=reason)
 
 
 def columns_of(frame: pl.DataFrame) -> Columns:
@@ -104,9 +106,7 @@ def features_like(table: Table, known: Columns) -> pl.DataFrame:
     """The columns of another table, in its order, kinds and spellings."""
     columns = []
     for wanted, categories in known.items():
-        name = wanted
-        if name not in table.cells:
-            name = find_name(table.source, name, table.names, by_number=False)
+        name = table.named(wanted)
         if categories is None:
             column = table.numbers(name)
         else:

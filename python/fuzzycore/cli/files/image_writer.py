@@ -1,7 +1,7 @@
 """Labels and memberships out, in the place in the world that their image has."""
 
 import warnings
-from collections.abc import Callable, Iterable, Iterator
+from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from pathlib import Path
 from typing import Any
@@ -9,87 +9,54 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
-from ..._utils.extras import needs_extra
-from ._image import WHOLE, Image, Window
 from ._raster import Raster, gdal
-from .paths import AnyPath, FileError, extension, replacing
+from .image import WHOLE, Image, Window
+from .paths import AnyPath, FileError, check_extension, extension, replacing
 
 _OUTSIDE, _GDAL_NODATA = 255, 42113
 
 
-def output_extensions(image: Image | Raster, memberships: bool = False) -> tuple[str, ...]:
-    """The formats that lose nothing of a result for `image`, the usual one first."""
-    if image.nifti_header is not None:
-        return (".nii.gz", ".nii")
-    if memberships or image.place or len(image.shape) == 3:
-        return (".tif", ".tiff")
-    return (".tif", ".tiff", ".png")
+def check_image_output(path: AnyPath, image: Image | Raster, labels: bool) -> None:
+    """Refuse a format that would lose something of a result for `image`."""
+    allowed = [".nii.gz", ".nii"] if image.nifti_header is not None else [".tif", ".tiff"]
+    if labels and image.nifti_header is None and not image.place and len(image.shape) == 2:
+        allowed.append(".png")
+    check_extension(path, "this image's " + ("labels" if labels else "bands"), *allowed)
 
 
-def check_image_output(path: AnyPath, image: Image | Raster, memberships: bool = False) -> None:
-    """Refuse a name that the writers would refuse, before the work is done."""
-    allowed = output_extensions(image, memberships)
-    if extension(path) not in allowed:
-        what = "memberships" if memberships else "labels"
-        raise FileError(path, f"this image's {what} are written as {' or '.join(allowed)}.")
-
-
-def write_labels(
-    path: AnyPath, labels: NDArray[Any], image: Image, *, inputs: Iterable[AnyPath | None] = ()
-) -> None:
-    """Classes from 0, and −1 outside the mask. A PNG has them as indices, and is clear outside."""
-    check_image_output(path, image)
-    if extension(path) == ".png" and labels.max() >= _OUTSIDE:
-        raise FileError(path, f"a PNG holds up to {_OUTSIDE} classes. Write .tif.")
-    _write(path, labels.astype(np.int16 if labels.max() < 2**15 else np.int32), image, inputs)
-
-
-def write_memberships(
-    path: AnyPath, memberships: NDArray[Any], image: Image, *, inputs: Iterable[AnyPath | None] = ()
-) -> None:
-    """A float32 band for each class on the last axis of `memberships`, NaN outside the mask."""
-    check_image_output(path, image, memberships=True)
-    _write(path, memberships.astype(np.float32, copy=False), image, inputs)
-
-
-def _write(
-    path: AnyPath, values: NDArray[Any], image: Image, inputs: Iterable[AnyPath | None]
-) -> None:
+def write_image(path: AnyPath, values: NDArray[Any], image: Image) -> None:
+    """Labels, with −1 outside the mask; or bands of floats on the last axis, with NaN there."""
+    if extension(path) == ".png" and values.max() >= _OUTSIDE:
+        problem = "a PNG holds up to {most} classes."
+        raise FileError(path, "too_large", problem, "Write .tif.", most=_OUTSIDE)
+    if values.dtype.kind != "f":
+        values = values.astype(np.int16 if values.max() < 2**15 else np.int32)
     if image.place:
-        with raster_writer(path, image, values, inputs) as write:
+        with raster_writer(path, image, values) as write:
             write(values, WHOLE)
         return
     writers = {".png": _write_png, ".tif": _write_tiff, ".tiff": _write_tiff}
-    with replacing(path, [*inputs, image.path]) as draft:
+    with replacing(path) as draft:
         writers.get(extension(path), _write_nifti)(draft, values, image)
 
 
 @contextmanager
 def raster_writer(
-    path: AnyPath, image: Image | Raster, like: NDArray[Any], inputs: Iterable[AnyPath | None]
+    path: AnyPath, image: Image | Raster, like: NDArray[Any]
 ) -> Iterator[Callable[[NDArray[Any], Window], None]]:
     """A function that writes windows of a GeoTIFF, whose type and bands are those of `like`."""
     (height, width), is_float = image.shape, like.dtype.kind == "f"
-    settings = {"height": height, "width": width, "count": np.atleast_3d(like).shape[-1]}
+    settings: Any = {"height": height, "width": width, "count": np.atleast_3d(like).shape[-1]}
     # Memberships hardly shrink, and take long to.
-    kind: Any = (
+    settings |= (
         {"nodata": np.nan} if is_float else {"nodata": -1, "compress": "deflate", "zlevel": 1}
     )
-    kind["tiled"] = isinstance(image, Raster) and image.file.block_shapes[0][1] < width
-    with replacing(path, [*inputs, image.path]) as draft, gdal(), warnings.catch_warnings():
+    settings |= {"tiled": image.block[1] < width, "bigtiff": "if_safer", **image.place}
+    with replacing(path) as draft, gdal(), warnings.catch_warnings():
         import rasterio
 
         warnings.simplefilter("ignore", rasterio.errors.NotGeoreferencedWarning)
-        with rasterio.open(
-            draft,
-            "w",
-            "GTiff",
-            dtype=like.dtype,
-            bigtiff="if_safer",
-            **settings,
-            **kind,
-            **image.place,
-        ) as file:
+        with rasterio.open(draft, "w", "GTiff", dtype=like.dtype, **settings) as file:
 
             def write(values: NDArray[Any], window: Window) -> None:
                 spans = window[0].indices(height)[:2], window[1].indices(width)[:2]
@@ -100,8 +67,7 @@ def raster_writer(
 
 
 def _write_png(draft: Path, labels: NDArray[Any], image: Image) -> None:
-    with needs_extra("image"):
-        from PIL.Image import fromarray
+    from PIL.Image import fromarray
 
     picture = fromarray(np.where(labels < 0, _OUTSIDE, labels).astype(np.uint8))
     greys = np.zeros(256, np.uint8)
@@ -111,8 +77,7 @@ def _write_png(draft: Path, labels: NDArray[Any], image: Image) -> None:
 
 
 def _write_tiff(draft: Path, values: NDArray[Any], image: Image) -> None:
-    with needs_extra("image"):
-        import tifffile
+    import tifffile
 
     axes = "ZYX"[-len(image.shape) :]
     has_bands = values.ndim > len(axes) and values.shape[-1] > 1
@@ -123,7 +88,6 @@ def _write_tiff(draft: Path, values: NDArray[Any], image: Image) -> None:
         values if has_bands else values.reshape(image.shape),
         photometric="minisblack",
         planarconfig="contig" if has_bands else None,
-        # Memberships hardly shrink, and take long to.
         compression=None if values.dtype.kind == "f" else "zlib",
         metadata={"axes": axes + "S" * has_bands} | ({"spacing": steps[0]} if steps else {}),
         resolution=(1 / steps[-1], 1 / steps[-2]) if steps else None,
@@ -134,8 +98,7 @@ def _write_tiff(draft: Path, values: NDArray[Any], image: Image) -> None:
 
 
 def _write_nifti(draft: Path, values: NDArray[Any], image: Image) -> None:
-    with needs_extra("image"):
-        import nibabel
+    import nibabel
 
     source = image.nifti_header
     if values.ndim > len(image.shape) == 2:

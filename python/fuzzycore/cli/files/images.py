@@ -7,23 +7,14 @@ from typing import Any
 
 import numpy as np
 
+from ..._utils.extras import needs_extra
 from ..._utils.types import Flags
-from ._image import (
-    WHOLE,
-    ChannelAxis,
-    Image,
-    ImageOptions,
-    Window,
-    check_values,
-    failing_on_logged_errors,
-)
 from ._pictures import read_picture
 from ._raster import LARGE_VALUES, Raster
 from ._scans import oriented_like, read_dicom, read_nifti
 from ._tiff import open_tiff
+from .image import WHOLE, Image, ImageOptions, Window, check_values, decoding
 from .paths import AnyPath, FileError, extension, read_bytes, unpacking
-
-__all__ = ["ChannelAxis", "Image", "ImageOptions", "Scene", "Window", "read_image", "read_overlay"]
 
 _GDAL_DRIVERS = {".jp2": "JP2OpenJPEG", ".img": "HFA"}
 
@@ -38,17 +29,12 @@ class Scene:
         self.parts = [first, *(_aligned(_open(Path(path), options), first) for path in paths[1:])]
         self.shape, self.bands = first.shape, sum(part.bands for part in self.parts)
         self.notes = list(dict.fromkeys(note for part in self.parts for note in part.notes))
-        self.mask = None if mask is None else _open_overlay(mask, first)
+        self.mask = None if mask is None else open_overlay(mask, first)
 
     @property
     def is_large(self) -> bool:
         """Whether it should be read a window at a time."""
         return isinstance(self.first, Raster) and math.prod(self.shape) * self.bands > LARGE_VALUES
-
-    @property
-    def block(self) -> tuple[int, int]:
-        """The rows and columns that a large raster stores together."""
-        return self.first.file.block_shapes[0] if isinstance(self.first, Raster) else (1, 1)
 
     def read(self, window: Window = WHOLE) -> Image:
         if window == WHOLE:
@@ -62,28 +48,13 @@ class Scene:
         if self.mask is not None:
             image.narrow(_inside(self.mask.read(window)))
             if window == WHOLE and image.mask is not None and not image.mask.any():
-                raise FileError(
-                    self.mask.path, "the mask leaves nothing. It must be non-zero inside."
-                )
-        image.notes = self.notes
+                problem = "the mask leaves nothing. It must be non-zero inside."
+                raise FileError(self.mask.path, "empty_mask", problem)
         return image
 
 
-def read_image(
-    paths: AnyPath | list[str], options: ImageOptions | None = None, mask: AnyPath | None = None
-) -> Image:
-    """The whole image in a file or DICOM folder, or in several as bands."""
-    return Scene(
-        paths if isinstance(paths, list) else [paths], options or ImageOptions(), mask
-    ).read()
-
-
-def read_overlay(path: AnyPath, image: Image) -> Image:
-    """The stored numbers of a file of labels, which must lie on the grid of `image`."""
-    return _open_overlay(path, image).read()
-
-
-def _open_overlay(path: AnyPath, image: Image | Raster) -> Image | Raster:
+def open_overlay(path: AnyPath, image: Image | Raster) -> Image | Raster:
+    """The stored numbers of a mask or of labels, which must lie on the grid of `image`."""
     options = ImageOptions(None if len(image.shape) == 3 else "auto", stored=True)
     return _aligned(_open(Path(path), options), image)
 
@@ -100,30 +71,35 @@ def _inside(drawn: Image) -> Flags:
     return drawn.mask if is_painted else drawn.mask & inside
 
 
+@needs_extra("image")
 def _open(path: Path, options: ImageOptions) -> Image | Raster:
     start, suffix = b"" if path.is_dir() else read_bytes(path, 132), extension(path)
     image: Image | Raster
     if suffix in (".nii", ".nii.gz"):
-        with unpacking(path, "a NIfTI scan"), failing_on_logged_errors("nibabel.global"):
+        with decoding(path, "a NIfTI scan", "nibabel.global"):
             image = read_nifti(path)
     elif path.is_dir() or start[128:] == b"DICM":
         with unpacking(path, "a DICOM series that pydicom can decode"):
             image = read_dicom(path, options)
     elif start[:4] in (b"II*\0", b"MM\0*", b"II+\0", b"MM\0+"):
-        with unpacking(path, "a TIFF image"), failing_on_logged_errors("tifffile"):
+        with decoding(path, "a TIFF image", "tifffile"):
             image = open_tiff(path, options)
     elif start.startswith((b"\x89PNG", b"\xff\xd8\xff")):
-        with unpacking(path, "a PNG or JPEG image"), failing_on_logged_errors("imagecodecs"):
+        with decoding(path, "a PNG or JPEG image", "imagecodecs"):
             image = read_picture(path, options, is_png=start.startswith(b"\x89"))
     elif suffix in _GDAL_DRIVERS:
         with unpacking(path, "a JPEG 2000 or Erdas raster"):
             image = Raster(path, options, _GDAL_DRIVERS[suffix])
     else:
-        raise FileError(path, "it is not a PNG, JPEG, TIFF, JPEG 2000, NIfTI or DICOM image.")
+        problem = "it is not a PNG, JPEG, TIFF, JPEG 2000, NIfTI or DICOM image."
+        raise FileError(path, "wrong_format", problem)
     if len(image.shape) not in (2, 3) or 0 in image.shape:
-        raise FileError(path, f"its shape is {image.shape}. Give one picture or one volume.")
+        remedy = "Give one picture or one volume."
+        raise FileError(path, "wrong_shape", "its shape is {value}.", remedy, value=image.shape)
     if (dtype := image.read((slice(1), slice(1))).values.dtype).kind not in "biuf":
-        raise FileError(path, f"its values are {dtype}, and must be real numbers.")
+        raise FileError(
+            path, "not_numeric", "its values are {value}, not real numbers.", value=dtype
+        )
     return image
 
 
@@ -141,9 +117,11 @@ def _aligned(other: Image | Raster, image: Image | Raster) -> Image | Raster:
         same = np.allclose(np.linalg.solve(wanted, own @ corners), corners, rtol=0, atol=0.1)
         systems = other.place.get("crs"), image.place.get("crs")
         same = same and (None in systems or systems[0] == systems[1])
-    advice = f"Resample it to the grid of {image.path}."
-    if other.shape != image.shape:
-        raise FileError(other.path, f"its shape is {other.shape}, not {image.shape}. {advice}")
-    if not same:
-        raise FileError(other.path, f"its affine or coordinates put it in another place. {advice}")
+    if other.shape != image.shape or not same:
+        problem = "its shape is {value}, not {wanted}."
+        if other.shape == image.shape:
+            problem = "its affine or coordinates put it in another place."
+        fields = {"value": other.shape, "wanted": image.shape, "image": image.path}
+        remedy = "Resample it to the grid of {image}."
+        raise FileError(other.path, "other_grid", problem, remedy, **fields)
     return other

@@ -1,9 +1,9 @@
 """A square matrix whose first column names the rows."""
 
 import numpy as np
+import polars as pl
 from numpy.typing import NDArray
 
-from .frames import pl
 from .paths import FileError
 from .table import Table, loose
 
@@ -20,34 +20,36 @@ def matrix(table: Table, empty: float | None = None) -> tuple[list[str], NDArray
     first = names[0]
     named = table.kind(first) == "nominal" or table.unit(first)
     if named or (len(names) == len(table) + 1 and table.has_header):
-        labels = _labels(table, names.pop(0))
+        labels = row_names(table, names.pop(0))
+        given = pl.Series(labels)
+        if (wrong := (given == "") | ~given.is_first_distinct()).any():
+            raise unnamed_row(table, first, wrong.arg_true()[0])
     else:
         labels = names if table.has_header else [str(at + 1) for at in range(len(names))]
     if len(names) != len(table):
-        shape = f"{len(table)} rows and {len(names)} columns of values"
-        raise FileError(table.source, f"a relation must be square, and this has {shape}.")
+        problem = "a relation is square, and this has {rows} rows and {value} columns of values."
+        raise FileError(table.source, "wrong_shape", problem, rows=len(table), value=len(names))
     if table.has_header:
         # Exact names first: "a" and "A" may both be labels.
         columns = {loose(name): name for name in names} | {name: name for name in names}
         names = [columns.get(label) or columns.get(loose(label), "") for label in labels]
         if len(set(names) - {""}) < len(names):
             at = next(at for at, name in enumerate(names) if not name or name in names[:at])
-            raise table.error(first, at, "has no column of its own name.")
+            raise table.error(first, at, "unknown_name", "has no column of its own name.")
     values = pl.DataFrame([table.numbers(name) for name in names]).to_numpy(writable=True)
     if (gaps := np.isnan(values)).any():
         if empty is None:
             row, column = np.argwhere(gaps)[0]
             advice = "Write 0 for no relation, or give --symmetric for half a matrix."
-            raise table.error(names[column], int(row), f"needs a number. {advice}")
+            raise table.error(names[column], int(row), "missing_value", "needs a number.", advice)
         values[gaps] = empty
     return labels, values
 
 
-def _labels(table: Table, name: str) -> list[str]:
-    labels = [" ".join(label.split()) for label in table.labels(name)]
-    seen = set()
-    for at, label in enumerate(labels):
-        if not label or label in seen:
-            raise table.error(name, at, "cannot name this row. Each needs a name of its own.")
-        seen.add(label)
-    return labels
+def row_names(table: Table, name: str) -> list[str]:
+    return [" ".join(label.split()) for label in table.labels(name)]
+
+
+def unnamed_row(table: Table, name: str, position: int) -> FileError:
+    remedy = "Each needs a name of its own."
+    return table.error(name, position, "unnamed_row", "cannot name this row.", remedy)

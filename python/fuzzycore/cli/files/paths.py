@@ -9,19 +9,24 @@ from typing import Any
 
 from ..._utils.drafts import naming_file, replacing_file
 from ..._utils.messages import InputError
+from .._progress import doing
 
 AnyPath = str | os.PathLike[str]
 
-MAX_BYTES = 2**31
+MAX_BYTES, MAX_CELLS = 2**31, 200_000_000
+# The memory of a cell of text, short or empty.
+CELL_BYTES = 16
 # Any file may expand to this size. Beyond it, only as far as real tables do, and to the maximum.
 _SAFE_BYTES, _MOST_RATIO, _MOST_EXPANDED = 2**27, 200, 2**32
 
 
 class FileError(InputError):
-    """What is wrong with a user's file. Only the command reads files, so it is worded once."""
+    """What is wrong with a user's file, or with a sheet of it: the `source`."""
 
-    def __init__(self, source: object, problem: str, **fields: Any) -> None:
-        super().__init__("bad_file", "{source}: {what}", source=source, what=problem, **fields)
+    def __init__(
+        self, source: object, kind: str, problem: str, remedy: str = "", /, **fields: Any
+    ) -> None:
+        super().__init__(kind, "{source}: " + problem, remedy, source=source, **fields)
 
 
 def read_bytes(path: AnyPath, count: int) -> bytes:
@@ -30,12 +35,12 @@ def read_bytes(path: AnyPath, count: int) -> bytes:
         # Reading sets aside all that is asked for. A pipe has no size.
         data = file.read(min(count, os.fstat(file.fileno()).st_size or count))
     if not data:
-        raise FileError(path, "the file is empty.")
+        raise FileError(path, "empty_file", "the file is empty.")
     return data
 
 
 @contextmanager
-def unpacking(path: AnyPath, kind: str) -> Iterator[None]:
+def unpacking(path: AnyPath, expected: str) -> Iterator[None]:
     """Around a library that parses a file: libraries fail on damage in any way they like."""
     try:
         with warnings.catch_warnings(action="ignore"):
@@ -44,22 +49,22 @@ def unpacking(path: AnyPath, kind: str) -> Iterator[None]:
         raise
     except BaseException as error:  # A panic in Rust is no Exception.
         reason = str(error).strip().partition("\n")[0][:120] or type(error).__name__
-        raise FileError(path, f"it is damaged, or is not {kind} ({reason}).") from error
+        problem = "it is damaged, or is not {expected} ({reason})."
+        raise FileError(path, "damaged", problem, expected=expected, reason=reason) from error
 
 
 def check_size(path: AnyPath, size: int, limit: int, unit: str) -> None:
     if size > limit:
-        raise FileError(path, f"it holds {size:,} {unit}, and the limit is {limit:,}.")
+        problem = "it holds {value:,} {unit}, and the limit is {limit:,}."
+        raise FileError(path, "too_large", problem, value=size, unit=unit, limit=limit)
 
 
 def check_expansion(path: AnyPath, expanded: int, stored: int) -> None:
     """Refuse a table that would take far more memory than its size on disk suggests."""
     if expanded > (limit := min(max(_SAFE_BYTES, _MOST_RATIO * stored), _MOST_EXPANDED)):
-        raise FileError(
-            path,
-            f"it expands to {expanded / 2**20:,.0f} MiB or more, and the limit for a file of its "
-            f"size is {limit / 2**20:,.0f} MiB. Look for a very long row or a far-off cell.",
-        )
+        problem = "it expands to {value:,} MiB or more, and a file of its size may reach {limit:,}."
+        remedy = "Look for a very long row or a far-off cell."
+        raise FileError(path, "too_large", problem, remedy, value=expanded >> 20, limit=limit >> 20)
 
 
 def _same(first: AnyPath, second: AnyPath) -> bool:
@@ -68,31 +73,34 @@ def _same(first: AnyPath, second: AnyPath) -> bool:
     return os.path.realpath(first) == os.path.realpath(second)
 
 
-def check_outputs(outputs: Iterable[AnyPath | None], inputs: Iterable[AnyPath | None]) -> None:
-    """Refuse outputs that are an input, or each other, or cannot be written. None is skipped.
-
-    Call it before the work, with every path that the command was given.
-    """
-    taken = [(path, "an input") for path in inputs if path is not None]
+def check_outputs(outputs: Iterable[AnyPath], inputs: Iterable[AnyPath]) -> None:
+    """Refuse outputs that are an input, or each other, or cannot be written."""
+    taken = dict.fromkeys(inputs, "an input")
     for path in outputs:
-        if path is None:
-            continue
         target = Path(os.path.realpath(path))
-        for other, role in taken:
+        for other, role in taken.items():
             if _same(target, other):
-                raise FileError(path, f"that is {role}. Choose another name for the output.")
+                remedy = "Choose another name for the output."
+                raise FileError(path, "output_taken", "that is {role}.", remedy, role=role)
         if target.exists() and not target.is_file():
-            raise FileError(path, "that is a folder or a device. Give the output a file name.")
+            remedy = "Give the output a file name."
+            raise FileError(path, "cannot_write", "that is a folder or a device.", remedy)
         if not target.parent.is_dir():
-            raise FileError(path, "its folder does not exist.")
+            raise FileError(path, "cannot_write", "its folder does not exist.")
         if not all(os.access(at, os.W_OK) for at in (target, target.parent) if at.exists()):
-            raise FileError(path, "it is read-only, or its folder is.")
-        taken.append((path, "already an output"))
+            raise FileError(path, "cannot_write", "it is read-only, or its folder is.")
+        taken[path] = "already an output"
 
 
-def replacing(path: AnyPath, inputs: Iterable[AnyPath | None]) -> AbstractContextManager[Path]:
+def check_extension(path: AnyPath, what: str, *allowed: str) -> None:
+    if extension(path) not in allowed:
+        problem, endings = "{what} must be written as {endings}.", " or ".join(allowed)
+        raise FileError(path, "wrong_format", problem, what=what, endings=endings)
+
+
+def replacing(path: AnyPath) -> AbstractContextManager[Path]:
     """A draft to write, with the extension of `path`. It becomes `path` if the block succeeds."""
-    check_outputs([path], inputs)
+    doing(f"Writing {path}")
     return replacing_file(path, extension(path))
 
 

@@ -5,9 +5,11 @@ from collections.abc import Iterable, Mapping
 from contextlib import suppress
 from typing import NamedTuple
 
+import polars as pl
+
 from ...decision import LABEL_COLUMN, fuzzy_number, role_of, setting_of
 from .features import identifier
-from .frames import pl
+from .labelled import row_names, unnamed_row
 from .paths import FileError
 from .table import Table, loose
 
@@ -53,7 +55,7 @@ def ratings(
     texts = [name for name in names if table.kind(name) != "number"]
     rated = dict.fromkeys(names, 1.0) | {name: _rated_share(table, name, scale) for name in texts}
     label = _label_column(table, names, rated)
-    labels = _tidy(table, label) if label else [f"row {row}" for row in table.rows]
+    labels = row_names(table, label) if label else [f"row {row}" for row in table.rows]
     settings = [at for at, name in enumerate(labels) if setting_of(name)]
     columns = {}
     for name in names:
@@ -64,9 +66,11 @@ def ratings(
         else:
             columns[name] = _cells(table, name)
     if not columns:
-        raise FileError(table.source, "it needs a column of names, and a column per criterion.")
+        problem = "it needs a column of names, and a column per criterion."
+        raise FileError(table.source, "no_columns", problem)
     if LABEL_COLUMN in columns:
-        raise FileError(table.source, f"rename column {LABEL_COLUMN!r}, or give --ignore for it.")
+        problem = "rename column {column!r}, or give --ignore for it."
+        raise FileError(table.source, "reserved_name", problem, column=LABEL_COLUMN)
     seen, long = set(), any(map(role_of, columns))
     for at, (name, *cells) in enumerate(zip(labels, *columns.values(), strict=True)):
         directions = not _DIRECTIONS.isdisjoint(map(str.lower, cells))
@@ -77,7 +81,7 @@ def ratings(
                 if text.endswith("%") or (not column[at] and setting_of(name) != "weights"):
                     column[at] = text
         if label and ((name in seen and not long) or not (name or directions)):
-            raise table.error(label, at, "cannot name this row. Each needs a name of its own.")
+            raise unnamed_row(table, label, at)
         seen.add(name)
     return Sheet(labels, columns)
 
@@ -98,12 +102,14 @@ def comparisons(table: Table) -> Sheet:
     first, *names = _labels_first(table)
     if len(names) != len(table):
         problem = "comparisons need a row and a column for each criterion, with their names."
-        raise FileError(table.source, problem)
+        raise FileError(table.source, "wrong_shape", problem)
     for name in names:
         for at, value in enumerate(table.stored(name) or ()):
             if hasattr(value, "year"):
-                raise table.error(name, at, "is a date. To enter a third, type =1/3.")
-    return Sheet(_tidy(table, first), {name: _cells(table, name) for name in names})
+                raise table.error(
+                    name, at, "not_numeric", "is a date. To enter a third, type =1/3."
+                )
+    return Sheet(row_names(table, first), {name: _cells(table, name) for name in names})
 
 
 def _labels_first(table: Table) -> list[str]:
@@ -178,16 +184,12 @@ def _repeats(table: Table, name: str) -> bool:
     return table.labels(name).n_unique() < len(table)
 
 
-def _tidy(table: Table, name: str) -> list[str]:
-    return [" ".join(label.split()) for label in table.labels(name)]
-
-
 def _cells(table: Table, name: str) -> list[str]:
     texts = table.labels(name)
     # A column of directions may have dashes, and an expert may be called NA.
     verbatim = role_of(name) or (setting_of(name) == "directions" and "+" in texts)
     if verbatim and table.kind(name) != "number":
-        return _tidy(table, name)
+        return row_names(table, name)
     table.refuse_ambiguous(name)
     cells = []
     numbers, missing = table.parse(name).numbers, table.is_missing(texts)
@@ -196,7 +198,7 @@ def _cells(table: Table, name: str) -> list[str]:
             parts = list(map(int, text.split(",")))
             if parts == sorted(parts):
                 problem = "could be one number or several. Add ( ) or drop the commas."
-                raise table.error(name, at, problem)
+                raise table.error(name, at, "ambiguous_number", problem)
         if number is not None:
             text = repr(number).removesuffix(".0")
         elif ";" in text:

@@ -4,10 +4,11 @@ import gzip
 import io
 import re
 from collections.abc import Iterator
-from dataclasses import dataclass
 from pathlib import Path
 
 from ..._utils.text import printable
+from .._progress import doing
+from ..commands.shared import Reading
 from ._arff import read_arff
 from ._delimited import decode, read_delimited
 from ._layout import Grid, drop_summaries, find_table
@@ -17,38 +18,15 @@ from .paths import MAX_BYTES, AnyPath, FileError, check_expansion, check_size, r
 from .table import Table
 
 
-@dataclass(frozen=True)
-class ReadOptions:
-    """The command's options of the same names. What is None is found from the file."""
-
-    encoding: str | None = None
-    separator: str | None = None
-    decimal: str | None = None
-    sheet: str | None = None
-    header_row: int | None = None
-    missing: list[str] | None = None
-
-    def __post_init__(self) -> None:
-        if self.separator in ("tab", "\\t"):
-            object.__setattr__(self, "separator", "\t")
-        if self.separator not in (None, *",;\t| :~^"):
-            raise ValueError(f"--separator must be tab or in ',;| :~^', got {self.separator!r}.")
-        if self.decimal not in (None, ".", ","):
-            raise ValueError(f"--decimal must be '.' or ',', got {self.decimal!r}.")
-        if self.header_row is not None and self.header_row < 0:
-            raise ValueError(f"--header-row must be 0 or more, got {self.header_row}.")
-
-
-def read_table(path: AnyPath, options: ReadOptions | None = None) -> Table:
+def read_table(path: AnyPath, options: Reading | None = None) -> Table:
     """The table in a file. Of several sheets, the first that holds one."""
     return read_sheets(path, options, every=False)[0]
 
 
-def read_sheets(
-    path: AnyPath, options: ReadOptions | None = None, every: bool = True
-) -> list[Table]:
+def read_sheets(path: AnyPath, options: Reading | None = None, every: bool = True) -> list[Table]:
     """A table for each visible sheet that holds one. Other formats have a single table."""
-    source, options = str(path), options or ReadOptions()
+    source, options = str(path), options or Reading()
+    doing(f"Reading {path}")
     if Path(path).is_file():
         check_size(path, Path(path).stat().st_size, MAX_BYTES, "bytes")
     data = read_bytes(path, MAX_BYTES)
@@ -73,7 +51,7 @@ def read_sheets(
             tables = [find_table(grid, options.header_row)]
         tables[0].notes[:0] = notes
     for table in tables:
-        table.path, table.mark = Path(path), table.mark or options.decimal
+        table.mark = table.mark or options.decimal
         if options.missing is not None:
             table.missing = [word.strip() for one in options.missing for word in one.split(",")]
         drop_summaries(table)
@@ -81,9 +59,7 @@ def read_sheets(
     return tables
 
 
-def _with_tables(
-    source: str, grids: Iterator[Grid], options: ReadOptions, every: bool
-) -> list[Grid]:
+def _with_tables(source: str, grids: Iterator[Grid], options: Reading, every: bool) -> list[Grid]:
     tables, narrow = [], []
     for grid in grids:
         counts = [column.count() for column in grid.cells]
@@ -96,7 +72,7 @@ def _with_tables(
             narrow.append(grid)
     chosen = tables or sorted(narrow, key=lambda grid: -grid.cells.height)[:1]
     if not chosen:
-        raise FileError(source, "it has no rows of data.")
+        raise FileError(source, "no_rows", "it has no rows of data.")
     if every and tables:
         chosen[0].notes += [f"Skipped {grid.source}, which holds no table." for grid in narrow]
     elif options.sheet is None and chosen[0].source != source:

@@ -6,11 +6,11 @@ import unicodedata
 from collections.abc import Callable, Iterable, Sequence
 from dataclasses import dataclass, field
 from functools import cached_property
-from pathlib import Path
 from typing import Any, Literal, NamedTuple
 
+import polars as pl
+
 from . import _numbers
-from .frames import pl
 from .paths import FileError
 
 Kind = Literal["number", "nominal", "empty"]
@@ -42,7 +42,6 @@ class Table:
     has_header: bool = True
     # What was skipped or assumed, as printable lines for the user.
     notes: list[str] = field(default_factory=list)
-    path: Path | None = None
     # The decimal mark if it is known, and whether 1.234 is a fraction unless other cells say not.
     mark: str | None = None
     point_is_usual: bool = True
@@ -59,7 +58,7 @@ class Table:
 
     def __post_init__(self) -> None:
         if self.cells.is_empty():
-            raise FileError(self.source, "it has no rows of data.")
+            raise FileError(self.source, "no_rows", "it has no rows of data.")
         tidy = (" ".join(unicodedata.normalize("NFC", title).split()) for title in self.titles)
         # polars would take these names for patterns.
         tidy = (f"[{name}]" if re.fullmatch(r"\^.*\$|\*", name) else name for name in tidy)
@@ -77,6 +76,14 @@ class Table:
     def find(self, typed: str) -> str:
         """The column that the user means: by name, in any case, or else by number from 1."""
         return typed if typed in self.cells else find_name(self.source, typed, self.names)
+
+    def named(self, name: str) -> str:
+        """The column that a model means: by name, in any case."""
+        return (
+            name
+            if name in self.cells
+            else find_name(self.source, name, self.names, by_number=False)
+        )
 
     def kind(self, name: str) -> Kind:
         """What a column is meant to hold. One of numbers may still have a typo."""
@@ -115,14 +122,17 @@ class Table:
         if len(invalid):
             more = f" (and {len(invalid) - 1:,} more)" if len(invalid) > 1 else ""
             if re.match(_numbers.NUMBER[","] + "|" + _numbers.NUMBER["."], invalid[0].strip()):
-                advice = f"The table's decimal mark is {self.decimal_mark!r}; see --decimal."
-            elif unit := self.unit(name):
-                advice = f"The column is in {unit}. {advice}"
+                advice = "The table's decimal mark is {mark!r}; see --decimal."
+            elif self.unit(name):
+                advice = "The column is in {unit}. " + advice
             elif positions[0] == 0 and all(
                 self.parse(other).numbers[0] is None for other in self.names
             ):
                 advice += " If the row holds units or names, delete it or give --header-row."
-            raise self.error(name, positions[0], f"is not a number{more}. {advice}")
+            fields = {"more": more, "mark": self.decimal_mark, "unit": self.unit(name)}
+            raise self.error(
+                name, positions[0], "not_numeric", "is not a number{more}.", advice, **fields
+            )
         self.refuse_ambiguous(name)
         return numbers
 
@@ -154,13 +164,13 @@ class Table:
         """A column as names: trimmed text, in which "NA" is a name like any other."""
         return as_text(self.cells[name]).str.strip_chars().str.normalize("NFC").fill_null("")
 
-    def error(self, name: str, position: int, problem: str) -> FileError:
-        """An error that starts with a cell's row, column and value."""
+    def error(self, name: str, position: int, kind: str, *words: str, **fields: Any) -> FileError:
+        """An error whose problem and remedy, `words`, follow a cell's row, column and value."""
         value = self.labels(name)[position]
         shown = repr(value if len(value) <= 40 else value[:40] + "…") if value else "the empty cell"
-        place = f"row {self.rows[position]}, column {name!r}"
-        fields = {"row": self.rows[position], "column": name, "value": value}
-        return FileError(self.source, f"{place}: {shown} {problem}", **fields)
+        fields |= {"row": self.rows[position], "column": name, "value": value, "shown": shown}
+        problem = "row {row}, column {column!r}: {shown} " + words[0]
+        return FileError(self.source, kind, problem, *words[1:], **fields)
 
     def parse(self, name: str) -> Parsed:
         """A column's numbers and its other cells, with no complaint about those."""
@@ -242,7 +252,7 @@ class Table:
         ambiguous = _numbers.bare(self._typed(name)).str.contains(_numbers.AMBIGUOUS).arg_true()
         if len(ambiguous):
             problem = "could have a decimal or a thousands mark. Give --decimal . or --decimal ,"
-            raise self.error(name, ambiguous[0], problem)
+            raise self.error(name, ambiguous[0], "ambiguous_number", problem)
 
 
 def as_text(column: pl.Series) -> pl.Series:
@@ -280,12 +290,15 @@ def find_name(
     matches = [name for name in names if loose(name) == loose(typed)]
     if len(matches) == 1:
         return matches[0]
+    fields = {"what": what, "value": typed}
     if matches:
-        raise FileError(source, f"{what} {typed!r} could be {' or '.join(map(repr, matches))}.")
+        problem, both = "{what} {value!r} could be {names}.", " or ".join(map(repr, matches))
+        raise FileError(source, "ambiguous_name", problem, names=both, **fields)
     if by_number and typed.isdecimal() and 1 <= int(typed) <= len(names):
         return names[int(typed) - 1]
     spellings = {loose(name): name for name in names}
     close = difflib.get_close_matches(loose(typed), spellings, 1)
-    guess = f" Did you mean {spellings[close[0]]!r}?" if close else ""
+    remedy = "Did you mean {guess!r}? It has {names}" if close else "It has {names}"
     listed = ", ".join(map(repr, names[:12])) + (", …" if len(names) > 12 else ".")
-    raise FileError(source, f"it has no {what} {typed!r}.{guess} It has {listed}")
+    fields |= {"guess": spellings[close[0]] if close else "", "names": listed}
+    raise FileError(source, "unknown_name", "it has no {what} {value!r}.", remedy, **fields)

@@ -2,15 +2,14 @@
 
 import datetime
 import math
-from collections.abc import Iterable, Mapping
+from collections.abc import Mapping
 from decimal import Decimal
 from itertools import chain
-from pathlib import Path
 from typing import Any
 
-from ..._utils.extras import needs_extra
-from .frames import pl
-from .paths import AnyPath, FileError, extension, replacing
+import polars as pl
+
+from .paths import AnyPath, FileError, check_extension, extension, replacing
 from .table import Table, as_text, unique_names
 
 _SHEET_ROWS, _SHEET_COLUMNS, _CELL_LENGTH = 1_048_575, 16_384, 32_767
@@ -39,62 +38,39 @@ _FORMATS = {
 
 def check_table_output(path: AnyPath, rows: int = 0, columns: int = 0) -> None:
     """Refuse a name that `write_table` would refuse, before the work is done."""
-    if extension(path) not in (".csv", ".xlsx"):
-        raise FileError(path, "a table is written as .csv or .xlsx. End the name in one of those.")
+    check_extension(path, "a table", ".csv", ".xlsx")
     if extension(path) == ".xlsx" and (rows > _SHEET_ROWS or columns > _SHEET_COLUMNS):
-        raise FileError(path, f"{rows:,} rows by {columns:,} do not fit in a sheet. Write .csv.")
+        problem = "{rows:,} rows by {columns:,} do not fit in a sheet."
+        raise FileError(path, "too_large", problem, "Write .csv.", rows=rows, columns=columns)
 
 
-def write_table(
-    path: AnyPath,
-    columns: Mapping[str, Any],
-    beside: Table | None = None,
-    *,
-    inputs: Iterable[AnyPath | None] = (),
-) -> list[str]:
+def write_table(path: AnyPath, columns: Mapping[str, Any], beside: Table | None = None) -> None:
     """Write `columns` (arrays, lists or series), after those of `beside` if it is given.
 
-    NaN and None are empty cells. Neither `inputs` nor the file of `beside` is ever replaced.
-    Returns the names that the new columns got: a taken one has "(2)" added.
+    NaN and None are empty cells. A name that is taken has "(2)" added.
     """
-    names = unique_names(columns, beside.names if beside else ())
+    titles = unique_names(columns, beside.names if beside else ())
+    if beside:
+        titles[:0] = beside.titles if beside.has_header else beside.names
     new = [pl.Series(values) for values in columns.values()]
     new = [column.fill_nan(None) if column.dtype.is_float() else column for column in new]
-    rows = len(beside or new[0])
-    if any(len(column) != rows for column in new):
-        raise ValueError("The columns to write must have one value for each row.")
-    titles = names
-    if beside:
-        titles = [*(beside.titles if beside.has_header else beside.names), *names]
-        inputs = [*inputs, beside.path]
-    check_table_output(path, rows, len(titles))
-    with replacing(path, inputs) as draft:
-        if extension(path) == ".csv":
-            old = [_for_csv(beside, name) for name in beside.names] if beside else []
-            # Decimal commas are kept, so the file is written as their users' spreadsheets do.
-            _write_csv(
-                draft,
-                titles,
-                old + list(map(_defused, new)),
-                bool(beside and beside.decimal_mark == ","),
-            )
-        else:
-            kept = [_for_sheet(beside, name) for name in beside.names] if beside else []
-            _write_xlsx(path, draft, {"Sheet1": (titles, kept + [one.to_list() for one in new])})
-    return names
+    check_table_output(path, len(beside or new[0]), len(titles))
+    if extension(path) == ".csv":
+        old = [_for_csv(beside, name) for name in beside.names] if beside else []
+        # Decimal commas are kept, so the file is written as their users' spreadsheets do.
+        comma = bool(beside and beside.decimal_mark == ",")
+        _write_csv(path, titles, old + list(map(_defused, new)), comma)
+    else:
+        kept = [_for_sheet(beside, name) for name in beside.names] if beside else []
+        _write_xlsx(path, {"Sheet1": (titles, kept + [one.to_list() for one in new])})
 
 
-def write_workbook(
-    path: AnyPath, sheets: Mapping[str, Mapping[str, Any]], *, inputs: Iterable[AnyPath | None] = ()
-) -> None:
+def write_workbook(path: AnyPath, sheets: Mapping[str, Mapping[str, list[Any]]]) -> None:
     """An xlsx file from the columns of each sheet, whose name must be one that Excel allows."""
-    tables = {}
-    for name, columns in sheets.items():
-        cells = [one.tolist() if hasattr(one, "tolist") else list(one) for one in columns.values()]
-        check_table_output(path, len(cells[0]), len(cells))
-        tables[name] = list(columns), list(map(_as_figures, cells))
-    with replacing(path, inputs) as draft:
-        _write_xlsx(path, draft, tables)
+    tables = {name: (list(x), list(map(_as_figures, x.values()))) for name, x in sheets.items()}
+    for _, columns in tables.values():
+        check_table_output(path, len(columns[0]), len(columns))
+    _write_xlsx(path, tables)
 
 
 def _as_figures(cells: list[Any]) -> list[Any]:
@@ -152,23 +128,20 @@ def _defused(column: pl.Series) -> pl.Series:
     return text.clone().scatter(risky, "'" + text[risky]) if len(risky) else text
 
 
-def _write_csv(draft: Path, titles: list[str], columns: list[pl.Series], comma: bool) -> None:
+def _write_csv(path: AnyPath, titles: list[str], columns: list[pl.Series], comma: bool) -> None:
     # The header is a row of its own, since titles may be empty or repeat.
     header = _defused(pl.Series([title or None for title in titles], dtype=pl.String))
     body = [column.alias(str(at)) for at, column in enumerate(columns)]
-    with draft.open("wb") as file:
+    with replacing(path) as draft, draft.open("wb") as file:
         for frame in header.to_frame().transpose(), pl.DataFrame(body):
             separator = ";" if comma else ","
             frame.write_csv(file, include_header=False, separator=separator, decimal_comma=comma)
 
 
-def _write_xlsx(
-    path: AnyPath, draft: Path, sheets: Mapping[str, tuple[list[str], list[list[Any]]]]
-) -> None:
-    with needs_extra("cli"):
-        import xlsxwriter
+def _write_xlsx(path: AnyPath, sheets: Mapping[str, tuple[list[str], list[list[Any]]]]) -> None:
+    import xlsxwriter
 
-    with draft.open("wb") as file:
+    with replacing(path) as draft, draft.open("wb") as file:
         settings = {"constant_memory": True, "use_zip64": True, "tmpdir": draft.parent}
         book = xlsxwriter.Workbook(file, settings)
         formats = {kind: book.add_format({"num_format": code}) for kind, code in _FORMATS.items()}
@@ -180,8 +153,8 @@ def _write_xlsx(
                 for at, (title, cells) in enumerate(zip(titles, columns, strict=True)):
                     longest = max(len(cell) for cell in (title, *cells) if type(cell) is str)
                     if longest > _CELL_LENGTH:
-                        problem = f"a text in {title!r} is too long for a cell. Write .csv."
-                        raise FileError(path, problem)
+                        problem = "a text in {column!r} is too long for a cell."
+                        raise FileError(path, "too_large", problem, "Write .csv.", column=title)
                     # Too narrow a column shows a date as ####.
                     sheet.set_column(at, at, min(max(longest, len(str(cells[:1])[:20]), 9) + 1, 60))
                 for row, values in enumerate(chain([titles], zip(*columns, strict=True))):

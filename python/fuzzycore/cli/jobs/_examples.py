@@ -5,12 +5,12 @@ from itertools import islice
 from typing import Any, NamedTuple
 
 import numpy as np
+import polars as pl
 from numpy.typing import NDArray
 
 from ..._data.mixed import FEW_VALUES
-from ..commands.learning import Learning
+from ..commands.learning import Supervised
 from ..files.features import features
-from ..files.frames import pl
 from ..files.paths import FileError
 from ..files.table import Table, loose
 from ..report import Report, counted
@@ -52,7 +52,7 @@ class Examples(NamedTuple):
         }
 
 
-def read_examples(options: Learning, kind: str, report: Report) -> Examples:
+def read_examples(options: Supervised, kind: str, report: Report) -> Examples:
     """`kind` is the target's: "auto", "class" or "numeric"."""
     table = _tables.read(options.table, options, report)
     name = table.find(options.target)
@@ -61,11 +61,15 @@ def read_examples(options: Learning, kind: str, report: Report) -> Examples:
         for typed in (options.ignore, options.nominal, options.use)
     )
     target = _target(table, name, kind, is_nominal=name in map(table.find, nominal))
-    if (different := target.drop_nulls().n_unique()) < 2:
-        problem = "has one value only" if different else "is empty"
-        raise FileError(table.source, f"column {name!r} {problem}, so there is nothing to learn.")
-    if target.dtype == pl.String:
-        _check_classes(table, target)
+    different, count = target.drop_nulls().n_unique(), target.count()
+    fields = {"column": name, "value": different, "rows": count}
+    if different < 2:
+        problem = "column {column!r} " + ("has one value only" if different else "is empty")
+        problem += ", so there is nothing to learn."
+        raise FileError(table.source, "one_class", problem, **fields)
+    if target.dtype == pl.String and different > max(FEW_VALUES, count // 2):
+        problem = "the {value:,} different values of {column!r}, in {rows:,} rows, are no classes."
+        raise FileError(table.source, "not_classes", problem, "Choose another --target.", **fields)
     if missing := target.null_count():
         report.notes.append(f"Not learned from, for having no {name}: {counted(missing, 'row')}.")
     found = features(table, ignore=[*ignore, name], nominal=nominal, use=use)
@@ -88,16 +92,6 @@ def _target(table: Table, name: str, kind: str, is_nominal: bool) -> pl.Series:
     # From the numbers, since 1 and 1.0 are one class.
     texts = [np.format_float_positional(value, trim="-") for value in values]
     return numbers.replace_strict(values, texts, default=None, return_dtype=pl.String)
-
-
-def _check_classes(table: Table, target: pl.Series) -> None:
-    classes = target.drop_nulls().unique()
-    if len(classes) > max(FEW_VALUES, target.count() // 2):
-        raise FileError(
-            table.source,
-            f"column {target.name!r} has {len(classes):,} different values in {target.count():,} "
-            "rows, so they are no classes. Choose another --target.",
-        )
 
 
 def _near_twins(column: pl.Series) -> Iterator[str]:

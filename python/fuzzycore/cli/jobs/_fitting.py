@@ -9,24 +9,9 @@ from ...exceptions import InputError
 from ...selection import Selection, describe_memberships
 from ...validity import PartitionQuality
 from ..commands.clustering import Fitting
-from ..glossary import for_command
+from ..glossary import METHODS, for_command
 from ..report import Report
 
-METHODS = {
-    "fcm": ("FuzzyCMeans", "fuzzy c-means"),
-    "gk": ("GustafsonKessel", "Gustafson-Kessel"),
-    "gg": ("GathGeva", "Gath-Geva"),
-    "fcv": ("FuzzyCVarieties", "fuzzy c-varieties"),
-    "pcm": ("PossibilisticCMeans", "possibilistic c-means"),
-    "fpcm": ("FuzzyPossibilisticCMeans", "fuzzy possibilistic c-means"),
-    "pfcm": ("PossibilisticFuzzyCMeans", "possibilistic fuzzy c-means"),
-    "entropy": ("EntropyFuzzyCMeans", "entropy-regularised c-means"),
-    "polynomial": ("PolynomialFuzzyCMeans", "c-means with a polynomial fuzzifier"),
-    "prototypes": ("FuzzyKPrototypes", "fuzzy k-prototypes"),
-    "relational": ("RelationalFuzzyCMeans", "relational fuzzy c-means"),
-    "medoids": ("FuzzyCMedoids", "fuzzy c-medoids"),
-    "density": ("FuzzyDensityClustering", "density"),
-}
 # Far more than the search for clusters looks at.
 _SAMPLE_ROWS = 100_000
 

@@ -1,8 +1,9 @@
-"""Options that list a value for each criterion or term."""
+"""Options that list a value for each criterion, term or band."""
 
 import re
 from collections.abc import Sequence
 
+from ..._utils.messages import InputError
 from ..files.table import find_name
 from ..report import listed
 
@@ -22,7 +23,7 @@ def named(typed: str | None, option: str) -> dict[str, str] | None:
     pairs = [item.rpartition("=") for item in items(typed)]
     values = {name.strip(): value.strip() for name, _, value in pairs}
     if len(values) < len(pairs) or not all(values) or not all(values.values()):
-        raise ValueError(f"{option} must list name=value, with each name once; got {typed!r}.")
+        raise wrong_option(option, typed, "must list name=value, with each name once")
     return values
 
 
@@ -42,7 +43,7 @@ def by_criterion(
         parts *= len(criteria) if partial and len(parts) == 1 else 1
         values, fits = dict(zip(criteria, parts, strict=False)), len(parts) == len(criteria)
     if not fits:
-        raise ValueError(f"{option} needs one value for each of {listed(criteria)}; got {typed!r}.")
+        raise wrong_option(option, typed, f"needs one value for each of {listed(criteria)}")
     return values
 
 
@@ -50,4 +51,13 @@ def number(text: str, option: str) -> float:
     try:
         return float(text)
     except ValueError:
-        raise ValueError(f"{option} takes numbers, got {text!r}.") from None
+        raise wrong_option(option, text, "takes numbers") from None
+
+
+def numbers(typed: str | None, option: str) -> list[float] | None:
+    return None if typed is None else [number(item, option) for item in items(typed)]
+
+
+def wrong_option(option: str, typed: str, rule: str) -> InputError:
+    problem = "{argument} {rule}; got {value!r}."
+    return InputError("wrong_option", problem, argument=option, rule=rule, value=typed)

@@ -4,6 +4,7 @@ from typing import NamedTuple, Self
 
 import numpy as np
 from numpy.typing import NDArray
+from sklearn.metrics import ConfusionMatrixDisplay, confusion_matrix, roc_auc_score
 
 from ..._utils.text import printable
 from ..._utils.types import Doubles
@@ -23,11 +24,8 @@ class Performance(NamedTuple):
 
     @classmethod
     def of(cls, classes: list[str], y: NDArray[np.intp], scores: Doubles) -> Self:
-        confusion = np.zeros((len(classes), len(classes)), np.intp)
-        np.add.at(confusion, (y, scores.argmax(axis=1)), 1)
-        return cls(
-            classes, confusion, np.array([_auc(own, y == c) for c, own in enumerate(scores.T)])
-        )
+        aucs = [roc_auc_score(y == code, own) for code, own in enumerate(scores.T)]
+        return cls(classes, confusion_matrix(y, scores.argmax(axis=1)), np.array(aucs))
 
     def show(self, report: Report, folds: int, balanced: bool) -> None:
         sizes, right = self.confusion.sum(axis=1), self.confusion.diagonal()
@@ -85,8 +83,6 @@ class Performance(NamedTuple):
 
     def draw(self) -> None:
         """Colours are shares of the true class, so a small class shows as much as a large one."""
-        from sklearn.metrics import ConfusionMatrixDisplay
-
         # matplotlib reads what lies between dollar signs as a formula.
         labels = [printable(name[:30]).replace("$", r"\$") for name in self.classes]
         shares = self.confusion / self.confusion.sum(axis=1, keepdims=True)
@@ -105,10 +101,3 @@ class Performance(NamedTuple):
             )
         shown.im_.colorbar.set_label("share of the true class")
         shown.ax_.set(xlabel="predicted", ylabel="true class", title="Held-out rows")
-
-
-def _auc(scores: Doubles, own: NDArray[np.bool_]) -> float:
-    """The chance that a row of the class scores above another row. A tie counts half."""
-    others = np.sort(scores[~own])
-    beaten = others.searchsorted(scores[own], "left") + others.searchsorted(scores[own], "right")
-    return float(beaten.mean() / (2 * len(others)))

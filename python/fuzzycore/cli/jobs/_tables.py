@@ -1,44 +1,39 @@
 """From a command's options to its tables."""
 
 from collections.abc import Sequence
-from dataclasses import fields
 from typing import Any
 
 import numpy as np
+import polars as pl
 from numpy.typing import NDArray
 
-from .._progress import doing
-from ..commands import Reading
+from ..commands.shared import Reading
 from ..files.features import Columns, features_like
-from ..files.frames import pl
-from ..files.paths import check_outputs
-from ..files.reader import ReadOptions, read_table
+from ..files.reader import read_table
 from ..files.table import Table, loose
 from ..files.writer import check_table_output
 from ..report import Report, listed
-from ._plots import check_plot
 
-
-def check_paths(
-    inputs: Sequence[str | None], output: str | None, plot: str | None, save: str | None = None
-) -> None:
-    """Refuse before the work what would be refused after it."""
-    check_outputs([output, plot, save], inputs)
-    if output is not None:
-        check_table_output(output)
-    check_plot(plot)
-
-
-def read_options(options: Reading) -> ReadOptions:
-    return ReadOptions(**{one.name: getattr(options, one.name) for one in fields(ReadOptions)})
+# The options for reading that a saved model keeps.
+KEPT_OPTIONS = "header_row", "separator", "decimal", "missing", "encoding"
 
 
 def read(path: str, options: Reading, report: Report) -> Table:
-    doing(f"Reading {path}")
-    table = read_table(path, read_options(options))
+    if output := vars(options)["output"]:
+        check_table_output(output)
+    table = read_table(path, options)
     report.notes += table.notes
     table.tell = report.notes.append
     return table
+
+
+def notes_for_apply(table: Table, columns: Columns, options: Reading) -> dict[str, Any]:
+    numbers = (name for name, known in columns.items() if known is None and name in table.cells)
+    return {
+        "columns": columns,
+        "units": {name: unit for name in numbers if (unit := table.unit(name))},
+        "reading": {name: x for name in KEPT_OPTIONS if (x := getattr(options, name)) is not None},
+    }
 
 
 def rows_like(table: Table, known: Columns, report: Report) -> pl.DataFrame:
@@ -69,12 +64,40 @@ def describe_left_out(left_out: dict[str, str]) -> list[str]:
     return [f"Left out ({reason}): {listed(names)}." for reason, names in by_reason.items()]
 
 
+def placeable(
+    table: Table, frame: pl.DataFrame, gaps_rule: str | None, profiles: bool, verb: str
+) -> tuple[NDArray[np.bool_], list[str]]:
+    """Which rows a clusterer can take, and notes that name the others.
+
+    `gaps_rule` says why rows must be whole, if they must. `profiles` are compared by their shape.
+    """
+    gaps = frame.select(pl.sum_horizontal(pl.all().is_null())).to_series()
+    reasons = {"for having no values": gaps == frame.width}
+    if gaps_rule:
+        reasons[gaps_rule] = gaps > 0
+    if profiles:
+        reasons["as a flat profile has no shape"] = frame.min_horizontal() == frame.max_horizontal()
+    placed, notes = np.ones(len(frame), bool), []
+    for reason, rows in reasons.items():
+        if (dropped := rows.fill_null(False).to_numpy() & placed).any():
+            notes.append(
+                f"Not {verb}, {reason}: {name_rows(table.rows.filter(dropped).to_list())}."
+            )
+            placed &= ~dropped
+    return placed, notes
+
+
 def by_row(values: Any, placed: NDArray[np.bool_]) -> pl.Series:
     """With an empty cell for each row that was not clustered."""
     column = pl.Series(values)
     return (
         column if placed.all() else column.clear(len(placed)).scatter(placed.nonzero()[0], column)
     )
+
+
+def class_columns(classes: list[str], scores: NDArray[Any]) -> dict[str, Any]:
+    columns = {f"score_{name}": column for name, column in zip(classes, scores.T, strict=True)}
+    return {"predicted": pl.Series(classes).gather(scores.argmax(axis=1)), **columns}
 
 
 def name_rows(numbers: list[Any]) -> str:

@@ -1,7 +1,7 @@
 """Rasters larger than memory: a sample to fit to, and the classes written window by window."""
 
 import math
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator
 from contextlib import ExitStack
 from dataclasses import replace
 from itertools import product
@@ -11,8 +11,10 @@ import numpy as np
 
 from ...image import Segmentation
 from .._progress import doing
+from ..commands.images import Imaging
+from ..files.image import Image, Window
 from ..files.image_writer import raster_writer
-from ..files.images import Image, Scene, Window
+from ..files.images import Scene
 from ..files.paths import FileError
 
 # Bands and memberships in one window, and bands in the sample.
@@ -26,7 +28,7 @@ def _windows(scene: Scene, depth: int, step: str) -> Iterator[Window]:
     """Windows of whole blocks, for work that holds `depth` numbers per pixel."""
     (height, width), pixels = scene.shape, _WINDOW_VALUES // depth
     rows, columns = max(pixels // width, 1), width
-    if scene.block[1] < width:
+    if scene.first.block[1] < width:
         rows = columns = max(2 ** int(math.log2(pixels) / 2), _TILE)
     corners = list(product(range(0, height, rows), range(0, width, columns)))
     for at, (top, left) in enumerate(corners, 1):
@@ -39,10 +41,8 @@ def sample(scene: Scene, spatial: float, seed: int) -> Image:
     one below the other, with left-out rows between them."""
     gap = min(math.ceil(max(spatial, 0)), 50)
     side = max(16, 6 * gap) if gap else 1
-    random, wanted = (
-        np.random.default_rng(seed),
-        _SAMPLE_VALUES // (max(scene.bands, 4) * side**2) + 1,
-    )
+    random = np.random.default_rng(seed)
+    wanted = _SAMPLE_VALUES // (max(scene.bands, 4) * side**2) + 1
     rate = 1.0
     values: list[Any] = []
     masks: list[Any] = []
@@ -69,27 +69,24 @@ def sample(scene: Scene, spatial: float, seed: int) -> Image:
         values.append(part.values[patch])
         masks.append(mask)
     if not sum(map(len, values)):
-        raise FileError(scene.first.path, "all its pixels are nodata, or outside the mask.")
+        problem = "all its pixels are nodata, or outside the mask."
+        raise FileError(scene.first.path, "empty_input", problem)
     stacked = np.concatenate(values).reshape(-1, side, scene.bands)
     return Image(scene.first.path, stacked, np.concatenate(masks).reshape(-1, side))
 
 
-def apply(
-    fitted: Segmentation, scene: Scene, outputs: Sequence[str | None], inputs: Sequence[str | None]
-) -> Segmentation:
+def apply(fitted: Segmentation, scene: Scene, options: Imaging) -> Segmentation:
     """Write the outputs. The result has the scene's class sizes, and every few pixels of it."""
     # Blending reaches as far as the radius, and the vote as far again.
-    margin, step = (
-        2 * math.ceil(fitted.spatial / fitted.spacing.min()),
-        math.ceil(max(scene.shape) / _PLOT_SIDE),
-    )
+    margin = 2 * math.ceil(fitted.spatial / fitted.spacing.min())
+    step = math.ceil(max(scene.shape) / _PLOT_SIDE)
     shape = [math.ceil(side / step) for side in scene.shape]
     labels, sizes = np.empty(shape, np.int16), np.zeros_like(fitted.sizes)
     memberships = np.empty((*shape, fitted.n_clusters), np.float32)
     with ExitStack() as files:
         writers = [
-            path and files.enter_context(raster_writer(path, scene.first, like, inputs))
-            for path, like in zip(outputs, (labels, memberships), strict=True)
+            path and files.enter_context(raster_writer(path, scene.first, like))
+            for path, like in ((options.output, labels), (options.memberships, memberships))
         ]
         for window in _windows(scene, scene.bands + 2 * fitted.n_clusters, "Segmenting"):
             rows, columns = (slice(max(x.start - margin, 0), x.stop + margin) for x in window)

@@ -5,36 +5,37 @@ from dataclasses import replace
 from typing import Any
 
 import numpy as np
+import polars as pl
 from numpy.typing import NDArray
+
+import fuzzycore
 
 from ..._utils.types import Doubles
 from .._progress import doing
-from ..commands import Classify
+from ..commands.learning import Classify
 from ..files.features import columns_of
-from ..files.frames import pl
 from ..files.paths import FileError
 from ..files.table import Table
 from ..files.writer import check_table_output, write_table
 from ..report import MOST_ROWS, Report, counted
-from . import _saving, _tables
+from . import _tables
 from ._examples import Examples, read_examples
 from ._performance import Performance
-from ._plots import save_plot
+from .outputs import save_model, save_plot
 
 Codes = NDArray[np.intp]
 
 _METHODS = {
-    "schemes": "a forest of graph-schemes",
-    "scheme": "one graph-scheme",
-    "knn": "weighted nearest neighbours",
-    "topsis": "the TOPSIS panel",
+    "schemes": ("GraphSchemeForest", "a forest of graph-schemes"),
+    "scheme": ("GraphSchemeClassifier", "one graph-scheme"),
+    "knn": ("WeightedKNeighborsClassifier", "weighted nearest neighbours"),
+    "topsis": ("TOPSISClassifier", "the TOPSIS panel"),
 }
 _MOST_CLASSES = 1000
 
 
 def run(options: Classify) -> Report:
-    report, inputs = Report(), [options.table, options.predict]
-    _tables.check_paths(inputs, options.output, options.plot, options.save)
+    report = Report()
     examples = read_examples(options, "auto", report)
     classes = _classes(examples)
     X, names = examples.known()
@@ -48,14 +49,15 @@ def run(options: Classify) -> Report:
     for fold in range(count := folds.max() + 1):
         doing(f"Testing on part {fold + 1} of {count}")
         test = folds == fold
-        held_out[test] = _scores(options, X.filter(~test), y[~test], X.filter(test), len(classes))
+        model = _fit(options, X.filter(~test), y[~test])
+        held_out[np.ix_(test, model.classes_)] = model.predict_proba(X.filter(test))
     performance = Performance.of(classes, y, held_out)
-    examples.describe(report, f"by {_METHODS[options.method]}")
+    examples.describe(report, f"by {_METHODS[options.method][1]}")
     report.data |= {"method": options.method, "folds": count, "classes": classes}
     performance.show(report, count, options.balanced)
-    needs_model = options.method == "scheme" or options.save or asked.any()
-    doing("Learning from all rows")
-    model: Any = _fit(options, X, y) if needs_model else None
+    if options.method == "scheme" or options.save or asked.any():
+        doing("Learning from all rows")
+        model = _fit(options, X, y)
     if options.method == "scheme":
         _show_rules(report, model, classes)
 
@@ -65,40 +67,33 @@ def run(options: Classify) -> Report:
     if asked.any():
         doing("Predicting")
         scores[asked] = model.predict_proba(rows.filter(asked))
-    predicted = pl.Series(classes).gather(scores.argmax(axis=1))
-    if asked.any():
-        _show_predictions(report, table, asked, predicted, scores)
-    save_plot(options.plot, report, inputs, lambda _: performance.draw())
+        _show_predictions(report, table, asked, classes, scores[asked])
+    save_plot(options.plot, lambda _: performance.draw())
     if options.output:
-        doing(f"Writing {options.output}")
-        columns = {f"score_{name}": column for name, column in zip(classes, scores.T, strict=True)}
-        write_table(options.output, {"predicted": predicted, **columns}, table, inputs=inputs)
-        report.wrote(options.output)
+        write_table(options.output, _tables.class_columns(classes, scores), table)
     if options.save:
         model.classes_ = np.array(classes)  # It has learned their codes.
         if options.method == "schemes":
             model.novelty = False  # The scores do not use it, and it would keep rows in the file.
-        notes = _saving.table_notes(examples.table, columns_of(examples.features), options)
-        _saving.save(options.save, model, notes, report)
+        notes = _tables.notes_for_apply(examples.table, columns_of(examples.features), options)
+        save_model(options.save, model, notes)
     return report
 
 
 def _classes(examples: Examples) -> list[str]:
     table, target = examples.table, examples.target
     classes = target.drop_nulls().unique().sort().to_list()
+    fields = {"column": target.name, "value": len(classes), "most": _MOST_CLASSES}
     if not examples.has_classes:
-        raise FileError(
-            table.source,
-            f"column {target.name!r} holds {len(classes):,} different numbers, and classify needs "
-            "classes. If they are codes, give --nominal for it; if not, try 'fuzzycore weigh'.",
-        )
+        problem = "column {column!r} holds {value:,} different numbers, and classify needs classes."
+        remedy = "If they are codes, give --nominal for it; if not, try 'fuzzycore weigh'."
+        raise FileError(table.source, "not_classes", problem, remedy, **fields)
     if len(classes) > _MOST_CLASSES:
-        problem = f"has {len(classes):,} classes, and the limit is {_MOST_CLASSES:,}."
-        raise FileError(table.source, f"column {target.name!r} {problem}")
+        problem = "column {column!r} has {value:,} classes, and the limit is {most:,}."
+        raise FileError(table.source, "too_large", problem, **fields)
     if len(classes) == target.count():
-        raise FileError(
-            table.source, f"no two rows have the same {target.name!r}, so none can test."
-        )
+        problem = "no two rows have the same {column!r}, so none can test."
+        raise FileError(table.source, "not_classes", problem, **fields)
     # 2 before 10.
     return sorted(classes, key=lambda name: (not name.isdecimal(), name.isdecimal() * len(name)))
 
@@ -123,32 +118,11 @@ def _folds(y: Codes, options: Classify) -> Codes:
     return folds
 
 
-def _scores(
-    options: Classify, X: pl.DataFrame, y: Codes, new: pl.DataFrame, classes: int
-) -> Doubles:
-    model = _fit(options, X, y)
-    scores = np.zeros((len(new), classes))
-    scores[:, model.classes_] = model.predict_proba(new)
-    return scores
-
-
 def _fit(options: Classify, X: pl.DataFrame, y: Codes) -> Any:
-    model = _estimator(options.method, options.seed)
+    model = getattr(fuzzycore, _METHODS[options.method][0])()
+    if "random_state" in model.get_params():
+        model.set_params(random_state=options.seed)
     return (model.set_params(class_weight="balanced") if options.balanced else model).fit(X, y)
-
-
-def _estimator(method: str, seed: int) -> Any:
-    if method == "knn":
-        from ...similarity import WeightedKNeighborsClassifier
-
-        return WeightedKNeighborsClassifier(random_state=seed)
-    if method == "topsis":
-        from ...decision import TOPSISClassifier
-
-        return TOPSISClassifier(random_state=seed)
-    from ...schemes import GraphSchemeClassifier, GraphSchemeForest
-
-    return GraphSchemeClassifier() if method == "scheme" else GraphSchemeForest(random_state=seed)
 
 
 def _show_rules(report: Report, model: Any, classes: list[str]) -> None:
@@ -169,15 +143,10 @@ def _show_rules(report: Report, model: Any, classes: list[str]) -> None:
 
 
 def _show_predictions(
-    report: Report,
-    table: Table,
-    asked: NDArray[np.bool_],
-    predicted: pl.Series,
-    scores: Doubles,
+    report: Report, table: Table, asked: NDArray[np.bool_], classes: list[str], scores: Doubles
 ) -> None:
-    numbers, answers = table.rows.filter(asked).to_list(), predicted.filter(asked).to_list()
+    numbers, answers = table.rows.filter(asked).to_list(), [classes[x] for x in scores.argmax(1)]
     report.say(f"Predictions for {counted(len(answers), 'row')} of {table.source}:")
-    best = (f"{score:.2f}" for score in scores[asked].max(axis=1))
-    rows = zip(numbers, answers, best, strict=True)
+    rows = zip(numbers, answers, (f"{score:.2f}" for score in scores.max(axis=1)), strict=True)
     report.table(["row", "predicted", "score"], rows, len(answers), "><")
-    report.data["predictions"] = {"rows": numbers, "classes": answers, "scores": scores[asked]}
+    report.data["predictions"] = {"rows": numbers, "classes": answers, "scores": scores}

@@ -6,23 +6,18 @@ import numpy as np
 
 from ...image import classify_image
 from .._progress import doing
-from ..commands import ClassifyImage
-from ..files.image_writer import write_labels, write_memberships
-from ..files.images import Image, ImageOptions, read_overlay
-from ..files.paths import FileError, check_outputs
-from ..report import Report, counted, listed
+from ..commands.images import ClassifyImage
+from ..files.image import Image
+from ..files.images import open_overlay
+from ..files.paths import FileError
+from ..report import Report, counted
 from . import _images
-from ._plots import check_plot, save_plot
+from .outputs import save_plot
 
 
 def run(options: ClassifyImage) -> Report:
-    report, inputs = Report(), [*options.images, options.mask, options.labels]
-    outputs = options.output, options.memberships
-    check_outputs([*outputs, options.plot], inputs)
-    check_plot(options.plot)
-    axis = _images.channel_axis(options.channel_axis)
-    settings = ImageOptions(axis, options.series, options.nodata is None)
-    scene = _images.open_scene(options.images, settings, options.mask, outputs, report)
+    report = Report()
+    scene = _images.open_scene(options.images, _images.reading_notes(options), options, report)
     image = scene.read()
     marks = None if options.labels is None else _marks(options.labels, image, options, report)
     doing("Classifying")
@@ -31,43 +26,29 @@ def run(options: ClassifyImage) -> Report:
         marks,
         n_clusters=options.clusters,
         mask=image.mask,
-        nodata=_images.nodata(options.nodata or "none"),
+        nodata=_images.nodata(options),
         channel_axis=-1,
         random_state=options.seed,
     )
-    if options.output is not None:
-        write_labels(options.output, result.labels, image, inputs=inputs)
-    if options.memberships is not None:
-        write_memberships(options.memberships, result.memberships, image, inputs=inputs)
-
-    sizes, model = result.sizes, result.model
+    _images.write(result, image, options)
     source = "its clusters" if marks is None else counted((marks >= 0).sum(), "marked pixel")
-    report.say(
-        f"{listed(options.images, 3)}: {' x '.join(map(str, scene.shape))} pixels in "
-        f"{counted(len(sizes), 'class', 'classes')}, learned from {source}.",
-        result.segmentation.verdict if result.segmentation else "",
-    )
-    rows = (
-        [label, f"{size:,}", f"{size / sizes.sum():.1%}"]
-        for label, size in zip(result.classes, sizes, strict=True)
-    )
-    report.table(["class", "pixels", "share"], rows, len(sizes), ">")
+    _images.describe(result, scene, f"learned from {source}", False, report)
+    report.say(result.segmentation.verdict if result.segmentation else "")
+    model = result.model
     members = dict(zip(model.named_estimators_, model.oof_scores_.tolist(), strict=True))
     if marks is not None and not np.isnan(model.oof_scores_).any():
         scores = ", ".join(f"{name} {score:.1%}" for name, score in members.items())
         report.say(f"Each classifier on held-out marked pixels: {scores}.")
         report.data["accuracy"] = members
-    report.data |= {"shape": scene.shape, "classes": result.classes, "sizes": sizes}
-    save_plot(options.plot, report, inputs, lambda plot: plot.class_map(result))
-    for path in filter(None, outputs):
-        report.wrote(path)
+    save_plot(options.plot, lambda plot: plot.class_map(result))
     return report
 
 
 def _marks(path: str, image: Image, options: ClassifyImage, report: Report) -> Any:
-    drawn = read_overlay(path, image)
+    drawn = open_overlay(path, image).read()
     if drawn.values.shape[-1] != 1:
-        raise FileError(path, "labels must be one band of class numbers, or a palette image.")
+        problem = "labels must be one band of class numbers, or a palette image."
+        raise FileError(path, "wrong_shape", problem)
     marks = drawn.values[..., 0].astype(np.float64)
     blank = ~(marks >= 0) if drawn.mask is None else ~((marks >= 0) & drawn.mask)
     if options.unlabelled is not None:

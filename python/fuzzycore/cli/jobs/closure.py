@@ -4,30 +4,30 @@ import math
 from typing import Any
 
 import numpy as np
+import polars as pl
 from scipy.sparse import csr_array
 from scipy.sparse.csgraph import connected_components
 
 from ..._data.relations import KINDS, as_dense
 from ..._utils.checks import first_place, is_sparse, without_rounding
+from ..._utils.messages import InputError
 from ..._utils.types import Doubles, Integers
 from ...relations import closure, from_edges
 from .._progress import doing
-from ..commands import Closure
-from ..files.frames import pl
+from ..commands.ordering import Closure
 from ..files.labelled import matrix
 from ..files.paths import FileError
 from ..files.table import Table
 from ..files.writer import write_table
 from ..report import Report, counted, listed
 from . import _tables
-from ._plots import save_plot
+from .outputs import save_plot
 
 _MOST_SHOWN = 20
 
 
 def run(options: Closure) -> Report:
-    report, inputs = Report(), [options.matrix]
-    _tables.check_paths(inputs, options.output, options.plot)
+    report = Report()
     _check_cut(options)
     table = _tables.read(options.matrix, options, report)
     distances, edges = options.kind == "min-max", _is_edge_list(table, options)
@@ -65,8 +65,7 @@ def run(options: Closure) -> Report:
     if options.plot:
         _plot(closed, labels, options, report)
     if options.output:
-        write_table(options.output, columns, inputs=inputs)
-        report.wrote(options.output)
+        write_table(options.output, columns)
     return report
 
 
@@ -77,12 +76,7 @@ def _plot(closed: Doubles, labels: list[str], options: Closure, report: Report) 
         degrees = np.maximum(1 - closed / farthest, 0)
         level = None if level is None else 1 - level / farthest
         report.notes.append(f"The plot shows likeness: 1 - distance / {farthest:g}.")
-    save_plot(
-        options.plot,
-        report,
-        [options.matrix],
-        lambda plot: plot.relation(degrees, labels=labels, level=level),
-    )
+    save_plot(options.plot, lambda plot: plot.relation(degrees, labels=labels, level=level))
 
 
 def _classes(relation: Any, level: float, distances: bool) -> Integers:
@@ -113,10 +107,10 @@ def _edge_list(table: Table, options: Closure) -> tuple[list[str], Any]:
     ids = {column: table.labels(column) for column in (one, other)}
     for column, labels in ids.items():
         if (labels == "").any():
-            raise table.error(column, int((labels == "").arg_true()[0]), "needs an id.")
+            raise table.error(column, labels.index_of("") or 0, "missing_value", "needs an id.")
     scores, invalid, rule = _checked(table.numbers(name).to_numpy(), options)
     if (invalid := invalid | np.isnan(scores)).any():
-        raise table.error(name, int(invalid.argmax()), f"is not {rule}.")
+        raise table.error(name, int(invalid.argmax()), "out_of_range", "is not {rule}.", rule=rule)
     edges = pl.DataFrame({**ids, name: scores})
     found = from_edges(edges, directed=options.directed, distances=options.kind == "min-max")
     return found.nodes, found.matrix
@@ -130,14 +124,15 @@ def _checked(values: Doubles, options: Closure) -> tuple[Doubles, Any, str]:
 
 
 def _check_cut(options: Closure) -> None:
-    if options.cut is None:
+    if (cut := options.cut) is None:
         return
     if options.kind not in ("max-min", "min-max"):
-        raise ValueError(f"The cuts of a {options.kind} closure are no classes. Leave out --kind.")
-    if options.kind == "max-min" and not 0 <= options.cut <= 1:
-        raise ValueError(f"--cut must be from 0 to 1, got {options.cut:g}.")
-    if not 0 <= options.cut < math.inf:
-        raise ValueError(f"--cut must be a distance, 0 or more; got {options.cut:g}.")
+        problem = "The cuts of a {value} closure are no classes."
+        raise InputError("conflict", problem, "Leave out --kind.", value=options.kind)
+    if not (0 <= cut <= KINDS[options.kind] and cut < math.inf):
+        rule = "from 0 to 1" if options.kind == "max-min" else "a distance, 0 or more"
+        problem = "{argument} must be {rule}, got {value:g}."
+        raise InputError("out_of_range", problem, argument="--cut", rule=rule, value=cut)
 
 
 def _relation(table: Table, options: Closure) -> tuple[list[str], Doubles]:
@@ -146,17 +141,16 @@ def _relation(table: Table, options: Closure) -> tuple[list[str], Doubles]:
     values, invalid, rule = _checked(values, options)
     if invalid.any():
         row, column = first_place(invalid)
-        raise FileError(
-            table.source,
-            f"row {table.rows[row]}, column {labels[column]!r}: {values[row, column]:g} is not "
-            f"{rule}.",
-        )
+        problem = "row {row}, column {column!r}: {value:g} is not {rule}."
+        cell = {"row": table.rows[row], "column": labels[column], "value": values[row, column]}
+        raise FileError(table.source, "out_of_range", problem, rule=rule, **cell)
     if options.symmetric:
         values = (np.fmin if distances else np.fmax)(values, values.T)
         np.fill_diagonal(values, np.nan_to_num(values.diagonal(), nan=0 if distances else 1))
         if (gaps := np.isnan(values)).any():
             one, other = (labels[at] for at in first_place(gaps))
-            raise FileError(table.source, f"{one!r} and {other!r} have no number, either way.")
+            problem = "{row!r} and {column!r} have no number, either way."
+            raise FileError(table.source, "missing_value", problem, row=one, column=other)
     return labels, values
 
 

@@ -3,23 +3,20 @@
 import numpy as np
 
 from ...inference import RuleSystem
-from .._progress import doing
-from ..commands import Infer
-from ..files.table import find_name
+from ..commands.applying import Infer
 from ..files.writer import write_table
 from ..report import Report, counted, listed
 from . import _tables
-from ._plots import save_plot
+from .outputs import save_plot
 
 
 def run(options: Infer) -> Report:
-    report, inputs = Report(), [options.system, options.table]
-    _tables.check_paths(inputs, options.output, options.plot)
+    report = Report()
     system = RuleSystem.read(options.system)
     table = _tables.read(options.table, options, report)
     columns = {}
     for variable in system.inputs:
-        name = find_name(table.source, variable.name, table.names, by_number=False)
+        name = table.named(variable.name)
         columns[variable.name] = values = table.numbers(name).to_numpy()
         low, high = variable.range
         for count, what in (
@@ -46,9 +43,7 @@ def run(options: Infer) -> Report:
     if options.check:
         report.data["findings"] = str(system.check()).splitlines()
         report.say(*report.data["findings"])
-    save_plot(options.plot, report, inputs, lambda plot: plot.control_surface(system))
+    save_plot(options.plot, lambda plot: plot.control_surface(system))
     if options.output:
-        doing(f"Writing {options.output}")
-        write_table(options.output, results, table, inputs=inputs)
-        report.wrote(options.output)
+        write_table(options.output, results, table)
     return report

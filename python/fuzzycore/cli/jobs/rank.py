@@ -7,17 +7,18 @@ from functools import partial
 from typing import Any
 
 from ... import decision
+from ..._utils.messages import InputError
 from .._progress import doing
-from ..commands import Rank
-from ..files.paths import extension
+from ..commands.ordering import Rank
+from ..files.paths import FileError, extension
 from ..files.ratings import Sheet, comparisons, is_pairwise, ratings
 from ..files.reader import read_sheets
 from ..files.table import Table, find_name, loose, unique_names
-from ..files.writer import write_table, write_workbook
+from ..files.writer import check_table_output, write_table, write_workbook
 from ..report import Report, listed
 from . import _lists, _tables
-from ._plots import save_plot
 from ._study import Study
+from .outputs import save_plot
 
 # Each method's own options.
 _OPTIONS = {
@@ -29,8 +30,9 @@ _OPTIONS = {
 
 
 def run(options: Rank) -> Report:
-    report, inputs = Report(), [*options.tables, *(options.pairwise or ())]
-    _tables.check_paths(inputs, options.output, options.plot)
+    report = Report()
+    if options.output:
+        check_table_output(options.output)
     tables, judged = _read_tables(options)
     scale = _lists.named(options.scale, "--scale")
     scales: Any = {
@@ -43,7 +45,7 @@ def run(options: Rank) -> Report:
     matrix, row_weights = decision.aggregate(
         {source: sheet.frame(spellings) for source, sheet in sheets.items()},
         method=options.aggregate,
-        expert_weights=_numbers(options.expert_weights, "--expert-weights"),
+        expert_weights=_lists.numbers(options.expert_weights, "--expert-weights"),
         missing="skip" if options.skip_blanks else "error",
         **scales,
     )
@@ -79,15 +81,13 @@ def run(options: Rank) -> Report:
         vary() if options.sensitivity else None,
     )
     study.describe(report)
-    save_plot(options.plot, report, inputs, study.draw)
+    save_plot(options.plot, study.draw)
     if options.output:
-        doing(f"Writing {options.output}")
         if extension(options.output) == ".xlsx":
             whole = study.sheets(study.comparison or compare(), study.sensitivity or vary())
-            write_workbook(options.output, whole, inputs=inputs)
+            write_workbook(options.output, whole)
         else:
-            write_table(options.output, study.columns(), inputs=inputs)
-        report.wrote(options.output)
+            write_table(options.output, study.columns())
     return report
 
 
@@ -95,16 +95,13 @@ def _read_tables(options: Rank) -> tuple[list[Table], list[Table]]:
     """The tables of ratings, and those of pairwise comparisons."""
 
     def read(paths: Sequence[str], **changes: Any) -> list[Table]:
-        reading = replace(_tables.read_options(options), **changes)
-        doing(f"Reading {listed(paths)}")
-        return [table for path in paths for table in read_sheets(path, reading)]
+        return [table for path in paths for table in read_sheets(path, replace(options, **changes))]
 
     found = read(options.tables)
     judged = [table for table in found if is_pairwise(table)]
     if len(judged) == len(found):
-        raise ValueError(
-            f"{found[0].source} holds pairwise comparisons. Give a table of ratings too."
-        )
+        remedy = "Give a table of ratings too."
+        raise FileError(found[0].source, "no_ratings", "it holds pairwise comparisons.", remedy)
     given = read(options.pairwise, sheet=None, header_row=None) if options.pairwise else []
     # A workbook of comparisons may hold other tables too.
     if any(map(is_pairwise, given)):
@@ -143,10 +140,10 @@ def _weights(options: Rank, judged: list[Table], matrix: Any, benefit: Any, sour
     }
     given = [options.weights, options.pairwise, any(vectors.values()) or None]
     if len(given) - given.count(None) > 1:
-        raise ValueError("Give only one of --weights, --pairwise and --best-to-others.")
+        raise InputError("conflict", "Give only one of --weights, --pairwise and --best-to-others.")
     if any(vectors.values()):
         if not all(vectors.values()):
-            raise ValueError("Give both --best-to-others and --others-to-worst.")
+            raise InputError("conflict", "Give both --best-to-others and --others-to-worst.")
         lists = (
             _by_criterion(typed or "", name, source, criteria) for name, typed in vectors.items()
         )
@@ -165,7 +162,7 @@ def _weights(options: Rank, judged: list[Table], matrix: Any, benefit: Any, sour
             name: comparisons(table).frame(criteria)
             for name, table in zip(names, judged, strict=True)
         },
-        expert_weights=_numbers(options.pairwise_weights, "--pairwise-weights"),
+        expert_weights=_lists.numbers(options.pairwise_weights, "--pairwise-weights"),
         scale=_lists.named(options.pairwise_scale, "--pairwise-scale"),
     )
 
@@ -180,7 +177,8 @@ def _methods(options: Rank, source: str, criteria: list[str]) -> dict[str, Any]:
         for name, typed in own.items():
             option = "--" + name.rstrip("_")
             if method != options.method and not compared:
-                raise ValueError(f"{option} is an option of --method {method}.")
+                problem = "{argument} is an option of --method {value}."
+                raise InputError("conflict", problem, argument=option, value=method)
             if name == "bounds":
                 own[name] = _bounds(typed, source, criteria)
             elif name == "preference":
@@ -200,12 +198,8 @@ def _by_criterion(
     return {name: _lists.number(value, option) for name, value in values.items()}
 
 
-def _numbers(typed: str | None, option: str) -> list[float] | None:
-    return None if typed is None else [_lists.number(x, option) for x in _lists.items(typed)]
-
-
 def _bounds(typed: str, source: str, criteria: list[str]) -> Any:
     if "=" not in typed and len(re.findall(r"[(\[]", typed)) < 2:
-        return _numbers(typed.strip("()[] "), "--bounds")
+        return _lists.numbers(typed.strip("()[] "), "--bounds")
     pairs = _lists.by_criterion(typed, "--bounds", source, criteria)
-    return {name: _numbers(pair.strip("()[] "), "--bounds") for name, pair in pairs.items()}
+    return {name: _lists.numbers(pair.strip("()[] "), "--bounds") for name, pair in pairs.items()}

@@ -1,6 +1,5 @@
 """`fuzzycore segment`."""
 
-import math
 import warnings
 from typing import Any
 
@@ -9,25 +8,16 @@ import numpy as np
 from ...cluster import Selection
 from ...image import Segmentation, segment
 from .._progress import doing
-from ..commands import Segment
-from ..files.images import Image, ImageOptions
-from ..files.paths import check_outputs
-from ..report import Report, counted, listed
-from . import _fitting, _images, _saving, _windows
-from ._plots import check_plot, save_plot
+from ..commands.images import Segment
+from ..files.image import Image
+from ..report import Report
+from . import _fitting, _images, _windows
+from .outputs import save_model, save_plot
 
 
 def run(options: Segment) -> Report:
-    report, inputs = Report(), [*options.images, options.mask]
-    outputs = options.output, options.memberships, options.field_output
-    check_outputs([*outputs, options.plot, options.save], inputs)
-    check_plot(options.plot)
-    axis, nodata = (
-        _images.channel_axis(options.channel_axis),
-        _images.nodata(options.nodata or "none"),
-    )
-    settings = ImageOptions(axis, options.series, options.nodata is None)
-    scene = _images.open_scene(options.images, settings, options.mask, outputs, report)
+    report, notes, nodata = Report(), _images.reading_notes(options), _images.nodata(options)
+    scene = _images.open_scene(options.images, notes, options, report)
     has_field = options.bias_field or bool(options.field_output)
     in_windows = _images.goes_by_windows(scene, has_field, options.output)
     image = _windows.sample(scene, options.spatial, options.seed) if in_windows else scene.read()
@@ -48,17 +38,17 @@ def run(options: Segment) -> Report:
     quality, share = result.quality, result.crisp_share
     if in_windows:
         report.notes.append(f"Fitted to a sample of {result.sizes.sum():,} pixels.")
-        result = _windows.apply(result, scene, outputs[:2], inputs)
+        result = _windows.apply(result, scene, options)
     else:
-        _images.write(result, image, outputs, inputs)
+        _images.write(result, image, options)
     if options.save:
-        notes = {"channel_axis": axis, "own_nodata": options.nodata is None}
-        _saving.save(options.save, result, notes, report)
-    _describe(report, scene.shape, result, options)
+        save_model(options.save, result, notes)
+    if result.n_outliers:
+        report.notes.append(result.describe_outliers())
+    how = _fitting.describe_fit(options.method, result.model, result.model.n_clusters, report)
+    _images.describe(result, scene, how, bool(options.noise or result.n_outliers), report)
     _fitting.judge(options, selection, quality, share, report)
-    save_plot(options.plot, report, inputs, lambda plot: plot.class_map(result))
-    for path in filter(None, outputs):
-        report.wrote(path)
+    save_plot(options.plot, lambda plot: plot.class_map(result))
     return report
 
 
@@ -82,21 +72,3 @@ def _search(image: Image, result: Segmentation, options: Segment, reading: Any) 
         reading = {"channel_axis": -1}
     with warnings.catch_warnings(action="ignore"):  # They are about classes that nobody sees.
         return _segment(values, None, options, reading).selection
-
-
-def _describe(
-    report: Report, shape: tuple[int, ...], result: Segmentation, options: Segment
-) -> None:
-    unit = _images.unit_of(shape)
-    sizes, bands = result.sizes, result.centers.shape[1]
-    outside = math.prod(shape) - sizes.sum()
-    apart = bool(options.noise or result.n_outliers)
-    if result.n_outliers:
-        report.notes.append(result.describe_outliers())
-    report.say(
-        f"{listed(options.images, 3)}: {' x '.join(map(str, shape))} {unit}s "
-        f"of {counted(bands, 'band')} in {counted(len(sizes), 'class', 'classes')}, "
-        f"{_fitting.describe_fit(options.method, result.model, result.model.n_clusters, report)}.",
-        f"Left out{' or set apart' * apart}: {counted(outside, unit)}." if outside else "",
-    )
-    _images.show_classes(result, shape, report)

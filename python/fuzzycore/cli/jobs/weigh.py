@@ -4,19 +4,17 @@ import numpy as np
 
 from ...similarity import FeatureWeights
 from .._progress import doing
-from ..commands import Weigh
+from ..commands.learning import Weigh
 from ..files.writer import write_table
 from ..report import Report
-from . import _tables
 from ._examples import read_examples
-from ._plots import save_plot
+from .outputs import save_plot
 
 _BAR = 30
 
 
 def run(options: Weigh) -> Report:
-    report, inputs = Report(), [options.table]
-    _tables.check_paths(inputs, options.output, options.plot)
+    report = Report()
     examples = read_examples(options, options.target_kind, report)
     doing("Weighing the columns")
     kind = "class" if examples.has_classes else "numeric"
@@ -39,9 +37,8 @@ def run(options: Weigh) -> Report:
         "importances": dict(zip(names, shares, strict=True)),
         "weights": dict(zip(names, weights, strict=True)),
     }
-    save_plot(options.plot, report, inputs, lambda plot: plot.feature_weights(model))
+    save_plot(options.plot, lambda plot: plot.feature_weights(model))
     if options.output:
         columns = {"column": names, "importance": shares, "weight": weights}
-        write_table(options.output, columns, inputs=inputs)
-        report.wrote(options.output)
+        write_table(options.output, columns)
     return report

@@ -2,8 +2,8 @@
 
 from ....storage import load_with_notes
 from ..._progress import doing
-from ...commands import Apply
-from ...files.paths import FileError, check_outputs
+from ...commands.applying import Apply
+from ...files.paths import FileError
 from ...report import Report, listed
 
 _FOR_IMAGES = "memberships", "mask", "series", "plot"
@@ -11,29 +11,27 @@ _FOR_TABLES = "ignore", "sheet", "header_row", "separator", "decimal", "missing"
 
 
 def run(options: Apply) -> Report:
-    report, inputs = Report(), [options.model, *options.files, options.mask]
-    check_outputs([options.output, options.memberships, options.plot], inputs)
+    report = Report()
     doing(f"Reading {options.model}")
     model, notes = load_with_notes(options.model)
     if not hasattr(model, "predict"):
-        problem = f"it holds a {type(model).__name__}, which cannot label new rows."
-        raise FileError(options.model, problem)
+        problem = "it holds a {value}, which cannot label new rows."
+        raise FileError(options.model, "wrong_model", problem, value=type(model).__name__)
 
     for_images = type(model).__name__ == "Segmentation"
     unsuited = _FOR_TABLES if for_images else _FOR_IMAGES
     given = [f"--{one.replace('_', '-')}" for one in unsuited if getattr(options, one) is not None]
     if given or (len(options.files) > 1 and not for_images):
         kind, extra = "images" if for_images else "tables", listed(given) or "more than one file"
-        raise FileError(options.model, f"it is a model for {kind}, and cannot take {extra}.")
+        problem = "it is a model for {inputs}, and cannot take {value}."
+        raise FileError(options.model, "wrong_model", problem, inputs=kind, value=extra)
     # Each kind needs libraries of its own.
     if for_images:
         from ._image import label_image
 
-        label_image(model, notes, options, inputs, report)
+        label_image(model, notes, options, report)
     else:
         from ._table import label_table
 
         label_table(model, notes, options, report)
-    for path in filter(None, (options.output, options.memberships)):
-        report.wrote(path)
     return report

@@ -5,11 +5,12 @@ from contextlib import suppress
 from operator import attrgetter
 from typing import Any
 
+import polars as pl
+
 from ...._data.mixed import Encoder
-from ...commands import Apply
-from ...files.frames import pl
+from ...commands.applying import Apply
 from ...files.paths import FileError
-from ...files.table import Table, find_name
+from ...files.table import Table
 from ...report import Report, counted, listed
 from .. import _tables
 
@@ -27,8 +28,9 @@ def encoder_of(estimator: Any) -> Encoder | None:
 def as_noted(table: Table, notes: dict[str, Any], report: Report) -> pl.DataFrame:
     """For a model that a command saved."""
     for name, unit in notes["units"].items():
-        if (own := table.unit(_find(table, name))) not in (None, unit):
-            raise FileError(table.source, f"{name!r} is in {own}, and the model's was in {unit}.")
+        if (own := table.unit(table.named(name))) not in (None, unit):
+            problem = "{column!r} is in {value}, and the model's was in {unit}."
+            raise FileError(table.source, "other_unit", problem, column=name, value=own, unit=unit)
     return _tables.rows_like(table, notes["columns"], report)
 
 
@@ -44,9 +46,9 @@ def as_fitted(
         known = (encoder.categories[at] or encoder.orders.get(at)) if encoder else None
         labels = [label for label in known or () if label is not None]
         if encoder and at in encoder.times:
-            column = _times(table, _find(table, name), encoder.times[at])
+            column = _times(table, table.named(name), encoder.times[at])
         elif all(type(label) in (int, float) for label in labels):
-            column = table.numbers(_find(table, name))
+            column = table.numbers(table.named(name))
         else:
             spelt = {str(label): label for label in labels}
             column = _tables.rows_like(table, {name: list(spelt)}, report).to_series()
@@ -56,19 +58,14 @@ def as_fitted(
     return pl.DataFrame(columns)
 
 
-def _find(table: Table, name: str) -> str:
-    return find_name(table.source, name, table.names, by_number=False)
-
-
 def _in_order(table: Table, model: Any, options: Apply, report: Report) -> list[str]:
     ignored = set(map(table.find, _tables.split_names(options.ignore, table.names)))
     names = [name for name in table.names if name not in ignored]
     if len(names) != model.n_features_in_:
-        raise FileError(
-            table.source,
-            f"it has {counted(len(names), 'column')}, and the model was fitted to "
-            f"{model.n_features_in_:,} without names. Give just those, in order; see --ignore.",
-        )
+        problem = "it has {value}, and the model was fitted to {wanted:,} without names."
+        remedy = "Give just those, in order; see --ignore."
+        fields = {"value": counted(len(names), "column"), "wanted": model.n_features_in_}
+        raise FileError(table.source, "wrong_shape", problem, remedy, **fields)
     report.notes.append(f"The model's columns have no names. Taken in order: {listed(names)}.")
     return names
 
@@ -77,13 +74,16 @@ def _times(table: Table, name: str, kind: str) -> pl.Series:
     if table.cells[name].dtype.is_temporal():
         return table.cells[name]
     if kind == "duration":
-        raise FileError(table.source, f"{name!r} must hold durations, as a Parquet file can.")
+        problem = "{column!r} must hold durations, as a Parquet file can."
+        raise FileError(table.source, "wrong_type", problem, column=name)
     texts, dates = table.labels(name), {}
     for text in texts.filter(~table.is_missing(texts)).unique(maintain_order=True):
         try:
             date = datetime.datetime.fromisoformat(text)
         except ValueError:
             position = texts.index_of(text) or 0
-            raise table.error(name, position, "is not a date such as 2024-01-31.") from None
+            raise table.error(
+                name, position, "not_a_date", "is not a date such as 2024-01-31."
+            ) from None
         dates[text] = date.astimezone(datetime.UTC).replace(tzinfo=None) if date.tzinfo else date
     return texts.replace_strict(dates, default=None, return_dtype=pl.Datetime)

@@ -8,10 +8,8 @@ from sklearn.base import is_classifier, is_clusterer
 
 from ...._data.estimator import last_step
 from ..._progress import doing
-from ...commands import Apply
-from ...files.frames import pl
+from ...commands.applying import Apply
 from ...files.paths import FileError
-from ...files.table import Table
 from ...files.writer import check_table_output, write_table
 from ...report import Report, counted, listed
 from .. import _tables
@@ -28,7 +26,16 @@ def label_table(model: Any, notes: dict[str, Any], options: Apply, report: Repor
         frame = as_noted(table, notes, report)
     else:
         frame = as_fitted(table, model, encoder, options, report)
-    placed = _placeable(table, frame, estimator, encoder is not None, report)
+    placed = np.ones(len(frame), bool)
+    takes_gaps = encoder is not None or getattr(estimator, "missing", None) == "partial"
+    if is_clusterer(estimator) or not takes_gaps:
+        rule = None if takes_gaps else "as this model cannot take empty cells"
+        profiles = str(getattr(estimator, "metric", None)) == "correlation"
+        placed, why = _tables.placeable(table, frame, rule, profiles, "labelled")
+        if not placed.any():
+            problem = "no row can be labelled. {why}"
+            raise FileError(table.source, "no_rows", problem, why=" ".join(why))
+        report.notes += why
     frame = frame if placed.all() else frame.filter(placed)
     X = frame if hasattr(model, "feature_names_in_") else frame.to_numpy()
 
@@ -49,8 +56,7 @@ def label_table(model: Any, notes: dict[str, Any], options: Apply, report: Repor
     if options.json:
         report.data["labels"] = answers.to_list()
     if options.output:
-        doing(f"Writing {options.output}")
-        write_table(options.output, columns, table, inputs=[options.model])
+        write_table(options.output, columns, table)
     else:
         rows = zip(table.rows.filter(placed), answers.filter(placed), strict=True)
         report.table(["row", title], rows, len(frame), "><")
@@ -61,35 +67,13 @@ def _as_before(options: Apply, notes: dict[str, Any], report: Report) -> Apply:
     kept = {
         name: value
         for name, value in notes.get("reading", {}).items()
-        if name in vars(_tables.read_options(options)) and getattr(options, name) is None
+        if name in _tables.KEPT_OPTIONS and getattr(options, name) is None
     }
     if kept:
         texts = (",".join(value) if isinstance(value, list) else value for value in kept.values())
         typed = [f"--{k.replace('_', '-')} {text!r}" for k, text in zip(kept, texts, strict=True)]
         report.notes.append(f"Read as when the model was saved: {listed(typed)}.")
     return replace(options, **kept)
-
-
-def _placeable(
-    table: Table, frame: pl.DataFrame, estimator: Any, takes_mixed: bool, report: Report
-) -> Any:
-    """Which rows the model can label. Notes name the others."""
-    gaps = sum(column.is_null().cast(pl.Int32).to_numpy() for column in frame)
-    reasons = {"for having no values": gaps == frame.width} if is_clusterer(estimator) else {}
-    if not (takes_mixed or getattr(estimator, "missing", None) == "partial"):
-        reasons["as this model cannot take empty cells"] = gaps > 0
-    if isinstance(metric := getattr(estimator, "metric", None), str) and metric == "correlation":
-        flat = (frame.min_horizontal() == frame.max_horizontal()).fill_null(False)
-        reasons["as a flat profile has no shape"] = flat.to_numpy()
-    placed, notes = np.ones(len(frame), bool), []
-    for reason, rows in reasons.items():
-        if numbers := table.rows.filter(rows & placed).to_list():
-            notes.append(f"Not labelled, {reason}: {_tables.name_rows(numbers)}.")
-            placed[rows] = False
-    if not placed.any():
-        raise FileError(table.source, " ".join(["no row can be labelled.", *notes]))
-    report.notes += notes
-    return placed
 
 
 def _clusters(model: Any, X: Any, order: Any, report: Report) -> dict[str, Any]:
@@ -106,12 +90,10 @@ def _clusters(model: Any, X: Any, order: Any, report: Report) -> dict[str, Any]:
 
 def _classes(model: Any, X: Any, report: Report) -> dict[str, Any]:
     scores, classes = model.predict_proba(X), list(map(str, model.classes_))
-    best = scores.argmax(axis=1)
-    sizes = np.bincount(best, minlength=len(classes)).tolist()
-    _show_sizes("class", classes, sizes, len(best), report)
+    sizes = np.bincount(scores.argmax(axis=1), minlength=len(classes)).tolist()
+    _show_sizes("class", classes, sizes, len(scores), report)
     report.data["classes"] = classes
-    columns = {f"score_{name}": column for name, column in zip(classes, scores.T, strict=True)}
-    return {"predicted": pl.Series(classes).gather(best), **columns}
+    return _tables.class_columns(classes, scores)
 
 
 def _show_sizes(title: str, names: list[Any], sizes: list[int], total: int, report: Report) -> None:

@@ -1,11 +1,11 @@
 """`fuzzycore cluster`."""
 
 from ....exceptions import InputError
-from ...commands import Cluster
+from ...commands.clustering import Cluster
 from ...files.writer import check_table_output
 from ...report import Report
 from .. import _tables
-from .._plots import save_plot
+from ..outputs import save_plot
 from ._fit import fit
 from ._input import check_options, read_input
 from ._output import drawing, write_rows
@@ -14,8 +14,7 @@ from ._save import save_model
 
 
 def run(options: Cluster) -> Report:
-    report, inputs = Report(), [options.table]
-    _tables.check_paths(inputs, options.output, options.plot, options.save)
+    report = Report()
     table = _tables.read(options.table, options, report)
     if options.output:
         check_table_output(options.output, len(table))
@@ -28,10 +27,9 @@ def run(options: Cluster) -> Report:
             raise
         raise data.too_far(error.column) from None
     tell(data, result, options, report)
-    save_plot(options.plot, report, inputs, drawing(data, result, options))
+    save_plot(options.plot, drawing(data, result, options))
     if options.output:
         write_rows(options.output, data, result)
-        report.wrote(options.output)
     if options.save:
-        save_model(options.save, data, result, options, report)
+        save_model(options.save, data, result, options)
     return report

@@ -1,11 +1,11 @@
 """Telling a matrix of distances from a table, and reading it."""
 
 import numpy as np
+import polars as pl
 
 from ...._data.dissimilarities import as_dissimilarities
 from ...._utils.types import Doubles, Floats
 from ....exceptions import InputError
-from ...files.frames import pl
 from ...files.labelled import matrix
 from ...files.paths import FileError
 from ...files.table import Table, loose
@@ -34,8 +34,8 @@ def read_distances(table: Table) -> tuple[list[str], Floats]:
     """The items' names, and their checked distances. Half of the matrix is enough."""
     size = len(table)
     if len(table.names) - size not in (0, 1):
-        shape = f"{size:,} rows and {len(table.names):,} columns"
-        raise FileError(table.source, f"a matrix of distances is square, and this has {shape}.")
+        problem = "a distance matrix is square, and this has {rows:,} rows and {value:,} columns."
+        raise FileError(table.source, "wrong_shape", problem, rows=size, value=len(table.names))
     if _rows_name_columns(table):
         names, values = matrix(table, np.nan)
     else:  # R, for one, writes the column of the row 1 as X1.
@@ -55,11 +55,12 @@ def read_distances(table: Table) -> tuple[list[str], Floats]:
         row, column = error.row, error.column
         value = "missing" if np.isnan(error.value) else f"{error.value:g}"
         rule = {
-            "asymmetric": f", but {values[column, row]:g} the other way.",
+            "asymmetric": ", but {mirrored:g} the other way.",
             "wrong_matrix": ", not 0. If these are similarities, subtract them from 1.",
         }.get(error.kind, ". It must be a number, 0 or more.")
-        problem = f"the distance from {names[row]!r} to {names[column]!r} is {value}{rule}"
-        raise FileError(table.source, f"{problem} {_IF_NOT}") from None
+        problem = "the distance from {row!r} to {column!r} is {value}" + rule
+        fields = {"row": names[row], "column": names[column], "mirrored": values[column, row]}
+        raise FileError(table.source, error.kind, problem, _IF_NOT, value=value, **fields) from None
 
 
 def _rows_name_columns(table: Table) -> bool:

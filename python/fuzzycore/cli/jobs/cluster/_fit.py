@@ -20,7 +20,7 @@ from ....selection import (
     stability,
 )
 from ..._progress import doing
-from ...commands import Cluster
+from ...commands.clustering import Cluster
 from .. import _fitting
 from ._input import NEED_WHOLE_ROWS, Input
 

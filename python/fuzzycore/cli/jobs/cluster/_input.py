@@ -4,11 +4,12 @@ import re
 from typing import Any, NamedTuple
 
 import numpy as np
+import polars as pl
 from numpy.typing import NDArray
 
-from ...commands import Cluster
+from ....exceptions import InputError
+from ...commands.clustering import Cluster
 from ...files.features import features
-from ...files.frames import pl
 from ...files.paths import FileError
 from ...files.table import Table, loose
 from ...report import Report, counted
@@ -49,7 +50,9 @@ class Input(NamedTuple):
         return self.table.error(
             self.columns[column],
             int(np.flatnonzero(self.placed)[farthest]),
-            "is too far from the other rows. If it stands for no data, empty the cell.",
+            "too_far",
+            "is too far from the other rows.",
+            "If it stands for no data, empty the cell.",
         )
 
 
@@ -66,8 +69,10 @@ def read_input(table: Table, options: Cluster, report: Report) -> Input:
         X = frame if categories else frame.to_numpy()
         data = Input(table, X, placed, frame.columns, categories, left_out, has_gaps)
     if (count := len(data.X)) < (least := max(3, options.clusters or 0)):
-        problem = f"{counted(count, 'row')} can be clustered, and it takes {least} at least."
-        raise FileError(table.source, " ".join([problem, *report.notes[len(table.notes) :]]))
+        problem = "{value} can be clustered, and it takes {least} at least."
+        why = " ".join(report.notes[len(table.notes) :])
+        fields = {"value": counted(count, "row"), "least": least, "why": why}
+        raise FileError(table.source, "too_few", problem, "{why}", **fields)
     return data
 
 
@@ -82,15 +87,16 @@ def check_options(data: Input, options: Cluster) -> None:
             "--plot-kind profiles": kind == "profiles",
         }
         for option in filter(unsuited.get, unsuited):
-            problem = f"it is a matrix of distances, which cannot take {option}."
-            raise FileError(data.table.source, f"{problem} If it is not, give --input table.")
+            problem = "it is a matrix of distances, which cannot take {value}."
+            remedy = "If it is not, give --input table."
+            raise FileError(data.table.source, "conflict", problem, remedy, value=option)
     if kind == "profiles" and data.columns == data.categories:
-        raise ValueError("--plot-kind profiles needs a column of numbers.")
+        raise InputError("conflict", "--plot-kind profiles needs a column of numbers.")
     if kind == "tree" and not is_density:
-        raise ValueError("--plot-kind tree needs --method density.")
+        raise InputError("conflict", "--plot-kind tree needs --method density.")
     if is_density and (kind in ("indices", "polynomial") or options.max_clusters):
         option = "--max-clusters" if options.max_clusters else f"--plot-kind {kind}"
-        raise ValueError(f"--method density cannot take {option}.")
+        raise InputError("conflict", "--method density cannot take {value}.", value=option)
 
 
 def _columns(table: Table, options: Cluster) -> tuple[pl.DataFrame, dict[str, str]]:
@@ -101,7 +107,9 @@ def _columns(table: Table, options: Cluster) -> tuple[pl.DataFrame, dict[str, st
     )
     limit = _numbers_only(options)
     if limit and nominal:
-        raise ValueError(f"{limit} takes only numbers. Leave out --nominal.")
+        raise InputError(
+            "conflict", "{value} takes only numbers.", "Leave out --nominal.", value=limit
+        )
     found = features(table, ignore=ignore, use=use, nominal=nominal, numbers_only=bool(limit))
     kept = set(map(table.find, use + nominal))
     left_out = {
@@ -115,7 +123,8 @@ def _columns(table: Table, options: Cluster) -> tuple[pl.DataFrame, dict[str, st
     if frame.width < (least := 2 if options.scale == "rows" else 1):
         need = "--scale rows needs two columns" if least > 1 else "there is no column to cluster on"
         reasons = " ".join(_tables.describe_left_out(left_out))
-        raise FileError(table.source, f"{need}. {reasons}{' See --use.' * bool(reasons)}")
+        remedy = "{why} See --use." * bool(reasons)
+        raise FileError(table.source, "no_columns", need + ".", remedy, why=reasons)
     return frame, left_out
 
 
@@ -141,25 +150,15 @@ def _why_unused(column: pl.Series, options: Cluster) -> str | None:
 
 def _placeable(table: Table, frame: pl.DataFrame, options: Cluster, report: Report) -> Flags:
     """Which rows can be clustered. Notes say what became of the others."""
-    placed, gaps = np.ones(len(frame), bool), np.zeros(len(frame), np.int32)
-
-    def drop(rows: Any, reason: str) -> None:
-        if numbers := table.rows.filter(rows & placed).to_list():
-            report.notes.append(f"Not clustered, {reason}: {_tables.name_rows(numbers)}.")
-            placed[rows] = False
-
-    for column in frame:
-        if column.has_nulls():
-            gaps += column.is_null().to_numpy()
-    drop(gaps == frame.width, "for having no values")
+    rule = None
     if options.method in NEED_WHOLE_ROWS:
-        drop(gaps > 0, f"as --method {options.method} cannot take empty cells")
+        rule = f"as --method {options.method} cannot take empty cells"
     elif options.method in _GENERAL[1:] and options.scale != "columns":
-        drop(gaps > 0, f"as --method {options.method} takes empty cells only with --scale columns")
-    if options.scale == "rows":
-        flat = (frame.min_horizontal() == frame.max_horizontal()).fill_null(False)
-        drop(flat.to_numpy(), "as a flat profile has no shape")
-    if partial := np.count_nonzero(gaps[placed]):
+        rule = f"as --method {options.method} takes empty cells only with --scale columns"
+    placed, notes = _tables.placeable(table, frame, rule, options.scale == "rows", "clustered")
+    report.notes += notes
+    has_gaps = frame.select(pl.any_horizontal(pl.all().is_null())).to_series()
+    if partial := has_gaps.filter(placed).sum():
         were = "were" if partial > 1 else "was"
         report.notes.append(
             f"{counted(int(partial), 'row')} had missing values and {were} clustered on the other "

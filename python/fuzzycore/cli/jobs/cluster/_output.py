@@ -9,20 +9,18 @@ from ...._utils.types import Floats
 from ....cluster import FuzzyCMedoids
 from ....selection import geometry_of
 from ....validity import partition_quality
-from ..._progress import doing
-from ...commands import Cluster
+from ...commands.clustering import Cluster
 from ...files.writer import write_table
-from .._plots import Draw
 from .._tables import by_row
+from ..outputs import Draw
 from ._fit import Result
 from ._input import Input
 
 
 def write_rows(path: str, data: Input, result: Result) -> None:
-    doing(f"Writing {path}")
     columns = {"cluster": result.labels, **_degrees(result)}
     if data.items:
-        write_table(path, {"item": data.items, **columns}, inputs=[data.table.path])
+        write_table(path, {"item": data.items, **columns})
     else:
         write_table(path, {k: by_row(v, data.placed) for k, v in columns.items()}, data.table)
 

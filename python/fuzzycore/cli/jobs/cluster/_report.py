@@ -4,7 +4,7 @@ import numpy as np
 
 from ....selection import crisp_share
 from ....validity import partition_quality
-from ...commands import Cluster
+from ...commands.clustering import Cluster
 from ...report import Report, counted, listed
 from .. import _fitting, _tables
 from .._tables import by_row, name_rows

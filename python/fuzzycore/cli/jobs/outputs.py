@@ -1,14 +1,14 @@
-"""Pictures as files."""
+"""--plot and --save."""
 
 import warnings
-from collections.abc import Callable, Sequence
+from collections.abc import Callable
 from importlib import import_module
 from typing import Any
 
 from ..._utils.extras import needs_extra
+from ..._utils.messages import DataWarning
 from .._progress import doing
-from ..files.paths import FileError, extension, replacing
-from ..report import Report
+from ..files.paths import check_extension, replacing
 
 # Makes a pyplot figure, given the module `fuzzycore.plot`.
 Draw = Callable[[Any], object]
@@ -17,13 +17,12 @@ Draw = Callable[[Any], object]
 def check_plot(path: str | None) -> None:
     if path is None:
         return
-    if extension(path) not in (".png", ".svg", ".pdf"):
-        raise FileError(path, "a plot is written as .png, .svg or .pdf. End the name in one.")
+    check_extension(path, "a plot", ".png", ".svg", ".pdf")
     with needs_extra("plot"):
         import_module("matplotlib")
 
 
-def save_plot(path: str | None, report: Report, inputs: Sequence[str | None], draw: Draw) -> None:
+def save_plot(path: str | None, draw: Draw) -> None:
     """Draw and write the picture, if one was asked for."""
     if path is None:
         return
@@ -38,11 +37,18 @@ def save_plot(path: str | None, report: Report, inputs: Sequence[str | None], dr
             draw(import_module("...plot", __package__))
         with warnings.catch_warnings(record=True, action="ignore") as lacking:
             warnings.filterwarnings("always", "Glyph")
-            with replacing(path, inputs) as draft:
+            with replacing(path) as draft:
                 pyplot.savefig(draft, dpi=150, bbox_inches="tight")
     finally:
         pyplot.close()
     if lacking:
-        advice = "The plot's font lacks some letters; set font.family in matplotlibrc."
-        warnings.warn(advice, stacklevel=1)
-    report.wrote(path)
+        problem, remedy = "The plot's font lacks some letters.", "Set font.family in matplotlibrc."
+        warnings.warn(DataWarning("missing_glyphs", problem, remedy), stacklevel=1)
+
+
+def save_model(path: str, model: Any, notes: dict[str, Any]) -> None:
+    """`notes` are what `apply` needs to read a new file as this one was read."""
+    from ...storage import save_with_notes
+
+    doing(f"Writing {path}")
+    save_with_notes(model, path, notes)

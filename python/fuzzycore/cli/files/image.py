@@ -1,6 +1,7 @@
 """An image in memory, and what the readers of its formats share."""
 
 import logging
+import math
 from collections.abc import Iterator
 from contextlib import contextmanager
 from dataclasses import dataclass, field, replace
@@ -11,7 +12,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from ..._utils.types import Flags
-from .paths import FileError, check_size
+from .paths import FileError, check_size, unpacking
 
 # Pixels times bands, in memory.
 MAX_VALUES = 2**30
@@ -50,7 +51,8 @@ class Image:
     place: dict[str, Any] = field(default_factory=dict)
     notes: list[str] = field(default_factory=list)
 
-    channel_axis = -1
+    # The rows and columns that the file stores together, if it can be read in parts.
+    block = (math.inf, math.inf)
 
     @property
     def shape(self) -> tuple[int, ...]:
@@ -79,7 +81,8 @@ def choose_series(path: Path, names: list[str], chosen: int | None) -> int:
         return 0
     if chosen is None or not 1 <= chosen <= len(names):
         listed = "; ".join(f"{at}: {name}" for at, name in enumerate(names[:20], 1))
-        raise FileError(path, f"it holds {len(names)} image(s). Give --series for one of {listed}.")
+        problem, remedy = "it holds {value} image(s).", "Give --series for one of {names}."
+        raise FileError(path, "several_images", problem, remedy, value=len(names), names=listed)
     return chosen - 1
 
 
@@ -91,10 +94,9 @@ def is_alpha(band: NDArray[Any]) -> bool:
     return bool(2 * np.count_nonzero(band == band.max()) > np.count_nonzero(band))
 
 
-def coloured(indices: NDArray[Any], palette: NDArray[Any]) -> NDArray[Any]:
-    """One band if the colours are all grey, else three."""
-    used = palette[np.flatnonzero(np.bincount(indices.ravel()))]
-    return palette[:, : 1 if (used == used[:, :1]).all() else 3][indices.astype(np.uint16)]
+def shades(palette: NDArray[Any], used: Any = slice(None)) -> NDArray[Any]:
+    """One band if the palette's colours are all grey, else three."""
+    return palette[:, : 1 if (palette[used, :3] == palette[used, :1]).all() else 3]
 
 
 def upright(image: Image, orientation: int) -> Image:
@@ -108,17 +110,18 @@ def upright(image: Image, orientation: int) -> Image:
 
 
 @contextmanager
-def failing_on_logged_errors(name: str) -> Iterator[None]:
-    """Keep a library's log off the terminal. tifffile logs damage, and returns what is left."""
+def decoding(path: Path, expected: str, library: str) -> Iterator[None]:
+    """`unpacking`, with a library's log kept off the terminal. tifffile logs damage, and returns
+    what is left."""
     records: list[logging.LogRecord] = []
     # A filter that returns None stops the record.
     keep: Any = records.append
-    logger = logging.getLogger(name)
-    logger.addFilter(keep)
-    try:
-        yield
-    finally:
-        logger.removeFilter(keep)
-    for record in records:
-        if record.levelno >= logging.ERROR:
-            raise ValueError(record.getMessage())
+    logging.getLogger(library).addFilter(keep)
+    with unpacking(path, expected):
+        try:
+            yield
+        finally:
+            logging.getLogger(library).removeFilter(keep)
+        for record in records:
+            if record.levelno >= logging.ERROR:
+                raise ValueError(record.getMessage())
