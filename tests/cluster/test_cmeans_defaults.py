@@ -149,7 +149,7 @@ def test_whitened_clusters_are_not_taken_for_noise(rows, columns, clusters):
 
 
 def test_a_warning_names_the_true_cause(iris, digits):
-    with pytest.warns(ConvergenceWarning, match="^Fuzzy c-means did not converge"):
+    with pytest.warns(ConvergenceWarning, match="^The fit did not converge"):
         FuzzyCMeans(10, init="random", max_iter=2, random_state=0).fit(digits[0])
     with pytest.warns(ConvergenceWarning, match="init repeats a centre"):
         FuzzyCMeans(3, init=iris[[0, 0, 100]]).fit(iris)

@@ -132,7 +132,7 @@ def test_far_from_euclidean_dissimilarities_still_give_memberships():
 
 def test_the_default_fuzzifier_does_not_collapse_where_two_does():
     X, y = make_blobs(90, 40, centers=3, cluster_std=8, random_state=0)
-    with pytest.warns(FitWarning, match="coincide"):
+    with pytest.warns(FitWarning, match="collapsed into 1 at m=2: that m is too high"):
         RelationalFuzzyCMeans(3, m=2, random_state=0).fit(X)
     assert adjusted_rand_score(y, RelationalFuzzyCMeans(3, random_state=0).fit_predict(X)) > 0.9
 

@@ -1,7 +1,7 @@
 """The arguments that the c-means family shares, checked."""
 
 from collections.abc import Callable
-from typing import Any, Literal, NamedTuple
+from typing import Any, Literal, NamedTuple, TypeVar
 
 import numpy as np
 
@@ -17,10 +17,10 @@ from .._utils.checks import (
 )
 from .._utils.messages import InputError
 from .._utils.types import Floats
-from ._engine import Iteration, Model, Rule
+from ._engine import Iteration, Model
 
 _MOST_CLUSTERS = 10_000
-_MOST_STARTS = 1_000
+Number = TypeVar("Number", int, float)
 
 
 class Plan(NamedTuple):
@@ -28,29 +28,43 @@ class Plan(NamedTuple):
 
     iteration: Iteration
     m: float | None
+    metric: Any
     init: str | Floats
     n_init: int | None
     noise: float | Literal["auto"] | None
     partial: bool
     seed: int
-    # From the rule of plain c-means and the `Search`, the estimator's own rule.
-    make_rule: Callable[[Rule, Any], Rule]
+    # The last words of a refusal of NaN.
+    missing_advice: str = " Or use missing='partial', which goes by the values that there are."
+    # Whether the starts are kept from outliers even without a noise class.
+    robust: bool = False
 
 
-def make_plan(estimator: Any, m: float | None) -> Plan:
-    init, n_init = estimator.init, estimator.n_init
+def make_plan(estimator: Any) -> Plan:
+    init, noise = estimator.init, estimator.noise
     return Plan(
         _iteration(estimator),
-        m,
+        unless_auto(estimator.m, "m", check_exponent) if hasattr(estimator, "m") else 1.0,
+        estimator.metric,
         check_choice(init, "init", ("k-means++", "random"))
         if isinstance(init, str)
         else as_floats(init, "init"),
-        None if is_auto(n_init, "n_init") else check_integer(n_init, "n_init", 1, _MOST_STARTS),
-        _noise(estimator.noise),
+        unless_auto(estimator.n_init, "n_init", check_starts),
+        None if noise is None else unless_auto(noise, "noise", check_positive) or "auto",
         check_choice(estimator.missing, "missing", ("error", "partial")) == "partial",
         draw_seed(estimator.random_state),
-        estimator._make_rule,
     )
+
+
+def unless_auto(value: Any, name: str, check: Callable[[Any, str], Number]) -> Number | None:
+    """The checked number, or None for "auto"."""
+    if isinstance(value, str) and value != "auto":
+        raise ValueError(f"{name} must be a number or 'auto', got {value!r}.")
+    return None if isinstance(value, str) else check(value, name)
+
+
+def check_starts(value: Any, name: str) -> int:
+    return check_integer(value, name, 1, 1_000)
 
 
 def check_exponent(value: Any, name: str) -> float:
@@ -81,18 +95,6 @@ def _iteration(estimator: Any) -> Iteration:
         check_n_jobs(estimator.n_jobs),
         bool(estimator.verbose),
     )
-
-
-def is_auto(value: Any, name: str) -> bool:
-    if isinstance(value, str) and value != "auto":
-        raise ValueError(f"{name} must be a number or 'auto', got {value!r}.")
-    return isinstance(value, str)
-
-
-def _noise(noise: Any) -> float | Literal["auto"] | None:
-    if noise is None:
-        return None
-    return "auto" if is_auto(noise, "noise") else check_positive(noise, "noise")
 
 
 def place_start(centers: Floats, clusters: int, rows: Data) -> Model:

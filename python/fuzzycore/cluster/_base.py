@@ -5,11 +5,6 @@ from typing import Any, Self
 
 import numpy as np
 from numpy.typing import ArrayLike
-from sklearn.base import (
-    ClassNamePrefixFeaturesOutMixin,
-    ClusterMixin,
-    TransformerMixin,
-)
 from sklearn.utils import Tags
 from sklearn.utils.validation import check_is_fitted
 
@@ -23,19 +18,20 @@ from .._data.inputs import as_table
 from .._data.rows import Data, Rows
 from .._data.statistics import gather
 from .._data.tables import as_condition, as_data, as_values, weighted
-from .._distance.metric import FITTED_METRICS, metric_transform, with_directions
+from .._distance.metric import FITTED_METRICS
 from .._utils.checks import check_n_jobs, is_sparse
 from .._utils.deferred import warn
 from .._utils.messages import InputError
-from .._utils.types import Floats, Integers
 from ..exceptions import FitWarning
 from ..selection import Geometry
-from ._arguments import Plan, check_exponent, is_auto, make_plan
+from ._arguments import Plan, make_plan
 from ._diagnosis import diagnose
-from ._engine import Outputs, Possibilistic, Rule, Shape
-from ._fitted import Fitted, allocate_output
+from ._engine import Descent, Outputs, Possibilistic, Rule, Shape, allocate_output
+from ._fitted import CenterPredictions, Fitted
 from ._missing import fill_informative
-from ._search import Descent, Search
+from ._problem import Problem
+from ._screening import pose
+from ._search import search
 
 # Each of the `Outputs` that a fit keeps, and its attribute.
 _KEPT = {
@@ -48,7 +44,7 @@ _KEPT = {
 
 # As dataclasses, the variants inherit these arguments and add their own.
 @dataclass(eq=False, repr=False)
-class CMeansBase(ClassNamePrefixFeaturesOutMixin, TransformerMixin, ClusterMixin, Estimator):
+class CMeansBase(CenterPredictions, Estimator):
     n_clusters: int = 8
     _: KW_ONLY
     metric: str | ArrayLike = "euclidean"
@@ -66,7 +62,6 @@ class CMeansBase(ClassNamePrefixFeaturesOutMixin, TransformerMixin, ClusterMixin
 
     _has_typicalities = False
     _takes_sparse = True
-    _missing_advice = " Or use missing='partial', which goes by the values that there are."
 
     def fit(
         self,
@@ -85,56 +80,31 @@ class CMeansBase(ClassNamePrefixFeaturesOutMixin, TransformerMixin, ClusterMixin
         outputs, given = self._allocate(values, plan), as_data(values, sample_weight)
         degrees = None if condition is None else as_condition(condition, given)
 
-        rows = _conditioned(given, degrees, plan.m or 2.0)
-        search, descent, warning = self._search(rows, plan)
-        if (
-            (plan.partial or rows.is_sparse)
-            and plan.iteration.tol
-            and (filled := fill_informative(rows, search, descent))
-        ):
-            search, descent, warning = self._search(filled, plan)
-        if degrees is not None and descent.rule.m != (plan.m or 2.0):
-            # The conditions' weights depend on m, which is known only now.
-            rows = _conditioned(given, degrees, descent.rule.m)
-            search, descent, _ = self._search(rows, plan._replace(m=descent.rule.m))
+        # The problem has the rows in the metric, any outliers among them, and m.
+        problem = self._pose(rows := _conditioned(given, degrees, plan.m or 2.0), plan)
+        if degrees is not None and plan.m is None:
+            m = problem.m  # The weights of the conditions depend on it.
+            problem = self._pose(rows := _conditioned(given, degrees, m), plan)
+            problem.m = m
+        descent, warning = self._solve(problem)
+        if filled := fill_informative(rows, problem, descent):
+            problem = self._pose(filled, plan)
+            descent, warning = self._solve(problem)
 
-        self._keep(rows.within(search.rows.transform), descent, outputs, degrees)
+        self._keep(rows.within(problem.rows.transform), descent, outputs, degrees)
         self.memberships_: Any = as_output(self, self.memberships_, X)
         match_columns(self, X, reset=True)
         if finding := mistaken_for_table(values) or warning:
             warn(finding)
         return self
 
-    def predict(self, X: Any) -> Integers:
-        """The cluster of greatest membership for each row of `X`, or −1 for noise."""
-        return self._predict(X, "labels")
-
-    def predict_proba(self, X: Any) -> Floats:
-        """The memberships of `X`, of shape (n_samples, n_clusters).
-
-        Rows sum to one, less their membership in the noise class.
-        """
-        return as_output(self, self._predict(X, "memberships"), X)
-
-    def transform(self, X: Any) -> Floats:
-        """The distance, in the fitted metric, from each row of `X` to each centre."""
-        return self._predict(X, "distances")
-
-    def score(self, X: Any, y: None = None, sample_weight: ArrayLike | None = None) -> float:
-        """Minus J of `X` at the fitted clusters, so that higher is better."""
-        rows, fitted = self._new_rows(X, sample_weight), self._fitted()
-        return -fitted.cost(rows, check_n_jobs(self.n_jobs))
-
     def geometry(self, X: Any) -> Geometry:
         """The rows of `X` in coordinates where the fitted metric is the Euclidean distance.
 
         This is how `fuzzycore.selection` measures them.
         """
-        rows, transform, shaped = (
-            gather(self._new_rows(X)),
-            self._transform,
-            isinstance(self._rule.distance, Shape),
-        )
+        rows, transform = gather(self._new_rows(X)), self._transform
+        shaped = isinstance(self._rule.distance, Shape)
         coordinates, metric = rows.values, self.metric if isinstance(self.metric, str) else None
         if rows.is_sparse:
             coordinates = (
@@ -142,11 +112,8 @@ class CMeansBase(ClassNamePrefixFeaturesOutMixin, TransformerMixin, ClusterMixin
             )
         elif shaped or metric != "euclidean":
             values = rows.values.astype(np.float64, copy=False)
-            coordinates = (
-                Rows.of(values).within(transform).embed(check_n_jobs(self.n_jobs)) * transform.unit
-            )
-            if transform.partial:
-                coordinates[np.isnan(values)] = np.nan
+            coordinates = Rows.of(values).within(transform).embed(check_n_jobs(self.n_jobs))
+            coordinates *= transform.unit
         standardized = metric in FITTED_METRICS or (shaped and not transform.row_scaling)
         return Geometry(coordinates, self._rule.m, shaped, standardized)
 
@@ -167,39 +134,21 @@ class CMeansBase(ClassNamePrefixFeaturesOutMixin, TransformerMixin, ClusterMixin
             raise error.advising(remedy) from None
 
     def _plan(self) -> Plan:
-        return make_plan(self, self._fuzzifier())
+        return make_plan(self)
 
-    def _fuzzifier(self) -> float | None:
-        """The power of the memberships, or None for "auto"."""
-        return 1.0
+    def _pose(self, rows: Data, plan: Plan) -> Problem:
+        return pose(rows, plan)
 
-    def _make_rule(self, rule: Rule, search: Search) -> Rule:
-        """The variant's own rule, from that of plain c-means."""
-        return rule
+    def _make_rule(self, problem: Problem) -> Rule:
+        return problem.rule
 
-    def _search(self, given: Data, plan: Plan) -> tuple[Search, Descent, FitWarning | None]:
+    def _solve(self, problem: Problem) -> tuple[Descent, FitWarning | None]:
         """The best clusters, and any warning about them."""
-        search = self._remeasure(given, Search(self._in_metric(given, plan), plan))
-        descent = search.best()
-        return search, descent, diagnose(search, descent, self.metric)
+        descent = search(problem, self._make_rule(problem))
+        return descent, diagnose(problem, descent)
 
     def _describe(self, fitted: Fitted, sums: cmeans.Sums, rows: Data) -> None:
         """Set the attributes that only this variant has."""
-
-    def _remeasure(self, given: Data, search: Search) -> Search:
-        """`search`, or one in the metric of its inliers: an outlier swells its column's variance,
-        and so silences the column. A given noise distance is in the metric of all rows."""
-        plan, fitted = search.plan, isinstance(self.metric, str) and self.metric in FITTED_METRICS
-        if not (fitted and search.has_outliers) or isinstance(plan.noise, float):
-            return search
-        refitted = Search(self._in_metric(given, plan, search.inliers), plan, robust=search.robust)
-        return refitted if refitted.has_outliers else search
-
-    def _in_metric(self, given: Data, plan: Plan, inliers: Rows | None = None) -> Data:
-        advice, n_jobs = self._missing_advice, plan.iteration.n_jobs
-        transform = metric_transform(given, self.metric, plan.partial, advice, n_jobs, inliers)
-        rows = given.within(transform)
-        return with_directions(rows) if transform.spherical else rows
 
     def _allocate(self, values: Any, plan: Plan) -> dict[str, Any]:
         """Room for the results, or a refusal before any work. Blocks need none."""
@@ -221,10 +170,8 @@ class CMeansBase(ClassNamePrefixFeaturesOutMixin, TransformerMixin, ClusterMixin
         if isinstance(rows, Rows):
             sums = fitted.fill(rows, Outputs(**outputs), n_jobs)
         else:
-            sums, bare = (
-                fitted.total(rows, n_jobs),
-                Blocks.of(rows.values)._replace(given_chunks=rows.given_chunks),
-            )
+            sums = fitted.total(rows, n_jobs)
+            bare = Blocks.of(rows.values)._replace(given_chunks=rows.given_chunks)
             outputs = {kind: fitted.predict(bare, kind, n_jobs) for kind in outputs}
         if degrees is not None:
             outputs["memberships"] *= degrees[:, None].astype(rows.dtype)
@@ -252,19 +199,12 @@ class CMeansBase(ClassNamePrefixFeaturesOutMixin, TransformerMixin, ClusterMixin
         match_columns(self, X, reset=False)
         return rows
 
-    def _predict(self, X: Any, kind: str) -> Any:
-        rows, fitted, n_jobs = self._new_rows(X), self._fitted(), check_n_jobs(self.n_jobs)
-        return fitted.predict(rows, kind, n_jobs, getattr(self, "outlier_distance_", None))
-
 
 @dataclass(eq=False, repr=False, kw_only=True)
 class PowerCMeans(CMeansBase):
     """The variants whose memberships enter the objective function to the power m."""
 
     m: float | str = "auto"
-
-    def _fuzzifier(self) -> float | None:
-        return None if is_auto(self.m, "m") else check_exponent(self.m, "m")
 
     @property
     def m_(self) -> float:

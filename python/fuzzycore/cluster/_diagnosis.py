@@ -1,18 +1,22 @@
 """Why a user should not take a fit at face value."""
 
+from typing import Any
+
 import numpy as np
 
+from .._utils.types import Doubles, Floats
 from ..exceptions import FitWarning
 from ..selection import sample_outliers
-from ._covariance_search import CovarianceSearch
-from ._engine import Possibilistic, label
-from ._search import Descent, Search
+from ._covariance_search import likelihood
+from ._engine import Descent, Possibilistic, Rule, assign
+from ._problem import Problem
+from ._search import count_merged
 
 
-def diagnose_covariances(search: CovarianceSearch, descent: Descent) -> FitWarning | None:
+def diagnose_covariances(problem: Problem, descent: Descent) -> FitWarning | None:
     """Clusters with a covariance fit noise so well that they never collapse on it."""
-    clusters = search.iteration.n_clusters
-    if clusters == 1 or len(search.statistics.mean) <= 4 or search.likelihood(descent) > 0:
+    clusters = problem.n_clusters
+    if clusters == 1 or len(problem.statistics.mean) <= 4 or likelihood(problem, descent) > 0:
         return None
     return FitWarning(
         "no_better_than_one",
@@ -28,14 +32,14 @@ def diagnose_covariances(search: CovarianceSearch, descent: Descent) -> FitWarni
 def not_converged(max_iter: int) -> FitWarning:
     return FitWarning(
         "not_converged",
-        "Fuzzy c-means did not converge in {value} passes.",
-        "Raise {@max_iter} or {@tol}.",
+        "The fit did not converge in {value} passes.",
+        "Raise {@max_iter}.",
         argument="max_iter",
         value=max_iter,
     )
 
 
-def too_few_distinct(distinct: int, clusters: int) -> FitWarning:
+def _too_few_distinct(distinct: int, clusters: int) -> FitWarning:
     return FitWarning(
         "too_few_distinct_rows",
         "The data have only {distinct} distinct point(s), fewer than {argument:{value}}, so "
@@ -47,35 +51,54 @@ def too_few_distinct(distinct: int, clusters: int) -> FitWarning:
     )
 
 
-def diagnose(search: Search, descent: Descent, metric: object) -> FitWarning | None:
-    iteration, clusters = search.iteration, search.iteration.n_clusters
-    if len(search.distinct) < clusters:
-        return too_few_distinct(len(search.distinct), clusters)
+def diagnose(problem: Problem, descent: Descent) -> FitWarning | None:
+    iteration, clusters = problem.iteration, problem.n_clusters
+    if len(problem.distinct) < clusters:
+        return _too_few_distinct(len(problem.distinct), clusters)
     if iteration.tol == 0:
         # The user chose the passes, and centres that are close may be about to separate.
         return None
     if not descent.converged:
         return not_converged(iteration.max_iter)
     if not descent.merged:
-        return _serves_outliers(search, descent)
-    if search.count_repeated_starts():
+        return _serves_outliers(problem, descent)
+    if problem.given and len(np.unique(problem.given.centers, axis=0)) < clusters:
         return FitWarning(
             "repeated_start",
             "init repeats a centre, and equal centres never separate.",
             "Give distinct ones.",
             argument="init",
         )
-    return _collapse(search, descent, isinstance(metric, str) and metric == "mahalanobis")
+    # Covariances do not depend on the metric.
+    metric = problem.plan.metric if descent.model.axes is None else None
+    whitened = isinstance(metric, str) and metric == "mahalanobis"
+    return _collapse(descent.rule, clusters, descent.merged, problem.plan.m is None, whitened)
 
 
-def _serves_outliers(search: Search, descent: Descent) -> FitWarning | None:
+def diagnose_dissimilarities(
+    fit: Any, distinct: int, distances: Floats, shares: Doubles
+) -> FitWarning | None:
+    """`shares` are the membership weights. They and `distances` have one line per cluster."""
+    if distinct < len(shares):
+        return _too_few_distinct(distinct, len(shares))
+    if not fit.converged_:
+        return not_converged(fit.n_iter_)
+    # By Huygens' theorem, a cluster's rows are farther from another centre by the squared gap.
+    means = shares @ distances.T / np.maximum(shares.sum(axis=1, keepdims=True), 1e-300)
+    gaps, radii = np.sqrt(np.abs(means.T - means.diagonal())), np.sqrt(np.abs(means.diagonal()))
+    if merged := count_merged(gaps, radii, np.sqrt(abs(means.mean()))):
+        return _collapse(Rule.plain(fit.m_), len(shares), merged, fit.m == "auto", False)
+    return None
+
+
+def _serves_outliers(problem: Problem, descent: Descent) -> FitWarning | None:
     # Only a small cluster can lie two spreads from the mean, so most fits need no closer look.
-    offsets = np.linalg.norm(descent.model.centers - search.statistics.mean, axis=1)
-    if search.noise is not None or not (offsets > 2 * search.spread).any():
+    offsets = np.linalg.norm(descent.model.centers - problem.statistics.mean, axis=1)
+    if problem.noise is not None or not (offsets > 2 * problem.iteration.spread).any():
         return None
-    rows, clusters = search.sample, search.iteration.n_clusters
+    rows, clusters = problem.sample, problem.n_clusters
     outliers, weights = sample_outliers(rows), rows.relative_weights()
-    labels = label(rows, descent.rule, descent.model, search.iteration.n_jobs)
+    labels = assign(rows, descent.rule, descent.model, "labels", problem.n_jobs)
     far, near = (
         np.bincount(labels[part], weights[part], clusters) for part in (outliers, ~outliers)
     )
@@ -90,21 +113,20 @@ def _serves_outliers(search: Search, descent: Descent) -> FitWarning | None:
     )
 
 
-def _collapse(search: Search, descent: Descent, whitened: bool) -> FitWarning:
-    clusters = search.iteration.n_clusters
-    facts = {"clusters": clusters, "left": clusters - descent.merged}
-    if isinstance(descent.rule.membership, Possibilistic):
+def _collapse(rule: Rule, clusters: int, merged: int, auto: bool, whitened: bool) -> FitWarning:
+    facts = {"clusters": clusters, "left": clusters - merged}
+    if isinstance(rule.membership, Possibilistic):
         kind = "coincident_clusters"
         problem = (
             "The {clusters} centres collapsed into {left}: possibilistic clusters do not repel one "
             "another, and these found the same dense region."
         )
         remedy = "Lower gamma_scale, or use PossibilisticFuzzyCMeans with a larger a."
-    elif descent.rule.m == 1:
+    elif rule.m == 1:
         kind = "coincident_clusters"
         problem = "The {clusters} centres collapsed into {left}: the memberships are too soft."
         remedy = "Ask for fewer clusters, or for crisper memberships."
-    elif search.plan.m is not None:
+    elif not auto:
         kind = "fuzzifier_too_high"
         problem = (
             "The {clusters} centres collapsed into {left} at m={value:.4g}: that m is too high for "
@@ -122,4 +144,4 @@ def _collapse(search: Search, descent: Descent, whitened: bool) -> FitWarning:
             if whitened
             else "A lower {@m} forces a partition."
         )
-    return FitWarning(kind, problem, remedy, argument="m", value=descent.rule.m, **facts)
+    return FitWarning(kind, problem, remedy, argument="m", value=rule.m, **facts)

@@ -5,11 +5,7 @@ from typing import Any, NamedTuple, Self
 
 import numpy as np
 from numpy.typing import ArrayLike
-from sklearn.base import (
-    ClassNamePrefixFeaturesOutMixin,
-    ClusterMixin,
-    TransformerMixin,
-)
+from sklearn.base import ClassNamePrefixFeaturesOutMixin, ClusterMixin, TransformerMixin
 from sklearn.utils import Tags
 from sklearn.utils.validation import check_is_fitted
 
@@ -26,10 +22,9 @@ from .._utils.batches import batches
 from .._utils.checks import check_integer, check_n_jobs
 from .._utils.deferred import warn
 from .._utils.types import Doubles, Floats, Integers
-from ..exceptions import FitWarning
 from ..selection import Geometry, estimate_fuzzifier
-from ._arguments import check_exponent, is_auto
-from ._diagnosis import too_few_distinct
+from ._arguments import check_exponent, check_starts, unless_auto
+from ._diagnosis import diagnose_dissimilarities
 
 # A sweep of swaps takes the square of the sample's size, times the clusters.
 _MOST_CLUSTERS, _SAMPLE_ROWS, _SAMPLE_ROWS_PER_CLUSTER = 200, 512, 10
@@ -95,9 +90,8 @@ class DissimilarityClusterer(
         A weight counts as that many copies of its row. `y` is ignored.
         """
         clusters = check_integer(self.n_clusters, "n_clusters", 1, _MOST_CLUSTERS)
-        count = _AUTOMATIC_STARTS if is_auto(self.n_init, "n_init") else self.n_init
-        count, n_jobs = check_integer(count, "n_init", 1, 1_000), check_n_jobs(self.n_jobs)
-        m = None if is_auto(self.m, "m") else check_exponent(self.m, "m")
+        count = unless_auto(self.n_init, "n_init", check_starts) or _AUTOMATIC_STARTS
+        m, n_jobs = unless_auto(self.m, "m", check_exponent), check_n_jobs(self.n_jobs)
         check_integer(self.max_iter, "max_iter", 1)
         options = self.metric, self.nominal, self.feature_weights, n_jobs
         measure, values = Dissimilarity.learn(X, *options, sample_weight)
@@ -119,7 +113,9 @@ class DissimilarityClusterer(
         self.labels_ = memberships.argmax(axis=1).astype(np.int32)
         self.objective_ = cost * float(weights.max())
         mistaken = None if measure.metric == "precomputed" else mistaken_for_table(values)
-        if warning := mistaken or self._diagnose(task, memberships[weights > 0]):
+        distinct = len(distinct_rows(Rows.of(values, task.weights), clusters))
+        shares = memberships.T.astype(np.float64) ** task.m * task.weights
+        if warning := mistaken or diagnose_dissimilarities(self, distinct, distances, shares):
             warn(warning)
         return self
 
@@ -187,28 +183,6 @@ class DissimilarityClusterer(
     def _reference_size(self) -> int:
         """How many training rows a new row is compared with."""
         return self._n_features_out
-
-    def _diagnose(self, task: Task, memberships: Floats) -> FitWarning | None:
-        clusters = memberships.shape[1]
-        distinct = distinct_rows(Rows.of(task.values, task.weights), clusters)
-        if len(distinct) < clusters:
-            return too_few_distinct(len(distinct), clusters)
-        if not self.converged_:
-            problem, remedy = "The fit did not converge in {value} passes.", "Raise {@max_iter}."
-            fields = {"argument": "max_iter", "value": self.n_iter_}
-            return FitWarning("not_converged", problem, remedy, **fields)
-        lines = memberships.T
-        # As alike as the memberships of two centres that are a twentieth of a radius apart.
-        merged = sum(
-            np.abs(lines[:k] - lines[k]).sum(axis=1).min() <= 0.05 * lines[k].sum()
-            for k in range(1, len(lines))
-        )
-        if merged:
-            problem = "{merged} of the {value} clusters coincide with another at {@m:{m:.3g}}."
-            remedy = "The data may have fewer clusters. A lower {@m} forces a partition."
-            fields = {"argument": "n_clusters", "value": len(lines), "m": self.m_}
-            return FitWarning("collapsed", problem, remedy, merged=merged, **fields)
-        return None
 
 
 def _fuzzifier(task: Task, clusters: int) -> float:

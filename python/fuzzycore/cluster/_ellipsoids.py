@@ -1,7 +1,6 @@
 """C-means whose clusters are ellipsoids."""
 
 from dataclasses import dataclass
-from typing import Any
 
 import numpy as np
 from numpy.typing import ArrayLike
@@ -11,7 +10,9 @@ from .._data.rows import Data
 from .._utils.checks import as_floats
 from .._utils.messages import InputError
 from ._arguments import Plan
+from ._engine import Shape
 from ._fitted import Fitted
+from ._problem import Problem
 from ._shaped import ShapedCMeans
 
 
@@ -46,16 +47,15 @@ class GustafsonKessel(ShapedCMeans):
 
     volumes: ArrayLike | None = None
 
-    def _options(self, columns: int) -> dict[str, Any]:
-        if self.volumes is None:
-            return {"volumes": [1.0] * self.n_clusters}
-        volumes = as_floats(self.volumes, "volumes")
+    def _shape(self, problem: Problem) -> Shape:
+        given = np.ones(self.n_clusters) if self.volumes is None else self.volumes
+        volumes = as_floats(given, "volumes")
         if volumes.shape != (self.n_clusters,) or not ((volumes > 0) & (volumes < np.inf)).all():
             raise ValueError(
                 f"volumes must be {self.n_clusters} positive, finite numbers, one per cluster; "
                 f"got {self.volumes!r:.80}."
             )
-        return {"volumes": volumes.tolist()}
+        return super()._shape(problem)._replace(volumes=volumes.tolist())
 
 
 @dataclass(eq=False, repr=False, kw_only=True)

@@ -1,7 +1,7 @@
 """What the Rust engine takes and gives, over rows in memory or in blocks."""
 
 from functools import partial
-from typing import Literal, NamedTuple, Self
+from typing import Any, Literal, NamedTuple, Self
 
 import numpy as np
 from numpy.typing import NDArray
@@ -9,6 +9,7 @@ from numpy.typing import NDArray
 from .._core import cmeans
 from .._data.rows import AffineTransform, Data, Rows
 from .._data.sparse import SparseTable
+from .._utils.checks import allocate
 from .._utils.progress import progress_bar
 from .._utils.types import Doubles, Floats, Integers
 
@@ -57,12 +58,21 @@ class Rule(NamedTuple):
         return cls("cosine" if spherical else "euclidean", Membership("power", m), noise)
 
     @property
+    def is_mixture(self) -> bool:
+        shape = self.distance
+        return isinstance(shape, Shape) and not (shape.volumes or shape.variety)
+
+    @property
     def m(self) -> float:
         """The power of the memberships in J."""
         match self.membership:
             case Possibilistic(m) | Membership("power", m):
                 return m
         return 1.0
+
+
+# Nearly hard clusters, which no width of table makes collapse.
+CRISP = Rule.plain(1.05)
 
 
 class Model(NamedTuple):
@@ -104,13 +114,14 @@ class Iteration(NamedTuple):
     race: bool = False
 
 
-class Outcome(NamedTuple):
+class Descent(NamedTuple):
+    rule: Rule
     model: Model
     radii: Doubles
-    # The mean squared distance, each cluster counting by its membership weights.
-    variance: float
     passes: int
     converged: bool
+    # How many centres nearly coincide with an earlier one, once they are counted.
+    merged: int = 0
 
 
 class Outputs(NamedTuple):
@@ -123,18 +134,19 @@ class Outputs(NamedTuple):
     labels: Integers | None = None
 
 
-def descend(data: Data, rule: Rule, starts: list[Model], iteration: Iteration) -> Outcome:
+def descend(data: Data, rule: Rule, starts: list[Model], iteration: Iteration) -> Descent:
     """The best descent from `starts`."""
     if isinstance(data, Rows) and (narrow := _without_empty_columns(data, starts)):
         rows, used = narrow
-        found = descend(
-            rows, rule, [Model(one.centers.compress(used, 1)) for one in starts], iteration
-        )
+        starts = [Model(start.centers.compress(used, 1)) for start in starts]
+        found = descend(rows, rule, starts, iteration)
         return found._replace(model=_widened(found.model, used))
     title = f"m={rule.m:.3g}, " * (rule.m > 1) + f"{data.shape[0]:,} rows"
     with progress_bar(iteration.verbose, title, iteration.max_iter) as progress:
         if isinstance(data, Rows):
-            model, *rest = cmeans.descend(data, rule, starts, iteration, progress)
+            model, radii, passes, converged = cmeans.descend(
+                data, rule, starts, iteration, progress
+            )
         else:
             driver, passes = cmeans.Driver(rule, starts, iteration), 0
             while requests := driver.requests():
@@ -143,8 +155,8 @@ def descend(data: Data, rule: Rule, starts: list[Model], iteration: Iteration) -
                 passes += 1
                 if progress:
                     progress(passes)
-            model, *rest = driver.take_best()
-    return Outcome(Model(*model), *rest)  # type: ignore[arg-type]
+            model, radii, passes, converged = driver.take_best()
+    return Descent(rule, Model(*model), radii, passes, converged)
 
 
 def total(data: Data, rule: Rule, model: Model, n_jobs: int | None) -> cmeans.Sums:
@@ -152,10 +164,16 @@ def total(data: Data, rule: Rule, model: Model, n_jobs: int | None) -> cmeans.Su
     return data.reduce(partial(_total, rule, model), add_sums, n_jobs)
 
 
-def label(rows: Rows, rule: Rule, model: Model, n_jobs: int | None) -> Integers:
-    labels = np.empty(len(rows.values), np.int32)
-    cmeans.assign(rows, rule, model, Outputs(labels=labels), n_jobs)
-    return labels
+def assign(rows: Rows, rule: Rule, model: Model, kind: str, n_jobs: int | None) -> NDArray[Any]:
+    """One of the `Outputs`."""
+    out = allocate_output(kind, rows.values, len(model.centers))
+    cmeans.assign(rows, rule, model, Outputs(**{kind: out}), n_jobs)
+    return out
+
+
+def allocate_output(kind: str, values: Floats, clusters: int) -> NDArray[Any]:
+    shape = (len(values),) if kind in ("noise", "labels") else (len(values), clusters)
+    return allocate(shape, np.int32 if kind == "labels" else values.dtype)
 
 
 def sample_size(n_clusters: int) -> int:
@@ -179,19 +197,6 @@ def seed_starts(
         return [_widened(start, narrow[1]) for start in starts]
     centers = cmeans.seed_centers(rows, n_clusters, (count, repaired), noise, seed, n_jobs)
     return [Model(start) for start in centers.reshape(count, n_clusters, -1)]
-
-
-def rough_centers(rows: Rows, iteration: Iteration, noise: float | None, seed: int) -> Model:
-    """Nearly the best hard clusters."""
-    return seed_starts(rows, iteration.n_clusters, 1, noise, seed, iteration.n_jobs)[0]
-
-
-def descend_roughly(
-    rows: Rows, iteration: Iteration, noise: float | None, starts: list[Model]
-) -> Model:
-    """A quick and nearly crisp fit, which no width of table makes collapse."""
-    brief = iteration._replace(max_iter=15, tol=1e-2, stop="centers", verbose=False)
-    return descend(rows, Rule.plain(1.05, noise), starts, brief).model
 
 
 def _without_empty_columns(
@@ -218,9 +223,8 @@ def _widened(model: Model, used: NDArray[np.bool_]) -> Model:
     return Model(centers)
 
 
-def _sum_passes(
-    rule: Rule, requests: "cmeans._Requests", rows: Rows, n_jobs: int | None
-) -> list[cmeans.Sums]:
+# Dask pickles these functions, which it cannot do with those of the extension.
+def _sum_passes(rule: Rule, requests: Any, rows: Rows, n_jobs: int | None) -> list[cmeans.Sums]:
     return cmeans.sum_passes(rows, rule, requests, n_jobs)
 
 
@@ -228,9 +232,9 @@ def _total(rule: Rule, model: Model, rows: Rows, n_jobs: int | None) -> cmeans.S
     return cmeans.assign(rows, rule, model, Outputs(), n_jobs)
 
 
-def add_sums(one: cmeans.Sums, other: cmeans.Sums) -> cmeans.Sums:
-    return one.plus(other)
-
-
 def _add_each(one: list[cmeans.Sums], other: list[cmeans.Sums]) -> list[cmeans.Sums]:
     return list(map(add_sums, one, other))
+
+
+def add_sums(one: cmeans.Sums, other: cmeans.Sums) -> cmeans.Sums:
+    return one.plus(other)

@@ -7,11 +7,12 @@ import numpy as np
 from .._core import cmeans
 from .._data.rows import Data
 from .._utils.checks import check_positive
-from ._arguments import Plan, is_auto
+from ._arguments import unless_auto
 from ._base import CMeansBase
-from ._engine import Membership, Rule, descend_roughly, rough_centers, total
+from ._engine import Membership, Rule, total
 from ._fitted import Fitted
-from ._search import Search
+from ._problem import Problem
+from ._starts import crisp_fit
 
 
 @dataclass(eq=False, repr=False, kw_only=True)
@@ -47,18 +48,11 @@ class EntropyFuzzyCMeans(CMeansBase):
 
     temperature: float | str = "auto"
 
-    def _given_temperature(self) -> float | None:
-        automatic = is_auto(self.temperature, "temperature")
-        return None if automatic else check_positive(self.temperature, "temperature")
-
-    def _plan(self) -> Plan:
-        self._given_temperature()
-        return super()._plan()
-
-    def _make_rule(self, rule: Rule, search: Search) -> Rule:
-        given, unit = self._given_temperature(), search.rows.transform.unit
-        temperature = given / unit / unit if given else 2 * _variance_within(search)
-        return rule._replace(membership=Membership("entropy", temperature))
+    def _make_rule(self, problem: Problem) -> Rule:
+        given = unless_auto(self.temperature, "temperature", check_positive)
+        unit = problem.rows.transform.unit
+        temperature = given / unit / unit if given else 2 * _variance_within(problem)
+        return problem.rule._replace(membership=Membership("entropy", temperature))
 
     def _describe(self, fitted: Fitted, sums: cmeans.Sums, rows: Data) -> None:
         assert isinstance(fitted.rule.membership, Membership)
@@ -66,15 +60,11 @@ class EntropyFuzzyCMeans(CMeansBase):
         self.temperature_ = fitted.rule.membership.parameter * unit * unit
 
 
-def _variance_within(search: Search) -> float:
+def _variance_within(problem: Problem) -> float:
     """The variance within crisp clusters, per column that varies. It is never zero."""
-    rows, iteration, crisp = search.inliers, search.iteration, Rule.plain(1 + 1e-6, search.noise)
-    if search.given:
-        model = descend_roughly(rows, iteration, search.noise, [search.given])
-    else:
-        model = rough_centers(rows, iteration, search.noise, search.seed)
-    sums = total(rows, crisp, model, iteration.n_jobs)
-    masses = np.array(sums.totals(crisp, rows.dtype == np.float32)[1])
+    rows, hard = problem.inliers, Rule.plain(1 + 1e-6, problem.noise)
+    sums = total(rows, hard, crisp_fit(problem, rows, problem.noise), problem.n_jobs)
+    masses = np.array(sums.totals(hard, rows.dtype == np.float32)[1])
     squares = np.square(sums.radii()) @ masses / (masses.sum() or 1.0)
-    least = (iteration.epsilon * (search.spread or 1.0)) ** 2
-    return float(max(squares / max(1, np.count_nonzero(search.statistics.variance)), least))
+    least = (problem.iteration.epsilon * (problem.iteration.spread or 1.0)) ** 2
+    return float(max(squares / max(1, np.count_nonzero(problem.statistics.variance)), least))

@@ -1,20 +1,21 @@
 """A finished fit, which gives rows their degrees."""
 
+from collections.abc import Callable
 from functools import partial
 from typing import Any, NamedTuple
 
 import numpy as np
-from numpy.typing import NDArray
+from numpy.typing import ArrayLike, NDArray
+from sklearn.base import ClassNamePrefixFeaturesOutMixin, ClusterMixin, TransformerMixin
 
 from .._core import cmeans
 from .._data.blocks import Blocks
+from .._data.frames import as_output
 from .._data.ranges import check_row_scaling, finite_ranges
 from .._data.rows import AffineTransform, Data, Rows
-from .._utils.checks import allocate
-from .._utils.types import Doubles, Floats
-from ._engine import Model, Outputs, Rule, Shape, add_sums, total
-
-_FLAT = ("noise", "labels")
+from .._utils.checks import check_n_jobs
+from .._utils.types import Doubles, Floats, Integers
+from ._engine import Model, Outputs, Rule, add_sums, assign, total
 
 
 class Fitted(NamedTuple):
@@ -43,18 +44,17 @@ class Fitted(NamedTuple):
                 np.where(near, found, np.int32(-1)) if kind == "labels" else found * near[:, None]
             )
         if isinstance(data, Blocks):
-            width = None if kind in _FLAT else len(self.centers)
+            width = None if kind in ("noise", "labels") else len(self.centers)
             dtype = np.int32 if kind == "labels" else data.dtype
             return data.map(partial(self._predict, kind), width, dtype, n_jobs)
         return self._predict(kind, data, n_jobs)
 
     def _predict(self, kind: str, given: Rows, n_jobs: int | None) -> NDArray[Any]:
         rows = self.admit(given, n_jobs)
-        out = allocate_output(kind, rows.values, len(self.centers))
-        self.fill(rows, Outputs(**{kind: out}), n_jobs)
+        out = assign(rows, self.rule, self.model(rows.dtype), kind, n_jobs)
         if kind == "labels":
             return out
-        if kind == "distances" and not is_mixture(self.rule):
+        if kind == "distances" and not self.rule.is_mixture:
             with np.errstate(over="ignore"):
                 out *= self.transform.unit
         return out.astype(given.dtype, copy=False)
@@ -91,16 +91,40 @@ class Fitted(NamedTuple):
     def objective(self, sums: cmeans.Sums, rows: Data) -> float:
         """J, in the units of X and of the weights."""
         cost, unit = sums.totals(self.rule, rows.dtype == np.float32)[0], self.transform.unit
-        if is_mixture(self.rule):
+        if self.rule.is_mixture:
             size = self.transform.dimensions
             return (cost + size * np.log(unit) * rows.total_weight()) * rows.weight_unit
         return cost * unit * unit * rows.weight_unit
 
 
-def is_mixture(rule: Rule) -> bool:
-    return isinstance(shape := rule.distance, Shape) and not (shape.volumes or shape.variety)
+class CenterPredictions(ClassNamePrefixFeaturesOutMixin, TransformerMixin, ClusterMixin):
+    """The predictions of an estimator whose clusters are `Fitted`."""
 
+    n_jobs: int | None
+    _fitted: Callable[[], Fitted]
+    # The checked rows of X, with any weights.
+    _new_rows: Callable[..., Data]
 
-def allocate_output(kind: str, values: Floats, clusters: int) -> NDArray[Any]:
-    shape = (len(values),) if kind in _FLAT else (len(values), clusters)
-    return allocate(shape, np.int32 if kind == "labels" else values.dtype)
+    def predict(self, X: Any) -> Integers:
+        """The cluster of greatest membership for each row of `X`, or −1 for noise."""
+        return self._predict(X, "labels")
+
+    def predict_proba(self, X: Any) -> Floats:
+        """The memberships of `X`, of shape (n_samples, n_clusters).
+
+        Rows sum to one, less their membership in the noise class.
+        """
+        return as_output(self, self._predict(X, "memberships"), X)
+
+    def transform(self, X: Any) -> Floats:
+        """The distance, in the fitted metric, from each row of `X` to each centre."""
+        return self._predict(X, "distances")
+
+    def score(self, X: Any, y: None = None, sample_weight: ArrayLike | None = None) -> float:
+        """Minus J of `X` at the fitted clusters, so that higher is better."""
+        rows = self._new_rows(X, sample_weight)
+        return -self._fitted().cost(rows, check_n_jobs(self.n_jobs))
+
+    def _predict(self, X: Any, kind: str) -> Any:
+        rows, limit = self._new_rows(X), getattr(self, "outlier_distance_", None)
+        return self._fitted().predict(rows, kind, check_n_jobs(self.n_jobs), limit)

@@ -4,26 +4,27 @@ import numpy as np
 
 from .._data.rows import Data
 from .._data.sparse import SparseTable
-from ._engine import label
-from ._search import Descent, Search
+from ._engine import Descent, assign
+from ._problem import Problem
 
 # Standard errors by which a cluster's share of observed values must be short, besides being under
 # half the table's. Chance seldom does that, even among a thousand clusters and columns.
 _BEYOND_CHANCE = 4
 
 
-def fill_informative(rows: Data, search: Search, descent: Descent) -> "Data | None":
+def fill_informative(rows: Data, problem: Problem, descent: Descent) -> "Data | None":
     """`rows`, with the median for the missing values of each column that one cluster mostly lacks;
     or None if there is no such column.
 
     A few rows decide that coordinate of the cluster's centre, and the others pay nothing for it.
     So the centre drifts to extreme rows that have little else in common with the cluster.
     """
-    sample, clusters = search.inliers, search.iteration.n_clusters
-    if sample.is_sparse and not rows.values.missing:
+    partial = rows.values.missing if rows.is_sparse else problem.plan.partial
+    if not (partial and problem.iteration.tol):
         return None
+    sample, clusters = problem.inliers, problem.n_clusters
     seen = sample.values.observed if sample.is_sparse else ~np.isnan(sample.values)
-    labels = label(sample, descent.rule, descent.model, search.iteration.n_jobs)
+    labels = assign(sample, descent.rule, descent.model, "labels", problem.n_jobs)
     weights = sample.relative_weights()
     members = (
         (labels == np.arange(clusters)[:, None]) * weights * weights.sum() / (weights @ weights)
@@ -32,9 +33,8 @@ def fill_informative(rows: Data, search: Search, descent: Descent) -> "Data | No
     share = observed.sum(axis=0) / max(sizes.sum(), 1)
     error = np.sqrt(sizes * share * np.maximum(1 - share, 0))
     lacking = 2 * observed + 1e-9 < sizes * share
-    if not (
-        columns := (lacking & (sizes * share - observed > _BEYOND_CHANCE * error)).any(axis=0)
-    ).any():
+    columns = (lacking & (sizes * share - observed > _BEYOND_CHANCE * error)).any(axis=0)
+    if not columns.any():
         return None
     if sample.is_sparse:
         # A number without an entry is at its mean. Shares of categories cannot drift far.

@@ -4,10 +4,9 @@ from dataclasses import dataclass
 
 from .._utils.checks import check_number
 from ..exceptions import InputError
-from ._arguments import Plan
 from ._base import CMeansBase
 from ._engine import Membership, Rule
-from ._search import Search
+from ._problem import Problem
 
 
 @dataclass(eq=False, repr=False, kw_only=True)
@@ -34,7 +33,7 @@ class PolynomialFuzzyCMeans(CMeansBase):
 
     beta: float = 0.5
 
-    def _plan(self) -> Plan:
+    def _make_rule(self, problem: Problem) -> Rule:
         if not 0 <= check_number(self.beta, "beta") < 1:
             raise InputError(
                 "out_of_range",
@@ -43,7 +42,4 @@ class PolynomialFuzzyCMeans(CMeansBase):
                 argument="beta",
                 value=self.beta,
             )
-        return super()._plan()
-
-    def _make_rule(self, rule: Rule, search: Search) -> Rule:
-        return rule._replace(membership=Membership("polynomial", float(self.beta)))
+        return problem.rule._replace(membership=Membership("polynomial", float(self.beta)))

@@ -13,9 +13,10 @@ from ..exceptions import FitWarning
 from ._arguments import Plan, check_exponent
 from ._base import PowerCMeans
 from ._diagnosis import diagnose
-from ._engine import Possibilistic, total
+from ._engine import Descent, Possibilistic, total
 from ._fitted import Fitted
-from ._search import Descent, Search
+from ._problem import Problem
+from ._screening import descend_unswayed
 
 
 class _Possibilistic(PowerCMeans):
@@ -26,41 +27,29 @@ class _Possibilistic(PowerCMeans):
         """The typicalities of `X`, in [0, 1], of shape (n_samples, n_clusters)."""
         return self._predict(X, "typicalities")
 
-    def _typicality(self, m: float, variances: list[float], weight_unit: float) -> Possibilistic:
-        """The rule, given each cluster's mean squared distance at the start."""
+    def _typicality(self, problem: Problem) -> Possibilistic:
+        """The rule, with `scales` in units of each cluster's mean squared distance at the start."""
         raise NotImplementedError
 
     def _plan(self) -> Plan:
-        self._typicality(2.0, [], 1.0)
-        return super()._plan()
-
-    def _search(self, given: Data, plan: Plan) -> tuple[Search, Descent, FitWarning | None]:
         # An outlier that the start gave a centre would be the most typical row of all.
-        robust = plan.noise is None and isinstance(plan.init, str)
-        search = self._remeasure(given, Search(self._in_metric(given, plan), plan, robust=robust))
-        start = search.best()
-        radii = total(search.rows, start.rule, start.model, plan.iteration.n_jobs).radii()
-        typicality = self._typicality(start.rule.m, [r * r for r in radii], given.weight_unit)
-        rule = start.rule._replace(membership=typicality, noise=None if robust else search.noise)
-        plain = search.iteration._replace(accelerate=False)
-        descent = search.descend(search.rows, rule, [start.model], plain)
-        if robust and search.noise and typicality.a:
-            # Memberships do not fade with distance, so far enough outliers carry a centre off.
-            moves = np.linalg.norm(descent.model.centers - start.model.centers, axis=1)
-            if moves.max() > search.noise / 3:
-                bounded = rule._replace(noise=search.noise)
-                descent = search.descend(search.rows, bounded, [start.model], plain)
-                descent = descent._replace(rule=rule)
-        warning = diagnose(search, start, self.metric) or diagnose(search, descent, self.metric)
-        return search, descent, warning
+        return super()._plan()._replace(robust=True)
+
+    def _solve(self, problem: Problem) -> tuple[Descent, FitWarning | None]:
+        typicality, (start, warning) = self._typicality(problem), super()._solve(problem)
+        radii = total(problem.rows, start.rule, start.model, problem.n_jobs).radii()
+        if not typicality.totals:
+            typicality = typicality._replace(scales=list(typicality.scales * np.square(radii)))
+        problem.iteration = problem.iteration._replace(accelerate=False)
+        rule = start.rule._replace(membership=typicality)
+        descent = descend_unswayed(problem, rule, start.model, max(radii))
+        return descent, warning or diagnose(problem, descent)
 
     def _describe(self, fitted: Fitted, sums: cmeans.Sums, rows: Data) -> None:
-        rule = fitted.rule.membership
+        rule, unit = fitted.rule.membership, fitted.transform.unit
         if isinstance(rule, Possibilistic) and not rule.totals:
             with np.errstate(over="ignore"):
-                self.gamma_ = (
-                    np.array(rule.scales) * rule.b * fitted.transform.unit * fitted.transform.unit
-                )
+                self.gamma_ = np.array(rule.scales) * rule.b * unit * unit
 
 
 @dataclass(eq=False, repr=False, kw_only=True)
@@ -95,9 +84,9 @@ class PossibilisticCMeans(_Possibilistic):
 
     gamma_scale: float = 1.0
 
-    def _typicality(self, m: float, variances: list[float], weight_unit: float) -> Possibilistic:
+    def _typicality(self, problem: Problem) -> Possibilistic:
         scale = check_positive(self.gamma_scale, "gamma_scale")
-        return Possibilistic(m, m, 0.0, 1.0, [scale * variance for variance in variances])
+        return Possibilistic(problem.m, problem.m, 0.0, 1.0, [scale] * problem.n_clusters)
 
 
 @dataclass(eq=False, repr=False, kw_only=True)
@@ -129,9 +118,9 @@ class FuzzyPossibilisticCMeans(_Possibilistic):
 
     eta: float = 2.0
 
-    def _typicality(self, m: float, variances: list[float], weight_unit: float) -> Possibilistic:
-        ones = [1.0] * len(variances)
-        return Possibilistic(m, check_exponent(self.eta, "eta"), 1.0, 1.0, ones, ones, weight_unit)
+    def _typicality(self, problem: Problem) -> Possibilistic:
+        eta, ones = check_exponent(self.eta, "eta"), [1.0] * problem.n_clusters
+        return Possibilistic(problem.m, eta, 1.0, 1.0, ones, ones, problem.rows.weight_unit)
 
 
 @dataclass(eq=False, repr=False, kw_only=True)
@@ -173,10 +162,9 @@ class PossibilisticFuzzyCMeans(_Possibilistic):
     b: float = 1.0
     gamma_scale: float = 1.0
 
-    def _typicality(self, m: float, variances: list[float], weight_unit: float) -> Possibilistic:
+    def _typicality(self, problem: Problem) -> Possibilistic:
         a, b = check_number(self.a, "a"), check_positive(self.b, "b")
         if a < 0:
             raise ValueError(f"a must not be negative, got {a}.")
-        scale = check_positive(self.gamma_scale, "gamma_scale") / b
-        scales = [scale * variance for variance in variances]
-        return Possibilistic(m, check_exponent(self.eta, "eta"), a, b, scales)
+        scales = [check_positive(self.gamma_scale, "gamma_scale") / b] * problem.n_clusters
+        return Possibilistic(problem.m, check_exponent(self.eta, "eta"), a, b, scales)

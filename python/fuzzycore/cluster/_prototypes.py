@@ -6,22 +6,19 @@ from typing import Any, Self
 
 import numpy as np
 from numpy.typing import ArrayLike
-from sklearn.base import ClassNamePrefixFeaturesOutMixin, ClusterMixin, TransformerMixin
 
 from .._data.estimator import MixedTableEstimator
 from .._data.frames import as_output
 from .._data.inputs import as_weights
 from .._data.mixed import write_time
-from .._data.rows import Rows
 from .._data.scaling import refuse_fill_values
 from .._data.tables import as_data
 from .._distance.gower import as_feature_weights
 from .._distance.indicators import Indicators
-from .._utils.checks import check_n_jobs
-from .._utils.types import Doubles, Floats, Integers
+from .._utils.types import Doubles, Floats
 from ..selection import Geometry
 from ._cmeans import FuzzyCMeans
-from ._fitted import Fitted
+from ._fitted import CenterPredictions, Fitted
 
 # Selection reduces sparse coordinates to as many dense ones, so fewer may as well be dense.
 _DENSE_COORDINATES = 64
@@ -30,9 +27,7 @@ _NOISE_RESULTS = "noise_membership_", "noise_distance_"
 
 
 @dataclass(eq=False, repr=False)
-class FuzzyKPrototypes(
-    ClassNamePrefixFeaturesOutMixin, TransformerMixin, ClusterMixin, MixedTableEstimator
-):
+class FuzzyKPrototypes(CenterPredictions, MixedTableEstimator):
     """Fuzzy clustering of a table that mixes numbers, categories and missing values.
 
     A cluster's prototype has a mean for each numeric column and shares for each categorical one
@@ -50,7 +45,7 @@ class FuzzyKPrototypes(
         How much each column counts in the squared distance. A mapping gives no weight to the
         columns that it does not name.
     m, n_init, max_iter, tol, noise, random_state, n_jobs, verbose
-        As in `FuzzyCMeans`. A noise distance is in standard deviations.
+        As in `FuzzyCMeans`. Distances are in standard deviations.
 
     Attributes
     ----------
@@ -112,23 +107,6 @@ class FuzzyKPrototypes(
             self._describe(values, model.memberships_, weights)
         return self
 
-    def predict(self, X: Any) -> Integers:
-        """The cluster of greatest membership for each row of `X`, or −1 for noise."""
-        return self._predict(X, "labels")
-
-    def predict_proba(self, X: Any) -> Floats:
-        """The memberships of `X`, of shape (n_samples, n_clusters)."""
-        return as_output(self, self._predict(X, "memberships"), X)
-
-    def transform(self, X: Any) -> Floats:
-        """The distance from each row of `X` to each prototype, in standard deviations."""
-        return self._predict(X, "distances")
-
-    def score(self, X: Any, y: None = None, sample_weight: ArrayLike | None = None) -> float:
-        """Minus J of `X` at the fitted prototypes, so that higher is better."""
-        rows = self._new_rows(X, sample_weight)
-        return -self._clusters.cost(rows, check_n_jobs(self.n_jobs))
-
     def geometry(self, X: Any) -> Geometry:
         """The rows of `X` as points, for `fuzzycore.selection` and the validity indices."""
         table = self._new_rows(X).values
@@ -141,10 +119,8 @@ class FuzzyKPrototypes(
         values = self._encode_table(X)
         return as_data(self._indicators.table(values), sample_weight)
 
-    def _predict(self, X: Any, kind: str) -> Any:
-        rows: Rows = self._new_rows(X)
-        limit = getattr(self, "outlier_distance_", None)
-        return self._clusters.predict(rows, kind, check_n_jobs(self.n_jobs), limit)
+    def _fitted(self) -> Fitted:
+        return self._clusters
 
     def _describe(self, values: Floats, memberships: Floats, weights: Doubles | None) -> None:
         """The prototypes in the table's own terms, for columns without weight too."""

@@ -1,22 +1,22 @@
 """C-means in which each cluster measures distance by its own covariance."""
 
-from functools import partial
 from typing import Any
 
 import numpy as np
 
 from .._core import cmeans
 from .._data.rows import AffineTransform, Data
-from .._distance.metric import whitening_transform
+from .._data.statistics import column_statistics
 from .._utils.messages import InputError
 from ..exceptions import FitWarning
 from ._arguments import Plan
 from ._base import PowerCMeans
-from ._covariance_search import CovarianceSearch
+from ._covariance_search import covariance_starts, search_covariances
 from ._diagnosis import diagnose, diagnose_covariances
-from ._engine import Shape
+from ._engine import Descent, Model, Shape
 from ._fitted import Fitted
-from ._search import Descent, Search
+from ._problem import Problem
+from ._screening import pose, screened, whitening
 
 # Each pass solves an eigenproblem per cluster, and each thread sums every covariance.
 _MOST_COLUMNS = 500
@@ -26,11 +26,13 @@ _MOST_ENTRIES = 10_000_000
 class ShapedCMeans(PowerCMeans):
     _whitened = True
     _takes_sparse = False
-    _missing_advice = ""
 
-    def _options(self, columns: int) -> dict[str, Any]:
-        """The variant's fields of `Shape`."""
-        return {}
+    def _shape(self, problem: Problem) -> Shape:
+        """That of a Gaussian mixture, in which a variant replaces a part."""
+        # Sums of products are good to about the rounding times the greatest variance.
+        condition = 1e6 if problem.rows.dtype == np.float32 else 1e10
+        variance = column_statistics(problem.inliers, problem.n_jobs).variance.sum() or 1.0
+        return Shape(condition, float(variance) / condition**2)
 
     def _plan(self) -> Plan:
         plan = super()._plan()
@@ -41,30 +43,10 @@ class ShapedCMeans(PowerCMeans):
                 "Impute the missing values, or use {@FuzzyCMeans}.",
                 argument=type(self).__name__,
             )
-        return plan
+        return plan._replace(missing_advice="")
 
-    def _search(self, given: Data, plan: Plan) -> tuple[Search, Descent, FitWarning | None]:
-        search = self._prepare(given, plan)
-        descent = search.best()
-        warning = diagnose(search, descent, None)
-        if warning or search.given or not plan.iteration.tol:
-            return search, descent, warning
-        return self._reconsider(given, search, descent)
-
-    def _reconsider(
-        self, given: Data, search: CovarianceSearch, descent: Descent
-    ) -> tuple[Search, Descent, FitWarning | None]:
-        """A second look at a fit that converged from starts of our own."""
-        warning = diagnose_covariances(search, descent)
-        if warning and search.plan.n_init is None:
-            # With few rows a column, the best of many starts is one that fits chance.
-            first = self._search(given, search.plan._replace(n_init=1))
-            if first[2] is None:
-                return first
-        return search, descent, warning
-
-    def _prepare(self, given: Data, plan: Plan) -> CovarianceSearch:
-        columns = given.shape[1]
+    def _pose(self, rows: Data, plan: Plan) -> Problem:
+        columns = rows.shape[1]
         if columns > _MOST_COLUMNS or plan.iteration.n_clusters * columns**2 > _MOST_ENTRIES:
             raise InputError(
                 "too_many_columns",
@@ -76,27 +58,30 @@ class ShapedCMeans(PowerCMeans):
                 most=_MOST_COLUMNS,
                 entries=_MOST_ENTRIES,
             )
-        kind, (guides, earlier) = partial(Shape, **self._options(columns)), self._scout(given, plan)
-        return CovarianceSearch(given.within(guides[self._whitened]), plan, earlier, kind, guides)
+        problem = pose(rows, plan)
+        if not self._whitened:
+            return problem
+        return screened(Problem(problem.rows.within(whitening(problem)), plan, problem))
 
-    def _scout(self, given: Data, plan: Plan) -> tuple[list[AffineTransform], Search | None]:
-        """The transforms to the metric and to unit covariance; and, with a noise class, the
-        search that found the outliers."""
-        rows, n_jobs = self._in_metric(given, plan), plan.iteration.n_jobs
-        drawn = isinstance(plan.init, str)
-        white = whitening_transform(rows, n_jobs) if self._whitened or drawn else rows.transform
-        noisy = drawn and plan.noise is not None
-        if not (noisy or (self._whitened and white.dimensions < rows.shape[1])):
-            return [rows.transform, white], None
-        # Outliers stretch the axes, and can make the others look like rounding.
-        rough = plan._replace(init="k-means++", noise="auto", seed=plan.seed * drawn)
-        search = Search(rows, rough)
-        if plan.noise == "auto":
-            search = self._remeasure(given, search)
-        if search.has_outliers:
-            robust = whitening_transform(search.inliers, n_jobs)
-            white = robust if robust.dimensions + noisy > white.dimensions else white
-        return [search.rows.transform, white], search if noisy else None
+    def _solve(self, problem: Problem) -> tuple[Descent, FitWarning | None]:
+        shape = self._shape(problem)
+        starts = covariance_starts(problem, shape)
+        descent = search_covariances(problem, shape, starts)
+        if (warning := diagnose(problem, descent)) or problem.given or not problem.iteration.tol:
+            return descent, warning
+        return self._reconsider(problem, starts, descent)
+
+    def _reconsider(
+        self, problem: Problem, starts: list[Model], descent: Descent
+    ) -> tuple[Descent, FitWarning | None]:
+        """A second look at a fit that converged from starts of our own."""
+        warning = diagnose_covariances(problem, descent)
+        if warning and problem.plan.n_init is None:
+            # With few rows per column, the best of many starts is one that fits chance.
+            first = search_covariances(problem, self._shape(problem), starts[:1])
+            if not (diagnose(problem, first) or diagnose_covariances(problem, first)):
+                return first, None
+        return descent, warning
 
     def _describe(self, fitted: Fitted, sums: cmeans.Sums, rows: Data) -> None:
         spans = spans_of(fitted.transform)

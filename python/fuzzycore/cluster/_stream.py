@@ -7,12 +7,12 @@ import numpy as np
 from .._core import cmeans
 from .._data.rows import AffineTransform, Data, Rows
 from .._data.sparse import SparseTable
-from .._data.statistics import column_statistics, sample
 from .._utils.types import Doubles
 from ._arguments import Plan
-from ._engine import Rule, descend, sample_size, seed_starts, total
+from ._engine import Descent, Model, Rule, descend, seed_starts, total
 from ._fitted import Fitted
-from ._search import Descent
+from ._problem import Problem
+from ._search import descend_all
 
 # A fresh start must lower J by this share, so that rounding never moves a cluster.
 _GAIN = 1e-3
@@ -21,9 +21,7 @@ _GAIN = 1e-3
 def center_weights(sums: cmeans.Sums, rule: Rule, rows: Data) -> Doubles:
     """What each centre must weigh to count as its rows do: their Σ w·uᵐ or, for directions, the
     length of their sum."""
-    masses = np.array(
-        [mass * rows.weight_unit for mass in sums.totals(rule, rows.dtype == np.float32)[1]]
-    )
+    masses = np.array(sums.totals(rule, rows.dtype == np.float32)[1]) * rows.weight_unit
     if rule.distance == "cosine":
         masses *= np.maximum(1 - np.square(sums.radii()) / 2, 0)
     return masses
@@ -45,21 +43,19 @@ def fold_in(fitted: Fitted, masses: Doubles, batch: Rows, plan: Plan) -> tuple[D
     else:
         values = np.vstack([past.centers, batch.embed(n_jobs)])
     rows = Rows.of(values, weights).within(transform)
-    known = column_statistics(rows, n_jobs)
-    iteration = plan.iteration._replace(
-        spread=float(np.sqrt(known.variance.sum())), epsilon=float(np.finfo(float).eps)
-    )
-    outcome = descend(rows, rule, [past], iteration)
-    sums = total(rows, rule, outcome.model, n_jobs)
+    problem = Problem(rows, plan._replace(init=past.centers))
+
+    def settle(start: Model) -> tuple[Descent, cmeans.Sums]:
+        descent = descend_all(problem, rule, [start])
+        return descent, total(rows, rule, descent.model, n_jobs)
+
+    descent, sums = settle(past)
     if isinstance(plan.init, str):
         # In a sorted stream, the first batches spend every centre on the first cluster.
-        some = sample(rows, sample_size(len(masses)), plan.seed, n_jobs, known=known)
-        starts = seed_starts(some, len(masses), 1, rule.noise, plan.seed, n_jobs)
-        fresh = descend(some, rule, starts, iteration).model
+        starts = seed_starts(problem.sample, len(masses), 1, rule.noise, plan.seed, n_jobs)
+        fresh = descend(problem.sample, rule, starts, problem.iteration).model
         cost = total(rows, rule, fresh, n_jobs).totals(rule, False)[0]
         if cost < (1 - _GAIN) * sums.totals(rule, False)[0]:
             order = linear_sum_assignment(cdist(past.centers, fresh.centers))[1]
-            outcome = descend(rows, rule, [fresh.pick(order)], iteration)
-            sums = total(rows, rule, outcome.model, n_jobs)
-    descent = Descent(outcome.model, rule, outcome.passes, outcome.converged, 0)
+            descent, sums = settle(fresh.pick(order))
     return descent, center_weights(sums, rule, rows)

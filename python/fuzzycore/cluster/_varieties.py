@@ -9,11 +9,12 @@ from .._core import cmeans
 from .._data.rows import Data
 from .._utils.checks import check_degree, check_integer
 from ..exceptions import FitWarning
-from ._arguments import is_auto
-from ._covariance_search import CovarianceSearch
+from ._arguments import unless_auto
+from ._covariance_search import likelihood, search_covariances
 from ._diagnosis import diagnose
+from ._engine import Descent, Model, Shape
 from ._fitted import Fitted
-from ._search import Descent, Search
+from ._problem import Problem
 from ._shaped import ShapedCMeans, spans_of
 
 # The alphas that "auto" tries, and what the second must gain, in nats per row.
@@ -57,29 +58,29 @@ class FuzzyCVarieties(ShapedCMeans):
 
     _whitened = False
 
-    def _options(self, columns: int) -> dict[str, Any]:
-        axes = check_integer(self.n_components, "n_components", 1)
-        alpha: Any = _SEGMENTS if is_auto(self.alpha, "alpha") else self.alpha
+    def _shape(self, problem: Problem) -> Shape:
+        axes, columns = check_integer(self.n_components, "n_components", 1), problem.rows.shape[1]
+        alpha = unless_auto(self.alpha, "alpha", check_degree)
         if axes > columns:
             raise ValueError(f"n_components={axes} must be at most n_features={columns}.")
-        alpha = check_degree(alpha, "alpha")
         if alpha == 1 and axes == columns:
             raise ValueError(
                 f"With alpha=1 and n_components=n_features={columns}, every distance is zero. "
                 "Lower one of them."
             )
-        return {"variety": (axes, alpha)}
+        variety = axes, _SEGMENTS if alpha is None else alpha
+        return super()._shape(problem)._replace(variety=variety)
 
     def _reconsider(
-        self, given: Data, search: CovarianceSearch, descent: Descent
-    ) -> tuple[Search, Descent, FitWarning | None]:
-        if isinstance(self.alpha, str) and self.n_components < search.size:
-            lines = search.with_shape(variety=(self.n_components, _LINES))
-            other = lines.best()
-            likelier = lines.likelihood(other) > search.likelihood(descent) + _CLEAR_GAIN
-            if likelier and not diagnose(lines, other, None):
-                return lines, other, None
-        return search, descent, None
+        self, problem: Problem, starts: list[Model], descent: Descent
+    ) -> tuple[Descent, FitWarning | None]:
+        if isinstance(self.alpha, str) and self.n_components < problem.rows.transform.dimensions:
+            shape = self._shape(problem)._replace(variety=(self.n_components, _LINES))
+            lines = search_covariances(problem, shape, starts)
+            likelier = likelihood(problem, lines) > likelihood(problem, descent) + _CLEAR_GAIN
+            if likelier and not diagnose(problem, lines):
+                return lines, None
+        return descent, None
 
     def _describe(self, fitted: Fitted, sums: cmeans.Sums, rows: Data) -> None:
         super()._describe(fitted, sums, rows)

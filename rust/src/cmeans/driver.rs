@@ -55,8 +55,6 @@ pub struct Request<'a> {
 pub struct Outcome {
     pub model: Model,
     pub radii: Vec<f64>,
-    /// The mean squared radius, each cluster counting by its membership weights.
-    pub variance: f64,
     /// J at the last accepted pass, for comparing starts.
     pub objective: f64,
     pub passes: usize,
@@ -235,8 +233,6 @@ impl Descent {
         } else {
             plain.axes.iter().map(Axes::radius).collect()
         };
-        let total = |part| sums[part][..sums.clusters()].iter().sum::<f64>();
-        self.outcome.variance = total(Part::Scatter) / total(Part::Mass);
         self.outcome.converged = settings.tolerance > 0.0
             && match settings.stop {
                 Stop::Centers { spread } => self.has_settled(&plain, spread, settings),

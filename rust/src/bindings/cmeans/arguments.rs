@@ -148,10 +148,10 @@ impl IterationArgument {
     }
 }
 
-/// The clusters, their radii and variance, the passes, and whether they converged.
-pub type OutcomeResult<'py> = (ModelResult<'py>, Bound<'py, PyArray1<f64>>, f64, usize, bool);
+/// The clusters, their radii, the passes, and whether they converged.
+pub type OutcomeResult<'py> = (ModelResult<'py>, Bound<'py, PyArray1<f64>>, usize, bool);
 
 pub fn write_outcome(py: Python<'_>, outcome: Outcome, size: usize) -> PyResult<OutcomeResult<'_>> {
-    let Outcome { model, radii, variance, passes, converged, .. } = outcome;
-    Ok((write_model(py, &model, size)?, radii.into_pyarray(py), variance, passes, converged))
+    let Outcome { model, radii, passes, converged, .. } = outcome;
+    Ok((write_model(py, &model, size)?, radii.into_pyarray(py), passes, converged))
 }
