@@ -3,20 +3,11 @@
 from typing import Any, NamedTuple, Self
 
 import numpy as np
-from numpy.typing import NDArray
 
-from .. import _core
-from .._utils.checks import allocate
 from .._utils.messages import InputError
 from .._utils.types import Doubles, Floats
-from ._palette import Palette
+from ._palette import Painting, Palette
 from ._pixels import Pixels
-
-
-class Painting(NamedTuple):
-    memberships: NDArray[np.float32]
-    labels: NDArray[np.int32]
-    sizes: NDArray[np.int64]
 
 
 class Classes(NamedTuple):
@@ -47,29 +38,10 @@ class Classes(NamedTuple):
         check_spectra(self.model, palette, pixels)
         return self.model.predict_proba(rows)
 
-    def paint(
-        self,
-        memberships: Floats,
-        codes: NDArray[np.int32],
-        pixels: Pixels,
-        reach: list[int] | None,
-    ) -> Painting:
+    def paint(self, memberships: Floats, palette: Palette, pixels: Pixels) -> Painting:
         """The pixels' memberships by class, from those of their rows by cluster."""
-        shape = pixels.shape
         noise = self.model.noise is not None or hasattr(self.model, "outlier_distance_")
-        out = allocate((*shape, len(self.order)), np.float32), allocate(shape, np.int32)
-        sizes = _core.image.paint(
-            np.ascontiguousarray(memberships),
-            self.order,
-            noise,
-            codes,
-            reach,
-            out,
-            self.model.n_jobs,
-        )
-        return Painting(
-            pixels.in_image_order(out[0]), pixels.in_image_order(out[1]), np.array(sizes)
-        )
+        return palette.paint(memberships, self.order, noise, pixels, self.model.n_jobs)
 
 
 def check_spectra(model: Any, palette: Palette, pixels: Pixels) -> None:

@@ -8,7 +8,6 @@ import numpy as np
 from numpy.typing import ArrayLike, NDArray
 from sklearn.base import clone
 
-from .. import _core
 from .._data.examples import Indices, stratified_sample
 from .._utils.batches import batches
 from .._utils.checks import allocate, as_array, check_n_jobs, entry_fields, first_place
@@ -142,12 +141,10 @@ def classify_image(
     degrees = allocate((len(palette.rows), len(classes)), np.float32)
     for rows in batches(len(degrees), len(classes), _BATCH):
         degrees[rows] = model.predict_proba(palette.rows[rows])
-    out = allocate((*pixels.shape, len(classes)), np.float32), allocate(pixels.shape, np.int32)
     order = list(range(len(classes)))
-    sizes = _core.image.paint(degrees, order, False, palette.codes, None, out, n_jobs)
-    memberships, places = map(pixels.in_image_order, out)
+    memberships, places, sizes = palette.paint(degrees, order, False, pixels, n_jobs)
     found = np.append(classes, np.int32(-1))[places]
-    return ImageClassification(found, memberships, classes, np.array(sizes), model, clusters)
+    return ImageClassification(found, memberships, classes, sizes, model, clusters)
 
 
 def _as_marks(labels: ArrayLike, pixels: Pixels) -> NDArray[np.int32]:

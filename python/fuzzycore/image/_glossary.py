@@ -8,12 +8,7 @@ from ._palette import Palette
 from ._pixels import Pixels
 from ._statistics import NODATA_REMEDY, literal
 
-_TERMS = {
-    "X": "the image",
-    "row": "value",
-    "rows": "values",
-    "columns": "bands",
-}
+_TERMS = {"X": "the image", "row": "value", "rows": "values", "columns": "bands"}
 
 
 @contextmanager

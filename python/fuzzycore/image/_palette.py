@@ -19,6 +19,12 @@ _MOST_VALUES = 2**26
 _MOST_BLENDED_VALUES = 2**16
 
 
+class Painting(NamedTuple):
+    memberships: NDArray[np.float32]
+    labels: NDArray[np.int32]
+    sizes: NDArray[np.int64]
+
+
 class Palette(NamedTuple):
     """Distinct values with their counts, or else a row for each pixel that counts."""
 
@@ -64,6 +70,16 @@ class Palette(NamedTuple):
         counts = np.ones(len(self.rows)) if self.counts is None else self.counts
         rows = np.pad(self.rows, ((0, lacking), (0, 0)), "edge")
         return self._replace(rows=rows, counts=np.pad(counts, (0, lacking)))
+
+    def paint(
+        self, degrees: Floats, order: list[int], noise: bool, pixels: Pixels, n_jobs: int | None
+    ) -> Painting:
+        """The rows' `degrees` at their pixels. Class k is the column `order[k]`."""
+        out = allocate((*pixels.shape, len(order)), np.float32), allocate(pixels.shape, np.int32)
+        degrees = np.ascontiguousarray(degrees)
+        sizes = _core.image.paint(degrees, order, noise, self.codes, self.vote, out, n_jobs)
+        memberships, labels = map(pixels.in_image_order, out)
+        return Painting(memberships, labels, np.array(sizes))
 
 
 def _grid_step(statistics: BandStatistics, fine: bool) -> float | None:

@@ -158,14 +158,14 @@ def segment(
             model = selection.model
         else:
             model = _fit(model.set_params(n_clusters=values), palette, outliers)
-    classes, (_, counts, codes, reach) = Classes.of(model, palette, units), palette
-    del palette  # Its rows may be as large as the image.
+    classes = Classes.of(model, palette, units)
+    palette = palette._replace(rows=np.empty(0))  # They may be as large as the image.
 
-    memberships, labels, sizes = classes.paint(model.memberships_, codes, pixels, reach)
+    memberships, labels, sizes = classes.paint(model.memberships_, palette, pixels)
     if not far and (flat := statistics.flat_class(pixels, labels, sizes)):
         warnings.warn(flat, stacklevel=2)
     return Segmentation(
-        labels, memberships, sizes, selection, classes, reading, counts, triple, field
+        labels, memberships, sizes, selection, classes, reading, palette.counts, triple, field
     )
 
 

@@ -211,7 +211,7 @@ class Segmentation:
             statistics = BandStatistics.of(pixels, n_jobs)
         palette = Palette.of(pixels, statistics, reach, n_jobs)
         memberships = self._classes.memberships_of(palette, pixels)
-        painting = self._classes.paint(memberships, palette.codes, pixels, palette.vote)
+        painting = self._classes.paint(memberships, palette, pixels)
         return replace(self, **painting._asdict(), _field=field)
 
     def with_bands_last(self) -> "Segmentation":

@@ -17,7 +17,6 @@ from .paths import FileError, check_size, unpacking
 # Pixels times bands, in memory.
 MAX_VALUES = 2**30
 
-ChannelAxis = int | Literal["auto"] | None
 # Rows and columns.
 Window = tuple[slice, slice]
 WHOLE: Window = slice(None), slice(None)
@@ -26,7 +25,7 @@ WHOLE: Window = slice(None), slice(None)
 @dataclass(frozen=True)
 class ImageOptions:
     # For a TIFF that does not say what its axes are.
-    channel_axis: ChannelAxis = "auto"
+    channel_axis: int | Literal["auto"] | None = "auto"
     # From 1, for a file or folder that holds several images.
     series: int | None = None
     # Whether the file's own nodata value is left out.

@@ -28,7 +28,6 @@ class Scene:
         self.first = first = _open(Path(paths[0]), options)
         self.parts = [first, *(_aligned(_open(Path(path), options), first) for path in paths[1:])]
         self.shape, self.bands = first.shape, sum(part.bands for part in self.parts)
-        self.notes = list(dict.fromkeys(note for part in self.parts for note in part.notes))
         self.mask = None if mask is None else open_overlay(mask, first)
 
     @property

@@ -56,11 +56,8 @@ def read_examples(options: Supervised, kind: str, report: Report) -> Examples:
     """`kind` is the target's: "auto", "class" or "numeric"."""
     table = _tables.read(options.table, options, report)
     name = table.find(options.target)
-    ignore, nominal, use = (
-        _tables.split_names(typed, table.names)
-        for typed in (options.ignore, options.nominal, options.use)
-    )
-    target = _target(table, name, kind, is_nominal=name in map(table.find, nominal))
+    ignore, nominal, use = _tables.find_all(table, options.ignore, options.nominal, options.use)
+    target = _target(table, name, kind, is_nominal=name in nominal)
     different, count = target.drop_nulls().n_unique(), target.count()
     fields = {"column": name, "value": different, "rows": count}
     if different < 2:

@@ -40,7 +40,7 @@ def open_scene(paths: list[str], notes: dict[str, Any], options: Imaging, report
     doing(f"Reading {listed(paths, 3)}")
     axis, own_nodata = notes.get("channel_axis", "auto"), notes.get("own_nodata", True)
     scene = Scene(paths, ImageOptions(axis, options.series, own_nodata), options.mask)
-    report.notes += scene.notes
+    report.notes += (note for part in scene.parts for note in part.notes)
     for option in _OUTPUTS:
         if path := vars(options).get(option):
             check_image_output(path, scene.first, labels=option == "output")

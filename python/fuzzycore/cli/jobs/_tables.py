@@ -53,6 +53,11 @@ def split_names(typed: Sequence[str] | None, known: Sequence[str]) -> list[str]:
     return [name.strip() for names in parts for name in names if name.strip()]
 
 
+def find_all(table: Table, *options: Sequence[str] | None) -> list[set[str]]:
+    """The columns that each of several options names."""
+    return [set(map(table.find, split_names(typed, table.names))) for typed in options]
+
+
 def describe_columns(used: Sequence[str], left_out: dict[str, str]) -> list[str]:
     return [f"Used: {listed(used)}.", *describe_left_out(left_out)]
 

@@ -6,11 +6,10 @@ from typing import Any
 
 import numpy as np
 import polars as pl
-from numpy.typing import NDArray
 
 import fuzzycore
 
-from ..._utils.types import Doubles
+from ..._utils.types import Doubles, Flags, Integers
 from .._progress import doing
 from ..commands.learning import Classify
 from ..files.features import columns_of
@@ -18,12 +17,9 @@ from ..files.paths import FileError
 from ..files.table import Table
 from ..files.writer import check_table_output, write_table
 from ..report import MOST_ROWS, Report, counted
-from . import _tables
+from . import _performance, _tables
 from ._examples import Examples, read_examples
-from ._performance import Performance
 from .outputs import save_model, save_plot
-
-Codes = NDArray[np.intp]
 
 _METHODS = {
     "schemes": ("GraphSchemeForest", "a forest of graph-schemes"),
@@ -51,10 +47,9 @@ def run(options: Classify) -> Report:
         test = folds == fold
         model = _fit(options, X.filter(~test), y[~test])
         held_out[np.ix_(test, model.classes_)] = model.predict_proba(X.filter(test))
-    performance = Performance.of(classes, y, held_out)
     examples.describe(report, f"by {_METHODS[options.method][1]}")
     report.data |= {"method": options.method, "folds": count, "classes": classes}
-    performance.show(report, count, options.balanced)
+    _performance.describe(classes, y, held_out, count, options.balanced, report)
     if options.method == "scheme" or options.save or asked.any():
         doing("Learning from all rows")
         model = _fit(options, X, y)
@@ -68,7 +63,7 @@ def run(options: Classify) -> Report:
         doing("Predicting")
         scores[asked] = model.predict_proba(rows.filter(asked))
         _show_predictions(report, table, asked, classes, scores[asked])
-    save_plot(options.plot, lambda _: performance.draw())
+    save_plot(options.plot, lambda _: _performance.draw(classes, report.data["confusion"]))
     if options.output:
         write_table(options.output, _tables.class_columns(classes, scores), table)
     if options.save:
@@ -100,7 +95,7 @@ def _classes(examples: Examples) -> list[str]:
 
 def _to_predict(
     examples: Examples, options: Classify, report: Report
-) -> tuple[Table, pl.DataFrame, NDArray[np.bool_]]:
+) -> tuple[Table, pl.DataFrame, Flags]:
     """The table to answer for, its features, and which of its rows have no known class."""
     if options.predict is None and options.predict_sheet is None:
         return examples.table, examples.features, examples.target.is_null().to_numpy()
@@ -110,7 +105,7 @@ def _to_predict(
     return table, rows, np.ones(len(table), bool)
 
 
-def _folds(y: Codes, options: Classify) -> Codes:
+def _folds(y: Integers, options: Classify) -> Integers:
     """Each class dealt out in turn. Unlike scikit-learn's, it takes classes of very few rows."""
     shuffled = np.random.default_rng(options.seed).permutation(len(y))
     folds = np.empty(len(y), np.intp)
@@ -118,7 +113,7 @@ def _folds(y: Codes, options: Classify) -> Codes:
     return folds
 
 
-def _fit(options: Classify, X: pl.DataFrame, y: Codes) -> Any:
+def _fit(options: Classify, X: pl.DataFrame, y: Integers) -> Any:
     model = getattr(fuzzycore, _METHODS[options.method][0])()
     if "random_state" in model.get_params():
         model.set_params(random_state=options.seed)
@@ -143,7 +138,7 @@ def _show_rules(report: Report, model: Any, classes: list[str]) -> None:
 
 
 def _show_predictions(
-    report: Report, table: Table, asked: NDArray[np.bool_], classes: list[str], scores: Doubles
+    report: Report, table: Table, asked: Flags, classes: list[str], scores: Doubles
 ) -> None:
     numbers, answers = table.rows.filter(asked).to_list(), [classes[x] for x in scores.argmax(1)]
     report.say(f"Predictions for {counted(len(answers), 'row')} of {table.source}:")

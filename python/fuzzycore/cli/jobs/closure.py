@@ -106,8 +106,8 @@ def _edge_list(table: Table, options: Closure) -> tuple[list[str], Any]:
     one, other, name = table.names
     ids = {column: table.labels(column) for column in (one, other)}
     for column, labels in ids.items():
-        if (labels == "").any():
-            raise table.error(column, labels.index_of("") or 0, "missing_value", "needs an id.")
+        if (at := labels.index_of("")) is not None:
+            raise table.error(column, at, "missing_value", "needs an id.")
     scores, invalid, rule = _checked(table.numbers(name).to_numpy(), options)
     if (invalid := invalid | np.isnan(scores)).any():
         raise table.error(name, int(invalid.argmax()), "out_of_range", "is not {rule}.", rule=rule)

@@ -1,4 +1,4 @@
-"""A new table's columns, as a saved model was given them."""
+"""A new table's columns, as a model that was saved in Python was given them."""
 
 import datetime
 from contextlib import suppress
@@ -25,19 +25,9 @@ def encoder_of(estimator: Any) -> Encoder | None:
     return None
 
 
-def as_noted(table: Table, notes: dict[str, Any], report: Report) -> pl.DataFrame:
-    """For a model that a command saved."""
-    for name, unit in notes["units"].items():
-        if (own := table.unit(table.named(name))) not in (None, unit):
-            problem = "{column!r} is in {value}, and the model's was in {unit}."
-            raise FileError(table.source, "other_unit", problem, column=name, value=own, unit=unit)
-    return _tables.rows_like(table, notes["columns"], report)
-
-
 def as_fitted(
     table: Table, model: Any, encoder: Encoder | None, options: Apply, report: Report
 ) -> pl.DataFrame:
-    """For a model that was saved in Python."""
     names = list(getattr(model, "feature_names_in_", ())) or _in_order(
         table, model, options, report
     )
@@ -59,7 +49,7 @@ def as_fitted(
 
 
 def _in_order(table: Table, model: Any, options: Apply, report: Report) -> list[str]:
-    ignored = set(map(table.find, _tables.split_names(options.ignore, table.names)))
+    [ignored] = _tables.find_all(table, options.ignore)
     names = [name for name in table.names if name not in ignored]
     if len(names) != model.n_features_in_:
         problem = "it has {value}, and the model was fitted to {wanted:,} without names."

@@ -13,7 +13,7 @@ from ...files.paths import FileError
 from ...files.writer import check_table_output, write_table
 from ...report import Report, counted, listed
 from .. import _tables
-from ._columns import as_fitted, as_noted, encoder_of
+from ._columns import as_fitted, encoder_of
 
 
 def label_table(model: Any, notes: dict[str, Any], options: Apply, report: Report) -> None:
@@ -22,8 +22,12 @@ def label_table(model: Any, notes: dict[str, Any], options: Apply, report: Repor
         check_table_output(options.output, len(table))
     estimator = last_step(model)
     encoder = encoder_of(estimator)
-    if "columns" in notes:
-        frame = as_noted(table, notes, report)
+    for name, unit in notes.get("units", {}).items():
+        if (own := table.unit(table.named(name))) not in (None, unit):
+            problem = "{column!r} is in {value}, and the model's was in {unit}."
+            raise FileError(table.source, "other_unit", problem, column=name, value=own, unit=unit)
+    if "columns" in notes:  # A command saved it.
+        frame = _tables.rows_like(table, notes["columns"], report)
     else:
         frame = as_fitted(table, model, encoder, options, report)
     placed = np.ones(len(frame), bool)

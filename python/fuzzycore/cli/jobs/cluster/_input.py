@@ -5,8 +5,8 @@ from typing import Any, NamedTuple
 
 import numpy as np
 import polars as pl
-from numpy.typing import NDArray
 
+from ...._utils.types import Flags
 from ....exceptions import InputError
 from ...commands.clustering import Cluster
 from ...files.features import features
@@ -15,8 +15,6 @@ from ...files.table import Table, loose
 from ...report import Report, counted
 from .. import _tables
 from ._distances import is_matrix, read_distances
-
-Flags = NDArray[np.bool_]
 
 NEED_WHOLE_ROWS = "gk", "gg", "fcv"
 # These take categories and distances too.
@@ -101,23 +99,19 @@ def check_options(data: Input, options: Cluster) -> None:
 
 def _columns(table: Table, options: Cluster) -> tuple[pl.DataFrame, dict[str, str]]:
     """The columns to cluster on, and why the others are left out."""
-    ignore, use, nominal = (
-        _tables.split_names(typed, table.names)
-        for typed in (options.ignore, options.use, options.nominal)
-    )
+    ignore, use, nominal = _tables.find_all(table, options.ignore, options.use, options.nominal)
     limit = _numbers_only(options)
     if limit and nominal:
         raise InputError(
             "conflict", "{value} takes only numbers.", "Leave out --nominal.", value=limit
         )
     found = features(table, ignore=ignore, use=use, nominal=nominal, numbers_only=bool(limit))
-    kept = set(map(table.find, use + nominal))
     left_out = {
         name: f"{limit} takes only numbers" if reason == "not numbers" else reason
         for name, reason in found.left_out.items()
     }
     for column in found.frame:
-        if column.name not in kept and (reason := _why_unused(column, options)):
+        if column.name not in use | nominal and (reason := _why_unused(column, options)):
             left_out[column.name] = reason
     frame = pl.DataFrame([column for column in found.frame if column.name not in left_out])
     if frame.width < (least := 2 if options.scale == "rows" else 1):
