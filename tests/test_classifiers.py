@@ -131,8 +131,8 @@ def test_a_class_without_weight_is_never_predicted(make):
     ("options", "message"),
     [
         ({"class_weight": "even"}, "class_weight must be one of"),
-        ({"class_weight": {"1": 2}}, "names '1', which is not among the classes"),
-        ({"class_weight": {0: -1}}, "cannot be negative"),
+        ({"class_weight": {"1": 2}}, "holds '1', which is not among the classes"),
+        ({"class_weight": {0: -1}}, "must not be negative"),
         ({"class_weight": {0: 0, 1: 0}}, "no class with any weight"),
         ({"calibrate": "no"}, "True or False"),
     ],

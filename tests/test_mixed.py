@@ -150,7 +150,7 @@ def test_later_tables_must_have_the_same_columns():
     encoder, _ = Encoder.learn(frame)
     with pytest.raises(ValueError, match="same order"):
         encoder.encode(frame.iloc[:, ::-1])
-    with pytest.raises(ValueError, match="3 columns"):
+    with pytest.raises(ValueError, match="must have 4 columns"):
         encoder.encode(frame.iloc[:, :3])
     with pytest.raises(ValueError, match="'size' of X holds 'big'"):
         encoder.encode(frame.assign(size="big"))

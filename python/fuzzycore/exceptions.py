@@ -2,9 +2,16 @@
 
 from sklearn.exceptions import ConvergenceWarning
 
-from ._utils.messages import DataWarning, InputError, InputTypeError, Message
+from ._utils.messages import DataWarning, InputError, InputTypeError, Message, OutOfMemoryError
 
-__all__ = ["DataWarning", "FitWarning", "InputError", "InputTypeError", "Message"]
+__all__ = [
+    "DataWarning",
+    "FitWarning",
+    "InputError",
+    "InputTypeError",
+    "Message",
+    "OutOfMemoryError",
+]
 
 
 class FitWarning(Message, ConvergenceWarning):

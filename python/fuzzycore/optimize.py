@@ -9,8 +9,15 @@ from numpy.typing import ArrayLike
 
 from . import _core
 from ._data.inputs import draw_seed
-from ._utils.checks import as_floats, check_integer, check_number
-from ._utils.messages import InputError, InputTypeError
+from ._utils.checks import (
+    as_floats,
+    check_flag,
+    check_integer,
+    check_not_negative,
+    check_optional_integer,
+    entry_error,
+)
+from ._utils.require import require, require_shape, require_type
 from ._utils.types import Doubles
 
 __all__ = ["SwarmResult", "particle_swarm"]
@@ -58,19 +65,13 @@ class Settings(NamedTuple):
         seed: int,
     ) -> Self:
         ends = list(inertia) if np.ndim(inertia) else [inertia, inertia]
-        if len(ends) != 2:
-            raise InputError(
-                "wrong_shape",
-                "inertia must be a number or a pair (first, last), got {value!r}.",
-                argument="inertia",
-                value=inertia,
-            )
+        require(len(ends) == 2, "inertia", "be a number or a pair (first, last)", inertia)
         return cls(
             check_integer(n_particles, "n_particles", 1),
             check_integer(max_iter, "max_iter", 0),
-            (_not_negative(c1, "c1"), _not_negative(c2, "c2")),
-            (_not_negative(ends[0], "inertia"), _not_negative(ends[1], "inertia")),
-            None if patience is None else check_integer(patience, "patience", 1),
+            (check_not_negative(c1, "c1"), check_not_negative(c2, "c2")),
+            (check_not_negative(ends[0], "inertia"), check_not_negative(ends[1], "inertia")),
+            check_optional_integer(patience, "patience", 1),
             seed,
         )
 
@@ -123,35 +124,20 @@ def particle_swarm(
     >>> particle_swarm(bowl, [(-5, 5), (-5, 5)], maximize=False, random_state=0).x.round(3)
     array([ 1., -2.])
     """
-    if not callable(fitness):
-        raise InputTypeError(
-            "wrong_type",
-            "fitness must be a function of an array of points, got {value!r:.80}.",
-            argument="fitness",
-            value=fitness,
-        )
-    if not isinstance(maximize, bool | np.bool_):
-        raise InputTypeError(
-            "wrong_type",
-            "maximize must be True or False, got {value!r}.",
-            argument="maximize",
-            value=maximize,
-        )
-    box, sign = _as_box(bounds), 1.0 if maximize else -1.0
+    require_type(callable(fitness), "fitness", "be a function of an array of points", fitness)
+    box, sign = _as_box(bounds), 1.0 if check_flag(maximize, "maximize") else -1.0
     seed = draw_seed(random_state)
     settings = Settings.checked(n_particles, max_iter, c1, c2, inertia, patience, seed)
 
     def gains(points: Doubles) -> Doubles:
         scores = as_floats(fitness(points), "The result of fitness")
-        if scores.shape != (settings.n_particles,):
-            raise InputError(
-                "wrong_shape",
-                "fitness must return one number per particle, shape {wanted}; got shape {shape}.",
-                "For a function of one point, use np.apply_along_axis.",
-                argument="fitness",
-                wanted=(settings.n_particles,),
-                shape=scores.shape,
-            )
+        require_shape(
+            scores.shape == (settings.n_particles,),
+            "fitness",
+            "return one number per particle",
+            scores.shape,
+            "For a function of one point, use np.apply_along_axis.",
+        )
         return sign * scores.astype(np.float64)
 
     position, best = _core.similarity.maximize(gains, box, settings)
@@ -160,32 +146,12 @@ def particle_swarm(
 
 def _as_box(bounds: ArrayLike) -> list[tuple[float, float]]:
     values = as_floats(bounds, "bounds")
-    if values.shape[1:] != (2,) or not len(values):
-        raise InputError(
-            "wrong_shape",
-            "bounds must hold a (low, high) pair for each dimension, got shape {shape}.",
-            argument="bounds",
-            shape=values.shape,
-        )
+    rule = "hold a (low, high) pair for each dimension"
+    require_shape(values.shape[1:] == (2,) and len(values), "bounds", rule, values.shape)
     box = [(low, high) for low, high in values.tolist()]
     for index, (low, high) in enumerate(box):
         if not 0 <= high - low < np.inf:
-            raise InputError(
-                "out_of_range",
-                "bounds[{row}] is {value}; it must be (low, high) with a finite width.",
-                argument="bounds",
-                row=index,
-                value=(low, high),
+            raise entry_error(
+                "bounds", (index,), box[index], "it must be (low, high) with a finite width"
             )
     return box
-
-
-def _not_negative(value: Any, name: str) -> float:
-    if (number := check_number(value, name)) < 0:
-        raise InputError(
-            "out_of_range",
-            "{argument} must not be negative, got {value}.",
-            argument=name,
-            value=number,
-        )
-    return number

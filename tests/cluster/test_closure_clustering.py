@@ -96,7 +96,7 @@ def test_identical_rows_still_give_the_clusters_asked_for():
         ({}, np.broadcast_to(0.0, (10**10, 1)), "the limit is 100,000,000"),
         ({"metric": "cosine"}, [[1, 0], [0, 0]], "Row 1 of X is flat"),
         ({"metric": "precomputed"}, [[1, 3], [3, 1]], r"X\[0, 1\] is 3.0; degrees"),
-        ({"metric": "precomputed", "level": 2}, np.eye(2), "level is 2.0; degrees"),
+        ({"metric": "precomputed", "level": 2}, np.eye(2), "level must lie in .*got 2.0"),
     ],
 )
 def test_bad_input_is_explained(options, X, message):

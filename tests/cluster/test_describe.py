@@ -113,5 +113,5 @@ def test_names_stay_text_and_many_categories_stay_short():
 
 
 def test_other_rows_are_refused():
-    with pytest.raises(ValueError, match="X has 10 rows, and the model was fitted to 150"):
+    with pytest.raises(ValueError, match="X must have the 150 rows that the model was fitted to"):
         describe(FuzzyCMeans(3).fit(IRIS), IRIS[:10])

@@ -215,7 +215,7 @@ class Constant(ClassifierMixin, BaseEstimator):
         ({"estimators": [GaussianMixture(3)], "cv": 1}, "no classifier"),
         ({"estimators": [Constant([1, 2])]}, "'constant' must give one row per sample"),
         ({"estimators": [Constant([1, 2, np.nan])]}, "must be finite"),
-        ({"estimators": [Constant([1, 2, -1])]}, "must not be negative"),
+        ({"estimators": [Constant([1, 2, -1])]}, "distances 0 or more"),
         ({"weights": [1, 2]}, "one item for each member, 6 in all"),
         ({"cv": 0}, "cv must be"),
         ({"ideal": "best"}, "ideal must be"),

@@ -139,7 +139,7 @@ def test_thresholds_choose_the_preference_functions_by_name():
         (partial(promethee, preference="linear", q=1), "criterion 0 needs a positive p"),
         (partial(promethee, q=2, p=1), "below its q"),
         (partial(promethee, q=2, s=1), "Give preference"),
-        (partial(promethee, s=1), "at most 5,000 alternatives"),
+        (partial(promethee, s=1), "5,001 alternatives .* the limit is 5,000"),
         (partial(compare, methods=["electre"]), "must be one of 'topsis'"),
         (partial(compare, methods=["edas", edas]), "'edas' appears 2 times"),
     ],

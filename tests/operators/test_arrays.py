@@ -103,7 +103,7 @@ def test_a_bad_operand_is_refused_with_its_place(rule, b, error, message):
 def test_a_bad_reduction_is_refused():
     with pytest.raises(ValueError, match=r"degrees\[1, 0\] is 2.0"):
         op.maximum.reduce([[0], [2]])
-    with pytest.raises(ValueError, match=r"axis is 1, but degrees has shape \(2,\)"):
+    with pytest.raises(ValueError, match=r"axis of the shape \(2,\) of degrees.*got 1"):
         op.maximum.reduce([0, 1], axis=1)
     with pytest.raises(TypeError, match="axis must be a whole number"):
         op.maximum.reduce([0, 1], axis=0.0)

@@ -59,7 +59,7 @@ def test_a_result_just_past_one_is_rounded_to_it():
     [
         (op.as_operator(np.add), r"add\(0.75, 0.5\) is 1.25"),
         (op.Custom(lambda a, b: np.nan), r"\(0.25, 0.5\) is nan"),
-        (op.Custom(lambda a, b: np.mean([a, b]), vectorized=True), "one degree for each of 2"),
+        (op.Custom(lambda a, b: np.mean([a, b]), vectorized=True), "one value per point"),
     ],
 )
 def test_a_result_that_is_no_degree_is_refused(operator, message):

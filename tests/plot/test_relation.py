@@ -60,9 +60,9 @@ def test_one_node_has_a_cell_and_no_branch(ax):
         (R * 2, {}, r"matrix\[0, 0\] is 2"),
         (R[:2], {}, "square"),
         (R[::-1], {}, "another order"),
-        (R, {"labels": ["a"]}, "1 names, for 3 nodes"),
-        (R, {"level": 2}, "level is 2"),
-        (sparse.eye(10**6), {}, "may have 10,000"),
+        (R, {"labels": ["a"]}, "name the 3 nodes, got 1"),
+        (R, {"level": 2}, "level must lie in .*got 2"),
+        (sparse.eye(10**6), {}, "the limit is 10,000"),
     ],
 )
 def test_bad_input_is_refused(ax, matrix, options, message):

@@ -104,7 +104,7 @@ def test_a_degree_out_of_range_is_named(value, places, order):
     [
         (np.ones((2, 3)), r"square matrix.*\(2, 3\)"),
         (np.ones(4), "square matrix"),
-        (np.empty((0, 0)), "R is empty"),
+        (np.empty((0, 0)), "R must not be empty"),
         (np.ma.masked_equal(np.eye(2), 0), r"R\[0, 1\] is NaN"),
         (np.broadcast_to(0.5, (10**6, 10**6)), "7,450.6 GiB"),
     ],

@@ -96,7 +96,7 @@ def test_negative_zero_is_zero():
         (np.eye(2), [[0, 1.2], [0, 0]], {}, r"S\[0, 1\] is 1.2; degrees must lie in \[0, 1\]"),
         (np.eye(2), [0, np.nan], {}, r"S\[1\] is NaN"),
         ([[0, -1]], np.eye(2), {"kind": "min-max"}, r"R\[0, 1\] is -1.0; distances"),
-        (np.empty((2, 0)), np.empty((0, 2)), {}, "R is empty"),
+        (np.empty((2, 0)), np.empty((0, 2)), {}, "R must not be empty"),
         (sparse.eye(2), np.eye(2), {}, "sparse input is not supported"),
         (np.eye(2), np.eye(2), {"kind": "maxmin"}, "kind must be one of 'max-min'"),
         (np.ones((10**6, 1)), np.ones((1, 10**6)), {}, "7,450.6 GiB"),

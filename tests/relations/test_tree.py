@@ -84,11 +84,11 @@ def test_unsorted_repeated_and_boolean_sparse_entries():
 
 def test_bad_questions_are_explained():
     tree = similarity_tree(PROXIMITY)
-    with pytest.raises(ValueError, match="j holds node 4, but the nodes are 0 to 3"):
+    with pytest.raises(ValueError, match="j must hold nodes from 0 to 3, got 4"):
         tree.strength(0, [1, 4])
     with pytest.raises(TypeError, match="i must hold whole node numbers"):
         tree.strength([0.5], 1)
-    with pytest.raises(ValueError, match="level is 1.5; degrees"):
+    with pytest.raises(ValueError, match="level must lie in .*got 1.5"):
         tree.cut(1.5)
     assert tree.strength([], []).shape == (0,)
 

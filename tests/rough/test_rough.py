@@ -169,10 +169,10 @@ def test_a_float32_degree_meets_its_own_threshold():
     [
         ({"concept": [0, 1, 2, 0, 0]}, r"concept\[2\] is 2"),
         ({"concept": np.ma.masked_equal([0, 1, 9, 0, 0], 9)}, r"concept\[2\] is NaN"),
-        ({"concept": [0, 1]}, "one boolean or degree per row"),
+        ({"concept": [0, 1]}, "one value per row"),
         ({"threshold": 1.5}, "threshold"),
         ({"owa": 0}, "owa"),
-        ({"t_norm": "maximum"}, "is a conorm"),
+        ({"t_norm": "maximum"}, "not a conorm"),
         ({"implicator": "product"}, "implicator must be one of"),
         ({"X": np.ones((5, 4)), "precomputed": True}, "square"),
         ({"X": 2 * np.eye(5), "precomputed": True}, r"X\[0, 0\] is 2"),

@@ -171,7 +171,7 @@ def test_text_that_is_no_scheme(text):
 
 
 def test_a_huge_text_is_refused_unread():
-    with pytest.raises(ValueError, match="over max_length=100"):
+    with pytest.raises(ValueError, match="the limit is 100. Raise max_length"):
         GraphScheme.from_json(VERSION_1, max_length=100)
 
 

@@ -36,7 +36,7 @@ def test_a_budget_bounds_the_rules(budget):
 
 
 def test_a_budget_needs_a_pruned_scheme():
-    with pytest.raises(ValueError, match="max_rules cannot be 5"):
+    with pytest.raises(ValueError, match="need the complete scheme, got 5"):
         GraphSchemeClassifier(max_rules=5, decay=0.9).fit([[0], [1]], [0, 1])
 
 

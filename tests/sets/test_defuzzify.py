@@ -67,10 +67,10 @@ def test_a_single_point_stands_for_itself(method):
     [
         (([0, 1], [0, 0]), "the set is empty"),
         (([], []), "the set is empty"),
-        (([0, 2, 1], [1, 1, 1]), r"universe\[2\] is 1.0, below the 2.0"),
+        (([0, 2, 1], [1, 1, 1]), r"universe\[2\] is 1.0; the point before is greater"),
         (([0, np.nan], [1, 1]), r"universe\[1\] is NaN"),
         (([0, 1], [1, 2]), r"degrees\[1\] is 2.0"),
-        (([0, 1, 2], [1, 1]), r"shapes \(3,\) and \(2,\)"),
+        (([0, 1, 2], [1, 1]), r"axis of \(2,\); got shape \(3,\)"),
         (([[0, 1]], [[1, 1]]), "must be 1-D"),
         (([-1e308, 1e308], [1, 1]), "Scale it down"),
         (([0, 1], [1, 1], "mom"), "method must be one of"),

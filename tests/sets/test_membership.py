@@ -95,7 +95,7 @@ def test_unsigned_points_do_not_wrap_around():
         (sets.gaussian, (math.inf, 1), "center must be finite"),
         (sets.bell, (0, -1, 1), "width must be greater than 0"),
         (sets.bell, (0, 1, 0), "slope must be greater than 0"),
-        (sets.sigmoid, (0, 0), "slope cannot be 0"),
+        (sets.sigmoid, (0, 0), "slope must be positive to rise, or negative"),
     ],
 )
 def test_bad_parameters_are_refused_by_name(function, parameters, message):

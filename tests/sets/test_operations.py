@@ -139,7 +139,7 @@ def test_sets_must_hold_degrees_over_the_same_elements(function):
 @pytest.mark.parametrize(
     ("call", "message"),
     [
-        (lambda: sets.alpha_cut([0.5], 1.5), "alpha is 1.5"),
+        (lambda: sets.alpha_cut([0.5], 1.5), "alpha must lie in .*got 1.5"),
         (lambda: sets.alpha_cut([0.5], np.nan), "alpha must be finite"),
         (lambda: sets.hedge([0.5], 0), "power must be greater than 0"),
         (lambda: sets.normalize([0, 0]), "the set is empty"),

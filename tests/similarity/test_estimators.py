@@ -277,7 +277,7 @@ def test_the_network_takes_targets_of_any_size_and_constant_ones(scale):
         (WeightedKNeighborsClassifier(0), "n_neighbors"),
         (FuzzyRoughClassifier(0), "n_neighbors"),
         (FuzzyRoughClassifier(feature_weights="relief"), "feature_weights must be one of"),
-        (FuzzyRoughClassifier(feature_weights=[1, 2]), "feature_weights must hold one"),
+        (FuzzyRoughClassifier(feature_weights=[1, 2]), "feature_weights must have one"),
         (WeightedKNeighborsRegressor(), "y must hold numbers"),
     ],
 )

@@ -115,9 +115,9 @@ def test_a_numbered_series_of_weights_goes_by_position():
 @pytest.mark.parametrize(
     ("arguments", "message"),
     [
-        ({"weights": {"age": -1}}, r"is -1.0 \(column 'age'\)"),
-        ({"ranges": {"age": 0}}, r"is 0.0 \(column 'age'\)"),
-        ({"weights": pd.Series([1, 2], ["age", "age"])}, "twice"),
+        ({"weights": {"age": -1}}, r"Column 'age': .* is -1.0"),
+        ({"ranges": {"age": 0}}, r"Column 'age': .* is 0.0"),
+        ({"weights": pd.Series([1, 2], ["age", "age"])}, "appears 2 times"),
     ],
 )
 def test_bad_arguments_name_a_frames_column(arguments, message):
@@ -137,10 +137,10 @@ def test_nominal_holds_for_a_column_that_is_empty_in_one_table():
         ({"weights": [1, np.nan, 1]}, r"weights\[1\] is NaN"),
         ({"weights": [np.inf, 1, 1]}, r"weights\[0\] is inf"),
         ({"weights": [0, 0, 0]}, "all zero"),
-        ({"weights": [1, 1]}, "one number per column"),
+        ({"weights": [1, 1]}, "one value per column"),
         ({"weights": {"height": 1}}, "'height', which X lacks"),
         ({"ranges": [0, 1, 1]}, r"ranges\[0\]"),
-        ({"Y": [[1, "red"]]}, "Y has 2 columns"),
+        ({"Y": [[1, "red"]]}, "Y must have 3 columns"),
         ({"Y": [[np.inf, "red", 1]]}, r"Y\[0, 0\] is inf"),
     ],
 )

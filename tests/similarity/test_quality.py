@@ -107,7 +107,7 @@ def test_the_kind_of_target_follows_its_type(y, kind, form):
         ({"target": "numeric"}, "y must hold numbers"),
         ({"kind": "sharp"}, "kind must be one of"),
         ({"threshold": 80}, r"threshold .* \[0, 1\]"),
-        ({"X": np.zeros((2_000_001, 1)), "y": np.zeros(2_000_001)}, "limited to 2,000,000"),
+        ({"X": np.zeros((2_000_001, 1)), "y": np.zeros(2_000_001)}, "the limit is 2,000,000"),
     ],
 )
 def test_bad_arguments_are_named(arguments, message):

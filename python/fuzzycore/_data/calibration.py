@@ -3,9 +3,8 @@
 from typing import NamedTuple, Self
 
 import numpy as np
-from numpy.typing import NDArray
 
-from .._utils.types import Doubles
+from .._utils.types import Doubles, Indices
 
 # The normal priors of the parameters. They leave the scores nearly as they are when only a few
 # rows were held out.
@@ -27,7 +26,7 @@ class Calibration(NamedTuple):
 
     @classmethod
     def learn(
-        cls, scores: Doubles, labels: NDArray[np.intp], weights: Doubles, class_totals: Doubles
+        cls, scores: Doubles, labels: Indices, weights: Doubles, class_totals: Doubles
     ) -> Self:
         """By Fisher scoring. `scores` of shape (n, n_classes) come from models without that row."""
         best = cls(class_totals / class_totals.sum(), _MEANS)

@@ -1,6 +1,6 @@
 """What every classifier does the same way: class and sample weights, calibration, prediction."""
 
-from collections.abc import Callable, Mapping
+from collections.abc import Iterable, Mapping
 from dataclasses import dataclass
 from typing import Any
 
@@ -8,12 +8,14 @@ import numpy as np
 from numpy.typing import NDArray
 from sklearn.base import ClassifierMixin
 
-from .._utils.checks import check_choice, check_number
-from .._utils.messages import InputError, InputTypeError
-from .._utils.types import Doubles
+from .._utils.checks import check_choice, check_flag, check_not_negative
+from .._utils.messages import InputError
+from .._utils.operands import quotient
+from .._utils.types import Doubles, Indices
 from .calibration import Calibration
 from .estimator import as_classes
-from .examples import Examples, Indices
+from .examples import Examples
+from .inputs import unknown_class
 
 # Scores of rows from models that did not see them, and those rows' labels and weights.
 HeldOut = tuple[Doubles, Indices, Doubles]
@@ -39,32 +41,25 @@ class CalibratedClassifier(ClassifierMixin):
         return Examples.of(labels, len(self.classes_), sample_weight)
 
     def _calibrate(
-        self, class_totals: Doubles, class_factors: Doubles, held_out: Callable[[], HeldOut]
+        self, class_totals: Doubles, class_factors: Doubles, held_out: Iterable[HeldOut]
     ) -> None:
-        """The first two are those of `Examples`. `held_out` is called only if it is needed."""
-        if not isinstance(self.calibrate, bool | np.bool_):
-            raise InputTypeError(
-                "wrong_type",
-                "{argument} must be True or False, got {value!r}.",
-                argument="calibrate",
-                value=self.calibrate,
-            )
+        """The first two are those of `Examples`. `held_out` is read only if it is needed."""
         factors = class_factors / class_factors.max()
         factors *= _class_weights(self.class_weight, self.classes_, class_totals * factors)
         if not factors[class_totals > 0].any():
-            raise InputError(
-                "zero_weights",
-                "{argument} leaves no class with any weight.",
-                argument="class_weight",
-            )
-        self._class_factors = factors / factors.max()
-        self._calibration = Calibration.learn(*held_out(), class_totals) if self.calibrate else None
+            problem = "{argument} leaves no class with any weight."
+            raise InputError("zero_weights", problem, argument="class_weight")
+        self._class_factors, self._calibration = factors / factors.max(), None
+        if check_flag(self.calibrate, "calibrate"):
+            none = np.empty((0, len(self.classes_))), np.empty(0, np.intp), np.empty(0)
+            scores, labels, weights = map(np.concatenate, zip(none, *held_out, strict=True))
+            self._calibration = Calibration.learn(scores, labels, weights, class_totals)
 
     def _calibrated(self, scores: Doubles) -> Doubles:
         return scores if self._calibration is None else self._calibration.apply(scores)
 
     def _calibrated_scores(self, X: Any) -> Doubles:
-        scores = self._scores(X)
+        scores = self._scores(X)  # First, since it checks that there was a fit.
         return self._calibrated(scores)
 
     def _weighted(self, scores: Doubles) -> Doubles:
@@ -98,28 +93,12 @@ def _class_weights(class_weight: Any, classes: NDArray[Any], totals: Doubles) ->
         return np.ones(len(classes))
     if not isinstance(class_weight, Mapping):
         check_choice(class_weight, "class_weight", ("balanced",))
-        return np.divide(
-            totals[totals > 0].min(), totals, out=np.zeros(len(totals)), where=totals > 0
-        )
+        return quotient(totals[totals > 0].min(), totals)
     labels = classes.tolist()
     # A fold of a cross-validation may lack a class, but a class without a weight suggests a typo.
     unknown = [label for label in class_weight if label not in labels]
     if unknown and any(label not in class_weight for label in labels):
-        raise InputError(
-            "unknown_class",
-            "{argument} names {value!r:.80}, which is not among the classes {classes!r:.200}.",
-            argument="class_weight",
-            value=unknown[0],
-            classes=labels,
-        )
-    weights = np.array(
-        [check_number(class_weight.get(label, 1), "class_weight") for label in labels]
+        raise unknown_class("class_weight", unknown[0], labels)
+    return np.array(
+        [check_not_negative(class_weight.get(label, 1), "class_weight") for label in labels]
     )
-    if (weights < 0).any():
-        raise InputError(
-            "out_of_range",
-            "{argument} cannot be negative, got {value}.",
-            argument="class_weight",
-            value=weights.min(),
-        )
-    return weights

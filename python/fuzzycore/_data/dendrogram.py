@@ -1,15 +1,24 @@
 """The merges of single linkage, as plain arrays."""
 
-from typing import Any, NamedTuple, NoReturn
+from typing import Any, NamedTuple
 
 import numpy as np
 from numpy.typing import NDArray
 
 from .. import _core
-from .._utils.checks import as_degrees, is_sparse
+from .._utils.checks import check_degree, is_sparse
 from .._utils.messages import InputError
 from .._utils.types import Doubles, Integers
-from .relations import KINDS, as_sparse, as_square, by_rows, checked_values, first_pair, rounding
+from .relations import (
+    KINDS,
+    as_sparse,
+    as_square,
+    asymmetric,
+    by_rows,
+    checked_values,
+    first_pair,
+    rounding,
+)
 
 Indices = NDArray[np.uintp]
 
@@ -32,9 +41,9 @@ class Dendrogram(NamedTuple):
         labels[self.order] = numbers.repeat(np.diff(starts, append=len(labels)))
         return labels
 
-    def cut_at_degree(self, level: float, dtype: Any) -> Integers:
+    def cut_at_degree(self, level: Any, dtype: Any) -> Integers:
         """The classes of the nodes that are joined at a degree of `level` or more."""
-        level = float(as_degrees(level, "level"))
+        level = check_degree(level, "level")
         # In the relation's own floats, so that 0.7 cuts a float32 relation as `R >= 0.7` does.
         floats: Any = np.float32 if dtype == np.float32 else np.float64
         strengths = self.strengths.astype(floats)
@@ -59,7 +68,7 @@ def link_relation(
         if not distances and (
             pair := _core.sparse_asymmetry(sparse, rounding(matrix.dtype), n_jobs)
         ):
-            _refuse_asymmetry(matrix, name, pair)
+            raise _asymmetric(matrix, name, pair)
         return matrix, Dendrogram(*_core.sparse_dendrogram(sparse, distances, n_jobs))
     matrix, _ = as_square(relation, name)
     tolerance = rounding(matrix.dtype)
@@ -68,22 +77,14 @@ def link_relation(
         if distances:
             tolerance *= float(matrix.max(initial=1, where=matrix < np.inf))
         if pair := first_pair(matrix, lambda arcs, mirror: arcs > mirror + tolerance):
-            _refuse_asymmetry(matrix, name, (min(pair), max(pair)))
+            raise _asymmetric(matrix, name, (min(pair), max(pair)))
     return matrix, Dendrogram(*_core.dense_dendrogram(by_rows(matrix)[0], distances))
 
 
-def _refuse_asymmetry(matrix: Any, name: str, place: tuple[int, int]) -> NoReturn:
-    row, column = place
-    raise InputError(
-        "not_symmetric",
-        "{argument} must be symmetric, but {argument}[{row}, {column}] is {value} and "
-        "{argument}[{column}, {row}] is {mirror}.",
-        "Use {argument}.maximum({argument}.T) to keep the greater of each pair."
+def _asymmetric(matrix: Any, name: str, place: tuple[int, int]) -> InputError:
+    greater = (
+        "{argument}.maximum({argument}.T)"
         if is_sparse(matrix)
-        else "Use np.maximum({argument}, {argument}.T) to keep the greater of each pair.",
-        argument=name,
-        row=row,
-        column=column,
-        value=matrix[row, column],
-        mirror=matrix[column, row],
+        else "np.maximum({argument}, {argument}.T)"
     )
+    return asymmetric(matrix, name, place, "Use " + greater + " to keep the greater of each pair.")

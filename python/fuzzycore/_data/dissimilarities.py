@@ -1,4 +1,4 @@
-"""Matrices of dissimilarities, as users give them."""
+"""Matrices of dissimilarities or similarities that the user computed."""
 
 import math
 from typing import Any
@@ -6,20 +6,73 @@ from typing import Any
 import numpy as np
 
 from .. import _core
-from .._utils.checks import allocate, as_floats, entry_fields, first_outside
+from .._utils.checks import allocate, as_floats, entry_error, first_outside, is_sparse
 from .._utils.messages import DataWarning, InputError
 from .._utils.types import Floats
-from .inputs import check_table_shape
-from .relations import by_rows, check_labels, check_square, first_pair
+from .inputs import as_table, check_table_shape
+from .relations import (
+    as_relation,
+    as_sparse,
+    as_square,
+    asymmetric,
+    by_rows,
+    check_labels,
+    check_square,
+    checked_values,
+    first_pair,
+)
 
 # Of the greatest dissimilarity: what float32, or a formula such as 1 - cosine, leaves behind.
 _ROUNDING = 1e-6
 
 
+PRECOMPUTED = "precomputed", "precomputed_similarity", "precomputed_distance"
+
+
+def holds_distances(X: Any, metric: str) -> bool:
+    """Whether `metric` says that X holds distances. Plain "precomputed" means similarities here
+    and distances in scikit-learn, so it refuses a matrix that could be either."""
+    if metric == "precomputed":
+        matrix = X.tocsr() if is_sparse(X) else as_floats(X, "X")
+        if matrix.ndim == 2 and not np.any(abs(matrix.diagonal()) > 1e-6):
+            values = matrix.data if is_sparse(X) else matrix
+            # A graph of zeros and ones says only which rows are joined.
+            if np.any((values != 0) & (values != 1)):
+                raise InputError(
+                    "wrong_matrix",
+                    "X has a zero diagonal, as distances do, but metric='precomputed' takes "
+                    "similarities.",
+                    "Say which it holds: metric='precomputed_distance' or "
+                    "metric='precomputed_similarity'.",
+                    argument="X",
+                )
+    return metric == "precomputed_distance"
+
+
+def as_distances(X: Any, distances: bool, *, square: bool) -> Any:
+    """X checked, dense or CSR, with 1 - s for each similarity s and zero on a square's diagonal."""
+    kind = "min-max" if distances else "max-min"
+    if not is_sparse(X):
+        values = (as_square if square else as_relation)(X, "X")[0]
+        check_table_shape(values.shape)
+        values = checked_values(values, "X", kind, 1)
+        values = values if distances else 1 - values
+        if square and values.diagonal().any():
+            values = np.where(np.eye(len(values), dtype=bool), 0, values)
+        return values
+    from scipy.sparse import csr_array
+
+    stored = as_sparse(X, "X", kind, square=square)[0].tocoo()
+    kept = (distances | (stored.data > 0)) & ((stored.row != stored.col) | (not square))
+    values, own = stored.data[kept].astype(np.float64), np.arange(X.shape[0] * square)
+    values = np.concatenate([values if distances else 1 - values, np.zeros(len(own))])
+    ends = np.concatenate([stored.row[kept], own]), np.concatenate([stored.col[kept], own])
+    return csr_array((values, ends), X.shape)
+
+
 def as_dissimilarities(X: Any, n_jobs: int | None) -> Floats:
     """A square or condensed matrix, checked, as a square in C order."""
-    values = _unfolded(as_floats(X, "X"))
-    check_table_shape(values.shape)
+    values = _as_matrix(X)
     if values.shape[0] != values.shape[1]:
         as_dissimilarity_rows(values, n_jobs)  # NaN is named first, as scikit-learn does.
     check_square(values.shape, "X")
@@ -28,31 +81,26 @@ def as_dissimilarities(X: Any, n_jobs: int | None) -> Floats:
     if not _core.is_symmetric(square, float(np.finfo(square.dtype).max), slack, n_jobs):
         square = by_rows(as_dissimilarity_rows(values, n_jobs))[0]
         if pair := first_pair(values, lambda one, mirror: abs(one - mirror) > slack):
-            problem = "{entry} is {value}, but {mirror} with row and column swapped."
-            remedy = "Dissimilarities must be symmetric: use (X + X.T) / 2, for example."
-            fields = entry_fields("X", pair, values[pair])
-            raise InputError("asymmetric", problem, remedy, mirror=values[pair[::-1]], **fields)
+            raise asymmetric(values, "X", pair, "Use (X + X.T) / 2, for example.")
     if square.diagonal().max() > slack:
         at = int(square.diagonal().argmax())
-        problem = "{entry} is {value}, but a row's dissimilarity from itself must be 0."
+        rule = "a row's dissimilarity from itself must be 0"
         remedy = "If these are similarities, subtract them from 1."
-        fields = entry_fields("X", (at, at), square[at, at])
-        raise InputError("wrong_matrix", problem, remedy, **fields)
+        raise entry_error("X", (at, at), square[at, at], rule, remedy, "wrong_matrix")
     return square
 
 
 def as_dissimilarity_rows(X: Any, n_jobs: int | None) -> Floats:
     """Dissimilarities from other rows: finite, and below zero by rounding at most."""
-    values = _unfolded(as_floats(X, "X"))
-    check_table_shape(values.shape)
+    values = _as_matrix(X)
     top = float(np.finfo(values.dtype).max)
     if first_outside(values, top, n_jobs):
         values = np.where((-_slack(values) <= values) & (values < 0), 0, values)
         if place := first_outside(values, top, n_jobs):
-            negative = "Negative values in data: " if values[place] < 0 else ""
-            problem = "{kind_of}{entry} is {value}; dissimilarities must be finite, and 0 or more."
-            fields = entry_fields("X", place, values[place])
-            raise InputError("out_of_range", problem, kind_of=negative, **fields)
+            error = entry_error(
+                "X", place, values[place], "dissimilarities must be finite, and 0 or more"
+            )
+            raise error.within("Negative values in data: ") if values[place] < 0 else error
     return values
 
 
@@ -74,11 +122,12 @@ def _slack(values: Floats) -> float:
     return _ROUNDING * float(np.max(values[0], where=np.isfinite(values[0]), initial=0))
 
 
-def _unfolded(values: Floats) -> Floats:
-    """The square of scipy's condensed form. Anything else stays as it is."""
+def _as_matrix(X: Any) -> Floats:
+    """A table that is not empty. scipy's condensed form becomes its square."""
+    values = as_floats(X, "X")
     size = (1 + math.isqrt(1 + 8 * values.size)) // 2
     if values.ndim != 1 or size * (size - 1) != 2 * values.size or size < 2:
-        return values
+        return as_table(values)
     from scipy.spatial.distance import squareform
 
     allocate((size, size), values.dtype)  # Refuses what cannot fit.

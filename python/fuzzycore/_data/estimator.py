@@ -1,19 +1,20 @@
 """How estimators take in X and y, with checks in scikit-learn's wording."""
 
-import warnings
 from collections.abc import Iterator
 from contextlib import contextmanager
 from typing import Any
 
 import numpy as np
 from numpy.typing import NDArray
+from sklearn import exceptions
 from sklearn.base import BaseEstimator
-from sklearn.exceptions import DataConversionWarning
 from sklearn.utils import Tags
 from sklearn.utils.validation import check_is_fitted, validate_data
 
-from .._utils.messages import InputError
-from .._utils.types import Doubles, Floats
+from .._utils.checks import is_frame
+from .._utils.deferred import warn
+from .._utils.messages import InputError, Message
+from .._utils.types import Doubles, Floats, Indices
 from .base import Estimator
 from .mixed import (
     Column,
@@ -30,16 +31,19 @@ def last_step(estimator: Any) -> Any:
     return estimator.steps[-1][1] if hasattr(estimator, "steps") else estimator
 
 
-def match_columns(estimator: BaseEstimator, X: Any, *, reset: bool) -> None:
-    """Record the count and names of X's columns or, without `reset`, check them."""
+def match_columns(estimator: BaseEstimator, X: Any, values: Any = None, *, reset: bool) -> None:
+    """Record the count and names of X's columns or, without `reset`, check them.
+
+    `values` is X as an array, if that is at hand.
+    """
+    X = X if values is None or is_frame(X) else values
     # scikit-learn's general check costs as much as a small prediction.
     unnamed = type(X) is np.ndarray and not hasattr(estimator, "feature_names_in_")
     if unnamed and reset:
         estimator.n_features_in_ = X.shape[1]
-    if unnamed and estimator.n_features_in_ == X.shape[1]:
-        return
-    table = X if hasattr(X, "shape") else np.asarray(X)
-    validate_data(estimator, table, reset=reset, skip_check_array=True)
+    if not (unnamed and estimator.n_features_in_ == X.shape[1]):
+        table = X if hasattr(X, "shape") else np.asarray(X)
+        validate_data(estimator, table, reset=reset, skip_check_array=True)
 
 
 class MixedTableEstimator(Estimator):
@@ -63,7 +67,7 @@ class MixedTableEstimator(Estimator):
         encoder, values = Encoder.learn(
             X, default_nominal if self.nominal is None else self.nominal
         )
-        match_columns(self, X if hasattr(type(X), "columns") else values, reset=True)
+        match_columns(self, X, values, reset=True)
         self._encoder = encoder
         return values
 
@@ -77,7 +81,7 @@ class MixedTableEstimator(Estimator):
         if not hasattr(self, "_encoder"):
             check_is_fitted(self, "_encoder")
         table = read_table(X)
-        match_columns(self, X if hasattr(type(X), "columns") else table.array, reset=False)
+        match_columns(self, X, table.array, reset=False)
         return self._encoder.encode(table)
 
     def __sklearn_tags__(self) -> Tags:
@@ -86,20 +90,21 @@ class MixedTableEstimator(Estimator):
         return tags
 
 
+class DataConversionWarning(Message, exceptions.DataConversionWarning):
+    """scikit-learn's warning, with fields. Its checks look for this name."""
+
+
 def as_target(y: Any, n_samples: int) -> Column:
     """`y` as one column, with scikit-learn's warning if it came as a table."""
     column = read_target(y, n_samples)
     if len(y.shape if hasattr(y, "shape") else np.asarray(y).shape) == 2:
-        warnings.warn(
-            "A column-vector y was passed when a 1d array was expected. "
-            "Please change the shape of y to (n_samples,), for example using ravel().",
-            DataConversionWarning,
-            stacklevel=3,
-        )
+        problem = "A column-vector y was passed when a 1d array was expected."
+        remedy = "Please change the shape of y to (n_samples,), for example using ravel()."
+        warn(DataConversionWarning("wrong_shape", problem, remedy, argument="y"))
     return column
 
 
-def as_classes(y: Any, n_samples: int) -> tuple[NDArray[Any], NDArray[np.intp]]:
+def as_classes(y: Any, n_samples: int) -> tuple[NDArray[Any], Indices]:
     """A classifier's `classes_`, and each row's place among them."""
     classes, codes = target_classes(as_target(y, n_samples))
     if classes.dtype.kind == "f" and (fractions := classes[classes % 1 != 0]).size:

@@ -3,18 +3,16 @@
 from typing import Any, NamedTuple, Self
 
 import numpy as np
-from numpy.typing import NDArray
 
 from .._utils.batches import batches
+from .._utils.indices import order_by
 from .._utils.types import Doubles, Floats
+from .._utils.types import Indices as Indices
 from .inputs import as_weights
-
-Indices = NDArray[np.intp]
+from .sampling import stratified_sample as stratified_sample
 
 # Above this, every float is soon a whole number.
 _LARGEST_COUNT = 1e9
-# Enough to fit a calibration's three numbers, and few enough to score quickly.
-CALIBRATION_ROWS = 2048
 
 
 class Examples(NamedTuple):
@@ -96,34 +94,14 @@ class Examples(NamedTuple):
             halves /= np.fmax(np.fmax.reduce(halves, axis=1, keepdims=True), 1e-300)
             keys += np.einsum("i,ij->j", factors[part], np.fmax(halves, -1, out=halves))
         order = np.argsort(keys)
-        return order[_by_class(self.labels[order])]
+        return order[order_by(self.labels[order])]
 
 
 def sum_by(groups: Indices, values: Doubles, n_groups: int = 0) -> Doubles:
     return np.asarray(np.bincount(groups, values, n_groups), np.float64)
 
 
-def _by_class(labels: Indices) -> Indices:
-    # numpy sorts short integers by radix.
-    return np.argsort(labels.astype(np.min_scalar_type(labels.max())), kind="stable")
-
-
 def _repeated(times: Doubles) -> Indices:
     """Each row about `times` times: the fractions are carried over to the next row."""
     whole = np.diff(np.floor(times.cumsum() + 0.5), prepend=0).astype(np.intp)
     return np.repeat(np.arange(len(times)), whole)
-
-
-def stratified_sample(labels: Indices, most: int = CALIBRATION_ROWS) -> tuple[Indices, Doubles]:
-    """About `most` evenly spaced rows, rare classes whole, and the rows that each stands for."""
-    if len(labels) <= most:
-        return np.arange(len(labels)), np.ones(len(labels))
-    sizes = np.bincount(labels)
-    # The quota per class at which the sample is full.
-    ascending = np.sort(sizes)
-    quota = ((most - ascending.cumsum() + ascending) / np.arange(len(sizes), 0, -1)).max()
-    taken = np.minimum(sizes, max(int(quota), 1))
-    own = np.repeat(np.arange(len(sizes)), taken)
-    steps, places = sizes[own] / taken[own], np.arange(len(own)) - (taken.cumsum() - taken)[own]
-    order = _by_class(labels)
-    return order[(sizes.cumsum() - sizes)[own] + ((places + 0.5) * steps).astype(np.intp)], steps

@@ -5,12 +5,13 @@ from typing import Any
 
 from sklearn import get_config
 
+from .._utils.checks import is_frame
 from .blocks import is_dask
 
 
 def frame_library(estimator: Any, X: Any) -> str | None:
     """The name of pandas or polars, if `X` is a frame in memory and frame output is set."""
-    if not hasattr(type(X), "columns") or is_dask(X):
+    if not is_frame(X) or is_dask(X):
         return None
     # `set_output` keeps its choice here, and `clone` copies it.
     own = getattr(estimator, "_sklearn_output_config", {})
@@ -31,4 +32,4 @@ def as_output(estimator: Any, memberships: Any, X: Any) -> Any:
 
 def as_plain(memberships: Any) -> Any:
     """Undoes `as_output`."""
-    return memberships.to_numpy() if hasattr(type(memberships), "columns") else memberships
+    return memberships.to_numpy() if is_frame(memberships) else memberships

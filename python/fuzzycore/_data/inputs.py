@@ -6,6 +6,7 @@ import numpy as np
 
 from .._utils.checks import as_floats, check_integer, check_range, is_sparse
 from .._utils.messages import InputError
+from .._utils.require import require_one_per, require_shape
 from .._utils.types import Doubles, Floats
 from .sparse import SparseTable
 
@@ -28,19 +29,14 @@ def as_dense_or_sparse(X: Any) -> Any:
 
 
 def check_table_shape(shape: tuple[int, ...], name: str = "X") -> tuple[int, int]:
-    if len(shape) != 2:
-        raise InputError(
-            "wrong_shape",
-            "{argument} must be a 2D array with one row per sample, got shape {shape}.",
-            "Reshape your data: {argument}.reshape(-1, 1) for one feature, "
-            "{argument}.reshape(1, -1) for one sample, "
-            "{argument}.reshape(-1, {argument}.shape[-1]) for pixels.",
-            argument=name,
-            shape=shape,
-        )
+    remedy = (
+        "Reshape your data: {argument}.reshape(-1, 1) for one feature, {argument}.reshape(1, -1) "
+        "for one sample, {argument}.reshape(-1, {argument}.shape[-1]) for pixels."
+    )
+    require_shape(len(shape) == 2, name, "be a 2D array with one row per sample", shape, remedy)
     if 0 in shape:
         raise InputError(
-            "empty_input",
+            "empty",
             "{argument} has 0 {what}(s) (shape={shape}) while a minimum of 1 is required.",
             argument=name,
             what="feature" if shape[0] else "sample",
@@ -55,23 +51,22 @@ def as_weights(sample_weight: Any, n_samples: int) -> Doubles | None:
     weights = as_floats(sample_weight, "sample_weight")
     if weights.ndim == 0:
         weights = np.full(n_samples, weights)
-    if weights.shape != (n_samples,):
-        raise InputError(
-            "wrong_shape",
-            "{argument} must have one weight per row, shape {expected}; got shape {shape}.",
-            argument="sample_weight",
-            expected=(n_samples,),
-            shape=weights.shape,
-        )
-    largest = float(np.finfo(weights.dtype).max)
-    check_range(weights, "sample_weight", largest, WEIGHT_RULE)
+    require_one_per("row", weights, "sample_weight", n_samples)
+    return np.require(check_weights(weights, "sample_weight"), np.float64, ["C", "A"])
+
+
+def check_weights(weights: Floats, name: str) -> Floats:
+    """Finite, not negative, and not all zero."""
+    check_range(weights, name, float(np.finfo(weights.dtype).max), WEIGHT_RULE)
     if not weights.any():
-        raise InputError(
-            "zero_weights",
-            "{argument} is all zero; at least one weight must be positive.",
-            argument="sample_weight",
-        )
-    return np.require(weights, np.float64, ["C", "A"])
+        problem = "{argument} is all zero; at least one weight must be positive."
+        raise InputError("zero_weights", problem, argument=name)
+    return weights
+
+
+def unknown_class(name: str, label: Any, classes: list[Any], remedy: str = "") -> InputError:
+    problem = "{argument} holds {value!r:.80}, which is not among the classes {classes!r:.200}."
+    return InputError("unknown_class", problem, remedy, argument=name, value=label, classes=classes)
 
 
 def draw_seed(random_state: Any) -> int:

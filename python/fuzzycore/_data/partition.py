@@ -10,7 +10,8 @@ from numpy.typing import NDArray
 from .._utils.batches import CACHED, batches
 from .._utils.checks import as_floats, within_range
 from .._utils.messages import InputError
-from .._utils.types import Doubles, Floats
+from .._utils.require import require_shape
+from .._utils.types import Doubles, Flags, Floats
 from .inputs import as_weights
 
 
@@ -49,7 +50,7 @@ class Partition(NamedTuple):
     def row_sums(self) -> Floats:
         return self.memberships @ np.ones(self.n_clusters, self.memberships.dtype)
 
-    def counted(self, row_sums: Floats) -> NDArray[np.bool_]:
+    def counted(self, row_sums: Floats) -> Flags:
         """The rows that have weight, and are not in the noise class, whose membership is 1 minus
         the sum of the others."""
         counted = self.weights > 0 if self.is_weighted else np.ones(len(row_sums), bool)
@@ -66,16 +67,13 @@ class Partition(NamedTuple):
 
     def mean_product(self, factor: Callable[[Floats], Floats]) -> float:
         """The mean over rows of Σ u × factor(u)."""
-        size, sums = max(1, CACHED // self.n_clusters), []
-        for start in range(0, len(self.memberships), size):
-            block = np.asarray(self.memberships[start : start + size], np.float64)
-            weighted = (
-                block * self.weights[start : start + size, None] if self.is_weighted else block
-            )
+        sums = []
+        for rows in batches(len(self.memberships), self.n_clusters, CACHED):
+            block = np.asarray(self.memberships[rows], np.float64)
+            weighted = block * self.weights[rows, None] if self.is_weighted else block
             sums.append(np.einsum("ij,ij", weighted, factor(block)))
-        return math.fsum(sums) / float(
-            self.weights.sum() if self.is_weighted else len(self.weights)
-        )
+        total = self.weights.sum() if self.is_weighted else len(self.weights)
+        return math.fsum(sums) / float(total)
 
     def require_classes(self, index: str) -> None:
         if self.n_clusters < 2:
@@ -87,10 +85,10 @@ class Partition(NamedTuple):
             )
 
 
-def require_rows(counted: NDArray[np.bool_]) -> NDArray[np.bool_]:
+def require_rows(counted: Flags) -> Flags:
     if not counted.any():
         raise InputError(
-            "empty_input",
+            "empty",
             "No row is left to judge: each has no weight, has no value in {@X}, or belongs mostly "
             "to the noise class.",
             argument="U",
@@ -105,15 +103,9 @@ def rounding_slack(terms: int) -> float:
 
 def _check_shape(memberships: Floats, n_samples: int | None) -> None:
     shape = memberships.shape
-    if memberships.ndim != 2 or not memberships.size:
-        raise InputError(
-            "wrong_shape",
-            "{argument} must have shape (n_samples, n_clusters), with at least one of each; "
-            "got {shape}.",
-            "Pass a model's memberships_, or np.eye(n_clusters)[labels] for labels.",
-            argument="U",
-            shape=shape,
-        )
+    rule = "have shape (n_samples, n_clusters), with at least one of each"
+    remedy = "Pass a model's memberships_, or np.eye(n_clusters)[labels] for labels."
+    require_shape(memberships.ndim == 2 and memberships.size, "U", rule, shape, remedy)
     rows, columns = shape
     if rows != n_samples == columns or (rows < columns and _columns_are_shares(memberships)):
         raise InputError(

@@ -5,7 +5,7 @@ import math
 import numpy as np
 
 from .. import _core
-from .._utils.checks import entry_fields, first_place
+from .._utils.checks import entry_error, entry_fields, first_place
 from .._utils.messages import InputError
 from .._utils.types import Doubles
 from .rows import Data, Rows
@@ -38,21 +38,12 @@ def _unusable_value(rows: Rows, advice: str) -> InputError:
             row=row,
         )
     row, column = first_place(unusable)
-    value = values[row, column]
-    fields = entry_fields("X", (rows.first + row, column), value)
-    if rows.transform.partial:
-        return InputError(
-            "not_finite",
-            "{entry} is {value} (row {row}, column {column}); values must be finite, or NaN where "
-            "they are missing.",
-            **fields,
-        )
-    return InputError(
-        "not_finite",
-        "{entry} is {value} (row {row}, column {column}); values must be finite, and not masked.",
-        "Drop or impute such rows first." + (advice if np.isnan(value) else ""),
-        **fields,
-    )
+    place, value = (rows.first + row, column), values[row, column]
+    rule, remedy = "values must be finite, or NaN where they are missing", ""
+    if not rows.transform.partial:
+        rule = "values must be finite, and not masked"
+        remedy = "Drop or impute such rows first." + (advice if np.isnan(value) else "")
+    return entry_error("X", place, value, rule, remedy, "not_finite")
 
 
 def check_row_scaling(data: Data, row_scaling: str | None) -> None:

@@ -1,17 +1,20 @@
 """Relations as users give them, checked and put in the form that the kernels take."""
 
 import math
-from collections.abc import Callable, Iterable
+from collections.abc import Callable, Iterable, Iterator
 from typing import Any, NamedTuple
 
 import numpy as np
 from numpy.typing import NDArray
 
+from .._utils.batches import batches
 from .._utils.checks import (
     DEGREE_RULE,
     allocate,
     as_array,
+    as_degrees,
     as_floats,
+    entry_error,
     entry_fields,
     first_outside,
     first_place,
@@ -19,14 +22,18 @@ from .._utils.checks import (
     within_range,
     without_rounding,
 )
-from .._utils.messages import InputError, InputTypeError
-from .._utils.types import Floats
+from .._utils.messages import InputError
+from .._utils.require import require, require_at_most, require_shape, require_type
+from .._utils.types import Flags, Floats
 
 # Each kind of composition, with the greatest value that it takes.
 KINDS = {"max-min": 1.0, "min-max": math.inf, "max-product": 1.0, "max-lukasiewicz": 1.0}
 _RULES = {"min-max": "distances must not be negative or NaN"}
-# numpy works on blocks of rows, to keep its temporaries small and Ctrl-C prompt.
-ROWS_AT_A_TIME = 256
+
+
+def row_blocks(count: int) -> Iterator[slice]:
+    """numpy works on blocks of rows, to keep its temporaries small and Ctrl-C prompt."""
+    return batches(count, 1, 256)
 
 
 def as_relation(relation: Any, name: str) -> tuple[Floats, bool]:
@@ -34,10 +41,7 @@ def as_relation(relation: Any, name: str) -> tuple[Floats, bool]:
     array = as_array(relation, name)
     crisp = array.dtype == bool
     values = as_floats(array.astype(np.float32) if crisp else array, name)
-    if not values.size:
-        raise InputError(
-            "empty", "{argument} is empty: its shape is {shape}.", argument=name, shape=values.shape
-        )
+    require_shape(values.size, name, "not be empty", values.shape)
     return values, crisp
 
 
@@ -47,6 +51,12 @@ def as_square(relation: Any, name: str) -> tuple[Floats, bool]:
     check_square(values.shape, name)
     check_labels(relation, relation, f"The columns and rows of {name}")
     return values, crisp
+
+
+def as_square_degrees(relation: Any, name: str) -> Floats:
+    degrees = as_degrees(relation, name)
+    check_square(degrees.shape, name)
+    return degrees
 
 
 def check_labels(first: Any, second: Any, what: str) -> None:
@@ -72,17 +82,14 @@ def check_label_order(one: Iterable[Any], other: Iterable[Any], what: str) -> No
         )
 
 
-def first_pair(
-    square: Floats, test: Callable[[Floats, Floats], NDArray[np.bool_]]
-) -> tuple[int, int] | None:
+def first_pair(square: Floats, test: Callable[[Floats, Floats], Flags]) -> tuple[int, int] | None:
     """The first (i, j) off the diagonal for which `test` holds of entries (i, j) and (j, i)."""
-    for start in range(0, len(square), ROWS_AT_A_TIME):
-        rows = slice(start, start + ROWS_AT_A_TIME)
+    for rows in row_blocks(len(square)):
         found = test(square[rows], square[:, rows].T)
         np.fill_diagonal(found[:, rows], False)
         if found.any():
             i, j = first_place(found)
-            return start + i, j
+            return rows.start + i, j
     return None
 
 
@@ -91,18 +98,20 @@ def checked_values(values: Floats, name: str, kind: str, n_jobs: int | None) -> 
 
 
 def check_square(shape: tuple[int, ...], name: str) -> int:
-    if len(shape) != 2 or shape[0] != shape[1] or not shape[0]:
-        raise InputError(
-            "wrong_shape",
-            "{argument} must be a square matrix, with one row and one column per node; "
-            "got shape {shape}.",
-            "For rows of (id1, id2, score), see fuzzycore.relations.from_edges."
-            if shape[1:] == (3,)
-            else "",
-            argument=name,
-            shape=shape,
-        )
+    rule = "be a square matrix, with one row and one column per node"
+    remedy = "For rows of (id1, id2, score), see fuzzycore.relations.from_edges."
+    is_square = len(shape) == 2 and shape[0] == shape[1] > 0
+    require_shape(is_square, name, rule, shape, remedy * (shape[1:] == (3,)))
     return shape[0]
+
+
+def asymmetric(matrix: Any, name: str, place: tuple[int, int], remedy: str) -> InputError:
+    problem = (
+        "{argument} must be symmetric, but {entry} is {value} and "
+        "{argument}[{column}, {row}] is {mirror}."
+    )
+    fields = entry_fields(name, place, matrix[place])
+    return InputError("asymmetric", problem, remedy, mirror=matrix[place[::-1]], **fields)
 
 
 def by_rows(square: Floats) -> tuple[Floats, bool]:
@@ -126,13 +135,8 @@ def as_sparse(
     relation: Any, name: str, kind: str = "max-min", *, square: bool = True
 ) -> tuple[Any, SparseRows]:
     """A checked scipy relation as canonical CSR, and the arrays of that for a kernel."""
-    if square and check_square(relation.shape, name) >= 2**32:
-        raise InputError(
-            "too_large",
-            "{argument} has {value:,} nodes; the limit is 2**32 - 1.",
-            argument=name,
-            value=relation.shape[0],
-        )
+    if square:
+        require_at_most(check_square(relation.shape, name), 2**32 - 1, name, "nodes")
     matrix = relation.tocsr()
     if not matrix.has_canonical_format:
         matrix = matrix.copy()
@@ -144,12 +148,7 @@ def as_sparse(
     if invalid := first_outside(degrees, KINDS[kind], 1):
         (arc,) = invalid
         place = int(np.searchsorted(matrix.indptr, arc, "right")) - 1, int(matrix.indices[arc])
-        raise InputError(
-            "out_of_range",
-            "{entry} is {value}; {rule}.",
-            rule=_RULES.get(kind, DEGREE_RULE),
-            **entry_fields(name, place, degrees[arc]),
-        )
+        raise entry_error(name, place, degrees[arc], _RULES.get(kind, DEGREE_RULE))
     starts, columns = matrix.indptr.astype(np.uintp), matrix.indices.astype(np.uint32)
     return matrix, SparseRows(starts, columns, np.require(degrees, np.float64, ["C", "A"]))
 
@@ -171,20 +170,9 @@ def as_nodes(nodes: Any, name: str, count: int) -> NDArray[np.uintp]:
     indices = np.asarray(nodes)
     if not indices.size:
         return indices.astype(np.uintp)
-    if indices.dtype.kind not in "iu" or np.ma.is_masked(nodes):
-        raise InputTypeError(
-            "wrong_type",
-            "{argument} must hold whole node numbers, got {value!r:.80}.",
-            argument=name,
-            value=nodes,
-        )
+    is_whole = indices.dtype.kind in "iu" and not np.ma.is_masked(nodes)
+    require_type(is_whole, name, "hold whole node numbers", nodes)
     lowest, highest = int(indices.min()), int(indices.max())
-    if lowest < -count or highest >= count:
-        raise InputError(
-            "out_of_range",
-            "{argument} holds node {value}, but the nodes are 0 to {last}.",
-            argument=name,
-            value=highest if highest >= count else lowest,
-            last=count - 1,
-        )
+    for node in highest, lowest:
+        require(-count <= node < count, name, "hold nodes from 0 to {last}", node, last=count - 1)
     return (indices.astype(np.intp) % count if lowest < 0 else indices).astype(np.uintp)

@@ -9,7 +9,7 @@ from numpy.typing import NDArray
 
 from .. import _core
 from .._utils.checks import allocate, readable_in_place
-from .._utils.types import Doubles, Floats
+from .._utils.types import Doubles, Flags, Floats
 from .sparse import SparseArrays, SparseTable
 
 if TYPE_CHECKING:
@@ -115,7 +115,7 @@ class Rows(NamedTuple):
         weights = None if self.weights is None else self.weights[rows]
         return Rows(_readable(self.values[rows]), self.transform, weights, self.weight_unit)
 
-    def observed(self) -> NDArray[np.bool_] | None:
+    def observed(self) -> Flags | None:
         """Which values are not missing; None if none can be."""
         return ~np.isnan(self.values) if self.transform.partial else None
 

@@ -3,10 +3,9 @@
 from typing import NamedTuple, Self
 
 import numpy as np
-from numpy.typing import NDArray
 
 from .. import _core
-from .._utils.types import Doubles, Floats
+from .._utils.types import Doubles, Flags, Floats
 from .ranges import check_resolution
 from .rows import AffineTransform, Data, Rows
 from .statistics import ColumnStatistics, column_statistics
@@ -18,7 +17,7 @@ class Standardizer(NamedTuple):
     mean: Doubles
     # 1 where a column does not vary.
     deviation: Doubles
-    varies: NDArray[np.bool_]
+    varies: Flags
 
     @classmethod
     def learn(cls, values: Floats, weights: Doubles | None = None, n_jobs: int | None = 1) -> Self:

@@ -8,9 +8,8 @@ import numpy as np
 from numpy.typing import NDArray
 
 from .._utils.batches import CACHED, batches
-from .._utils.checks import as_floats, entry_fields
-from .._utils.messages import InputError
-from .._utils.types import Doubles
+from .._utils.checks import as_floats, entry_error
+from .._utils.types import Doubles, Flags, Indices
 
 if TYPE_CHECKING:
     from .rows import AffineTransform
@@ -21,7 +20,7 @@ _SAFE = 1e250
 
 class Missing(NamedTuple):
     # One row of groups per row.
-    observed: NDArray[np.bool_]
+    observed: Flags
     # What scales each row's squared distance up to all groups.
     stretch: Doubles
 
@@ -67,12 +66,8 @@ class SparseTable:
         if not (finite := np.isfinite(matrix.data)).all():
             entry = int(finite.argmin())
             place = int(matrix.indptr.searchsorted(entry, "right")) - 1, int(matrix.indices[entry])
-            raise InputError(
-                "not_finite",
-                "{entry} is {value} (row {row}, column {column}); a sparse matrix must be finite.",
-                "Drop or impute such rows first.",
-                **entry_fields("X", place, matrix.data[entry]),
-            )
+            rule, remedy = "a sparse matrix must be finite", "Drop or impute such rows first."
+            raise entry_error("X", place, matrix.data[entry], rule, remedy, "not_finite")
         return cls(matrix, [0, matrix.shape[1]])
 
     @property
@@ -87,12 +82,12 @@ class SparseTable:
         return SparseTable(self.matrix[rows], self.bounds, missing)
 
     @property
-    def groups(self) -> NDArray[np.intp]:
+    def groups(self) -> Indices:
         """That of each column."""
         return np.repeat(np.arange(len(self.bounds) - 1), np.diff(self.bounds))
 
     @property
-    def observed(self) -> NDArray[np.bool_]:
+    def observed(self) -> Flags:
         """One row of groups per row."""
         shape = len(self), len(self.bounds) - 1
         return self.missing.observed if self.missing else np.broadcast_to(True, shape)

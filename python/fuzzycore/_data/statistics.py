@@ -8,6 +8,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from .. import _core
+from .._utils.operands import quotient
 from .._utils.types import Doubles, Floats
 from .rows import Data, Rows
 
@@ -25,8 +26,7 @@ class ColumnStatistics(NamedTuple):
 
 def column_statistics(data: Data, n_jobs: int | None) -> ColumnStatistics:
     (weight, mean, squares), count = data.reduce(_moments, _merge_moments, n_jobs)
-    variance = np.divide(squares, weight, out=np.zeros(len(mean)), where=weight > 0)
-    return ColumnStatistics(weight, mean, variance, count)
+    return ColumnStatistics(weight, mean, quotient(squares, weight), count)
 
 
 def _moments(rows: Rows, n_jobs: int | None) -> tuple[Doubles, int]:

@@ -6,6 +6,8 @@ from typing import Any
 import numpy as np
 
 from .._utils.checks import DEGREE_RULE, as_degrees, without_rounding
+from .._utils.messages import InputError
+from .._utils.require import require_one_per
 from .blocks import Blocks, is_dask, with_known_chunks
 from .inputs import WEIGHT_RULE, as_dense_or_sparse, as_weights, check_table_shape
 from .rows import Data, Rows
@@ -50,7 +52,7 @@ def as_condition(condition: Any, data: Data) -> Any:
         degrees, _ = _lazy_column(condition, "condition", data, 1.0, DEGREE_RULE)
     else:
         degrees = as_degrees(condition, "condition")
-        _check_length(degrees, "condition", data)
+        require_one_per("row", degrees, "condition", data.shape[0])
     return degrees.astype(np.float64)
 
 
@@ -59,19 +61,17 @@ def _lazy_column(values: Any, name: str, data: Data, top: float, rule: str) -> t
     import dask.array as da
 
     values = with_known_chunks(values)
-    _check_length(values, name, data)
+    require_one_per("row", values, name, data.shape[0])
     values = da.ma.filled(values.astype(np.float64), np.nan)
     if np.isfinite(top):
         values = values.map_blocks(without_rounding, top, dtype=np.float64)
     least, greatest = da.compute(values.min(), values.max())
     for value in (least, greatest):
         if not (0 <= value <= top and np.isfinite(value)):
-            raise ValueError(f"{name} holds {value}; {rule}.")
+            raise InputError(
+                "out_of_range",
+                "{argument} holds {value}; " + rule + ".",
+                argument=name,
+                value=value,
+            )
     return values, float(greatest)
-
-
-def _check_length(values: Any, name: str, data: Data) -> None:
-    if values.shape != data.shape[:1]:
-        raise ValueError(
-            f"{name} must have one value per row, shape {data.shape[:1]}; got shape {values.shape}."
-        )

@@ -1,17 +1,15 @@
 """Weighted means of rows and distances to them, in the rows' coordinates."""
 
 import numpy as np
-from numpy.typing import NDArray
 
 from .. import _core
 from .._data.ranges import check_resolution
 from .._data.rows import AffineTransform, Rows
 from .._data.scaling import observed_extent
 from .._data.sparse import SparseTable
-from .._utils.checks import entry_fields, first_place
-from .._utils.messages import InputError
-from .._utils.operands import binary_scale
-from .._utils.types import Doubles, Floats
+from .._utils.checks import refuse_infinity
+from .._utils.operands import binary_scale, quotient
+from .._utils.types import Doubles, Flags, Floats
 from .pairwise import Pairs
 
 
@@ -40,8 +38,7 @@ def weighted_sums(rows: Rows, weights: Doubles) -> Doubles:
 
 def means_of(sums: Doubles, otherwise: Doubles | float) -> Doubles:
     """The means that `weighted_sums` add up to, and `otherwise` where nothing was summed."""
-    totals, weights = sums
-    return np.divide(totals, weights, out=np.full_like(totals, otherwise), where=weights > 0)
+    return quotient(sums[0], sums[1], otherwise)
 
 
 def weighted_mean(rows: Rows, weights: Doubles) -> Doubles:
@@ -66,16 +63,9 @@ def squares_between(one: Doubles, other: Doubles) -> Doubles:
     return np.asarray(pairs.matrix(), np.float64)
 
 
-def rows_with_values(table: Floats | SparseTable) -> NDArray[np.bool_]:
+def rows_with_values(table: Floats | SparseTable) -> Flags:
     """The rows in which not every value is missing. Refuses infinity."""
     if isinstance(table, SparseTable) or _core.ranges(Rows.of(table), None) is not None:
         return np.ones(len(table), bool)
-    if (infinite := np.isinf(table)).any():
-        place = first_place(infinite)
-        raise InputError(
-            "not_finite",
-            "{entry} is {value} (row {row}, column {column}); values must be finite, or NaN where "
-            "they are missing.",
-            **entry_fields("X", place, table[place]),
-        )
+    refuse_infinity(table, "X")
     return np.asarray(~np.isnan(table).all(axis=1))

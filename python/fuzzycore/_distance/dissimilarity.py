@@ -15,7 +15,7 @@ from .._utils.batches import batches
 from .._utils.checks import allocate, check_choice, first_outside
 from .._utils.messages import InputError
 from .._utils.types import Doubles, Floats, Integers
-from .gower import GowerSimilarity, Scales, as_feature_weights
+from .gower import GowerSimilarity, check_mixed_options, learn_gower
 from .pairwise import DISTANCES, Pairs
 
 _SCIPY = [
@@ -50,13 +50,10 @@ class Dissimilarity(NamedTuple):
         check_choice(metric, "metric", METRICS)
         if metric == "gower":
             encoder, values = Encoder.learn(X, nominal)
-            weights = as_feature_weights(feature_weights, encoder, "feature_weights")
             refuse_fill_values(values, as_weights(sample_weight, len(values)))
-            gower = GowerSimilarity.of(Scales.of(values, encoder.nominal, final=True), weights)
+            gower = learn_gower(encoder, values, feature_weights, final=True)
             return cls(metric, {}, encoder, gower), values
-        if not (nominal is None and feature_weights is None):
-            problem = "{@feature_weights} and {@nominal} need {@metric:'gower'}, not {value!r}."
-            raise InputError("conflict", problem, argument="metric", value=metric)
+        check_mixed_options(metric, nominal, feature_weights, "gower")
         if metric == "precomputed":
             return cls(metric, {}), as_dissimilarities(X, n_jobs)
         values = cls(metric, {}).read(X, n_jobs)

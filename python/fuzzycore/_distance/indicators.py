@@ -3,12 +3,12 @@
 from typing import NamedTuple, Self
 
 import numpy as np
-from numpy.typing import NDArray
 
 from .._data.mixed import Encoder
 from .._data.scaling import Standardizer
 from .._data.sparse import Missing, SparseTable
-from .._utils.types import Doubles, Floats
+from .._utils.indices import edges_of
+from .._utils.types import Doubles, Flags, Floats
 
 # Dividing an indicator by the root of its share puts a rare category very far from all others, and
 # gives a column of k categories the variance of k - 1 numbers. No category counts as rarer than
@@ -19,7 +19,7 @@ _LEAST_SHARE = 0.1
 class Indicators(NamedTuple):
     """The coordinates of factor analysis of mixed data (Pagès, 2004)."""
 
-    nominal: NDArray[np.bool_]
+    nominal: Flags
     standardizer: Standardizer
     # Each column's first coordinate, and last the count of coordinates.
     bounds: list[int]
@@ -43,7 +43,7 @@ class Indicators(NamedTuple):
             totals = np.bincount(column[seen].astype(np.intp), counts[seen], max(len(labels), 1))
             shares = totals / (totals.sum() or 1)
             factors.append((totals > 0) / np.sqrt(np.maximum(shares, _LEAST_SHARE)))
-        bounds = [0, *np.cumsum([len(one) for one in factors]).tolist()]
+        bounds = edges_of([len(one) for one in factors])
         feature_weights = feature_weights * standardizer.varies
         return cls(encoder.nominal, standardizer, bounds, np.concatenate(factors), feature_weights)
 

@@ -3,16 +3,15 @@
 from typing import Any, NamedTuple, Self
 
 import numpy as np
-from numpy.typing import NDArray
 
 from .. import _core
 from .._data.inputs import as_table
 from .._data.mixed import Encoder
 from .._data.ranges import check_row_scaling, finite_ranges
 from .._data.rows import AffineTransform, Rows
-from .._utils.messages import InputError
-from .._utils.types import Doubles, Floats
-from .gower import GowerSimilarity, Rules, Scales, as_feature_weights, check_pairs
+from .._utils.require import require_at_most
+from .._utils.types import Doubles, Floats, Indices
+from .gower import GowerSimilarity, Rules, check_pairs, learn_gower
 from .pairwise import Pairs
 
 # With more columns than this, a search may have to measure nearly every pair of rows.
@@ -29,11 +28,11 @@ class Coordinates(NamedTuple):
     rules: Rules
     norm: str
 
-    def order(self, n_jobs: int | None) -> NDArray[np.intp]:
+    def order(self, n_jobs: int | None) -> Indices:
         """The order of the rows in a k-d tree, in which searches are fast."""
         return _core.similarity.arrange(self.lines, self.rules, n_jobs)[0].view(np.intp)
 
-    def only(self, rows: NDArray[np.intp]) -> "Coordinates":
+    def only(self, rows: Indices) -> "Coordinates":
         return self._replace(lines=self.lines.take(rows, axis=1))
 
 
@@ -54,15 +53,7 @@ class RowMetric(NamedTuple):
         encoder, values = (
             Encoder.learn(X, nominal) if metric in ("auto", "similarity") else (None, as_table(X))
         )
-        if len(values) > _MOST_ROWS:
-            raise InputError(
-                "too_many_rows",
-                "{argument} has {value:,} rows; the limit is {most:,}.",
-                "Take a sample of the rows.",
-                argument="X",
-                value=len(values),
-                most=_MOST_ROWS,
-            )
+        require_at_most(len(values), _MOST_ROWS, "X", "rows", "Take a sample of the rows.")
         if values.shape[1] > _FEW_COLUMNS:
             check_pairs(len(values), "Reduce the columns to 8, or take a sample of the rows.")
         if encoder and (
@@ -73,10 +64,7 @@ class RowMetric(NamedTuple):
             or encoder.times
             or np.isnan(values).any()
         ):
-            weights = as_feature_weights(feature_weights, encoder, "feature_weights")
-            return cls(
-                encoder, GowerSimilarity.of(Scales.of(values, encoder.nominal), weights)
-            ), values
+            return cls(encoder, learn_gower(encoder, values, feature_weights)), values
         # In float32, rounding would reorder distances that are nearly tied.
         rows = Rows.of(values.astype(np.float64, copy=False))
         pairs = Pairs.of(rows, rows, "euclidean" if encoder else metric, n_jobs)
@@ -114,13 +102,3 @@ class RowMetric(NamedTuple):
             return np.minimum(distances, 1)
         with np.errstate(over="ignore"):
             return distances * self.units[0] * self.units[1]
-
-
-def check_mixed_options(metric: str, nominal: Any, feature_weights: Any) -> None:
-    if metric not in ("auto", "similarity") and not (feature_weights is None and nominal is None):
-        raise InputError(
-            "conflict",
-            "{@feature_weights} and {@nominal} need {@metric:'similarity'}, not {value!r}.",
-            argument="metric",
-            value=metric,
-        )

@@ -13,11 +13,11 @@ _LEAST_VARIANCE = 1e-8
 
 
 def likelihood_gain(points: Rows, labels: Integers, counts: Doubles, classes: int) -> float:
-    """How much likelier a row is, in nats, under one Gaussian a class than under one for all.
+    """How much likelier a row is, in nats, under one Gaussian per class than under one for all.
 
     Naming a row's class costs what cutting an even cloud would gain, and each class pays for its
-    parameters. No linear map of the rows changes it. `counts` says how many independent rows each
-    row is worth.
+    parameters. No linear map of the rows changes it. `counts` has each row's effective
+    sample size.
     """
     total = float(counts.sum())
     centered = points.embed(missing=0) - weighted_mean(points, counts)

@@ -3,7 +3,6 @@
 from typing import Any
 
 import numpy as np
-from numpy.typing import NDArray
 
 from .._data.ranges import check_resolution, check_row_scaling, finite_ranges
 from .._data.rows import AffineTransform, Data, Rows, scaling_transform
@@ -12,7 +11,8 @@ from .._data.statistics import column_statistics, gather, scatter, spaced_values
 from .._data.tables import weighted
 from .._utils.checks import as_floats, check_choice
 from .._utils.messages import InputError
-from .._utils.types import Doubles
+from .._utils.require import require
+from .._utils.types import Doubles, Flags
 
 METRICS = ("euclidean", "diagonal", "mahalanobis", "correlation", "cosine")
 FITTED_METRICS = ("diagonal", "mahalanobis")
@@ -38,9 +38,12 @@ def metric_transform(
         return _sparse_transform(rows, metric if named else "a matrix")
     if partial:
         if not named or metric in ("mahalanobis", "cosine"):
-            raise ValueError(
-                "missing='partial' needs a metric that takes the columns one by one: "
-                "'euclidean', 'diagonal' or 'correlation'. Or impute the missing values."
+            raise InputError(
+                "conflict",
+                "{@missing:'partial'} needs a metric that takes the columns one by one: "
+                "'euclidean', 'diagonal' or 'correlation'.",
+                "Or impute the missing values.",
+                argument="metric",
             )
         rows = rows.within(rows.transform._replace(partial=True))
     shift, reach = _extent(rows, advice, n_jobs)
@@ -119,7 +122,10 @@ def _extent(rows: Data, advice: str, n_jobs: int | None) -> tuple[Doubles, Doubl
     shift = np.minimum(np.maximum(low, 0.0), high)
     if rows.transform.partial:
         if (empty := np.flatnonzero(low > high)).size:
-            raise ValueError(f"Column {empty[0]} of X has every value missing. Drop that column.")
+            problem = "Column {column} of {argument} has every value missing."
+            raise InputError(
+                "empty", problem, "Drop that column.", argument="X", column=int(empty[0])
+            )
         # Seeds and samples take a missing value for the shift, so make that a typical one.
         values = np.sort(np.vstack([shift.astype(rows.dtype), spaced_values(rows, 1024)]), axis=0)
         middles = np.count_nonzero(~np.isnan(values), axis=0) // 2
@@ -131,12 +137,13 @@ def _extent(rows: Data, advice: str, n_jobs: int | None) -> tuple[Doubles, Doubl
 def _matrix_transform(metric: Any, shift: Doubles, reach: Doubles, dtype: Any) -> AffineTransform:
     columns = len(shift)
     matrix = as_floats([] if callable(metric) else metric, "metric").astype(np.float64)
-    if matrix.shape != (columns, columns):
-        raise ValueError(
-            f"metric must be one of {', '.join(map(repr, METRICS))}, or a positive definite "
-            f"matrix of shape {(columns, columns)}; got {metric!r:.80}."
-        )
-    refusal = ValueError("metric must be a finite, symmetric and positive definite matrix.")
+    rule = "be one of {names}, or a positive definite matrix of shape {shape}"
+    shape, names = (columns, columns), ", ".join(map(repr, METRICS))
+    require(
+        matrix.shape == shape, "metric", rule, metric, kind="wrong_shape", shape=shape, names=names
+    )
+    problem = "{argument} must be a finite, symmetric and positive definite matrix."
+    refusal = InputError("wrong_matrix", problem, argument="metric")
     if not (np.isfinite(matrix).all() and (matrix.diagonal() > 0).all()):
         raise refusal
     factors = np.sqrt(matrix.diagonal())
@@ -181,9 +188,14 @@ def _principal_axes(
     """The eigenvalues of the columns' correlation matrix, and its eigenvectors as columns."""
     count, columns = rows.shape
     if min(count, columns) > _MOST_AXES:
-        raise ValueError(
-            f"metric='mahalanobis' takes at most {_MOST_AXES:,} rows or {_MOST_AXES:,} columns, "
-            f"and X has shape {(count, columns)}. Reduce it by PCA, or use metric='diagonal'."
+        raise InputError(
+            "too_large",
+            "{@metric:'mahalanobis'} takes at most {most:,} rows or {most:,} columns, and "
+            "{argument} has shape {value}.",
+            "Reduce it by PCA, or use {@metric:'diagonal'}.",
+            argument="X",
+            value=(count, columns),
+            most=_MOST_AXES,
         )
     if count >= columns:
         return np.linalg.eigh(scatter(rows, mean, False, n_jobs) / lengths / lengths[:, None])
@@ -193,6 +205,6 @@ def _principal_axes(
     return singular_values**2, axes.T
 
 
-def above_rounding(eigenvalues: Doubles, dtype: Any) -> NDArray[np.bool_]:
+def above_rounding(eigenvalues: Doubles, dtype: Any) -> Flags:
     """Which eigenvalues of a scatter matrix, summed from `dtype` values, are not just rounding."""
     return eigenvalues > eigenvalues.max() * max(4 * np.finfo(dtype).eps, 1e-14)

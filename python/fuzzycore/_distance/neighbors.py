@@ -6,7 +6,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from .. import _core
-from .._data.relations import ROWS_AT_A_TIME
+from .._data.relations import row_blocks
 from .._utils.checks import allocate, is_sparse
 from .._utils.types import Doubles
 from .kdtree import Coordinates
@@ -36,8 +36,7 @@ class Neighborhoods(NamedTuple):
         """From each point's distances to the rows, which are divided by `unit`. Where a sparse
         matrix has too few, the nearest row stands in for the rest, at the distance `unit`."""
         found = cls.empty(distances.shape[0], count)
-        for start in range(0, distances.shape[0], ROWS_AT_A_TIME):
-            part = slice(start, start + ROWS_AT_A_TIME)
+        for part in row_blocks(distances.shape[0]):
             block, rows = _padded(distances[part], count)
             chosen = np.argpartition(block, count - 1)[:, :count]
             chosen = np.take_along_axis(chosen, np.take_along_axis(block, chosen, 1).argsort(), 1)
@@ -54,13 +53,11 @@ class Neighborhoods(NamedTuple):
             ends, lengths = np.column_stack([stored.row, stored.col]), stored.data
         else:
             ranks = self.distances.sum(axis=1).argsort(kind="stable").argsort()
-            rows, others = np.arange(len(ranks)), []
-            for start in range(0, len(ranks), ROWS_AT_A_TIME):
-                part = slice(start, start + ROWS_AT_A_TIME)
-                others.append(
-                    np.where(ranks < ranks[part, None], distances[part], np.inf).argmin(1)
-                )
-            ends = np.column_stack([rows, np.concatenate(others)])[ranks > 0]
+            denser = [
+                np.where(ranks < ranks[part, None], distances[part], np.inf).argmin(1)
+                for part in row_blocks(len(ranks))
+            ]
+            ends = np.column_stack([np.arange(len(ranks)), np.concatenate(denser)])[ranks > 0]
             lengths = distances[ends[:, 0], ends[:, 1]]
         return ends.astype(np.uint32), lengths.astype(np.float64) / unit
 

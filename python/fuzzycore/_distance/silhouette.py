@@ -10,6 +10,7 @@ from .._data.rows import Rows
 from .._data.sparse import SparseTable
 from .._utils.batches import batches
 from .._utils.checks import allocate
+from .._utils.indices import edges_of
 from .._utils.types import Doubles, Integers
 
 # Up to this many columns the roots take longer than the differences.
@@ -58,7 +59,7 @@ def _class_sums(
     points: Rows, weights: Doubles, sizes: Integers, n_jobs: int | None
 ) -> tuple[Doubles, Doubles]:
     """For each class and row, the weighted sum of distances, and the weight that was summed."""
-    values, bounds = points.embed(), [0, *np.cumsum(sizes).tolist()]
+    values, bounds = points.embed(), edges_of(sizes)
     shape, columns = (len(sizes), points.shape[0]), values.shape[1]
 
     def sums(measure: str) -> Doubles:

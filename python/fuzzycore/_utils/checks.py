@@ -4,15 +4,16 @@ import math
 import numbers
 import os
 import sys
-from collections.abc import Collection
+from collections.abc import Collection, Sequence
 from typing import Any
 
 import numpy as np
 from numpy.typing import DTypeLike, NDArray
 
 from .. import _core
-from .messages import InputError, InputTypeError, entry_name
-from .types import Floats
+from .messages import InputError, InputTypeError, OutOfMemoryError, entry_name
+from .require import require, require_type
+from .types import Flags, Floats
 
 DEGREE_RULE = "degrees must lie in [0, 1]"
 # What long sums in float32 can leave, as in a cosine similarity, even if it is float64 by now.
@@ -23,6 +24,20 @@ def is_sparse(values: object) -> bool:
     # Nobody holds a sparse matrix without having imported scipy.sparse, which is slow to load.
     sparse = sys.modules.get("scipy.sparse")
     return sparse is not None and bool(sparse.issparse(values))
+
+
+def is_frame(values: object) -> bool:
+    return hasattr(type(values), "columns")
+
+
+def eager_frame(native: Any, name: str) -> Any:
+    """A frame of any library as one of narwhals."""
+    import narwhals as nw
+
+    if isinstance(frame := nw.from_native(native), nw.LazyFrame):
+        problem = "{argument} is a lazy frame."
+        raise InputTypeError("wrong_type", problem, "Collect it first.", argument=name)
+    return frame
 
 
 def as_real_array(values: Any, name: str) -> NDArray[Any]:
@@ -40,14 +55,7 @@ def as_real_array(values: Any, name: str) -> NDArray[Any]:
 def as_floats(values: Any, name: str) -> Floats:
     """`values` as native float32 if they are float32, else float64. Masked entries become NaN."""
     array = as_real_array(values, name)
-    if array.dtype.kind in "mMV":
-        raise InputTypeError(
-            "not_numeric",
-            "{argument} must hold numbers, got dtype {dtype}.",
-            "Convert it first.",
-            argument=name,
-            dtype=array.dtype,
-        )
+    require_type(array.dtype.kind not in "mMV", name, "hold numbers", array.dtype, "Convert it.")
     single = array.dtype.kind == "f" and array.dtype.itemsize == 4
     try:
         floats: Floats = array.astype(np.float32 if single else np.float64, copy=False)
@@ -64,18 +72,9 @@ def as_floats(values: Any, name: str) -> Floats:
 
 def as_array(values: Any, name: str) -> NDArray[Any]:
     """`values` as an array of their own type, masked if they are."""
-    if values is None:
-        raise InputTypeError(
-            "wrong_type", "{argument} must be an array of numbers, got None.", argument=name
-        )
-    if isinstance(values, str | bytes | os.PathLike):
-        raise InputTypeError(
-            "wrong_type",
-            "{argument} must be an array of numbers, got {value!r:.80}.",
-            "If that is a file, load it first, with pandas.read_csv for example.",
-            argument=name,
-            value=values,
-        )
+    if values is None or isinstance(values, str | bytes | os.PathLike):
+        remedy = "If that is a file, load it first, with pandas.read_csv for example."
+        require_type(False, name, "be an array of numbers", values, remedy * (values is not None))
     if is_sparse(values):
         raise InputTypeError(
             "sparse_input",
@@ -90,7 +89,7 @@ def as_array(values: Any, name: str) -> NDArray[Any]:
             "Pass its .X, or an embedding such as .obsm['X_pca'].",
             argument=name,
         )
-    if hasattr(type(values), "columns"):
+    if is_frame(values):
         return _frame_values(values, name)
     parts = values if isinstance(values, list | tuple) else [values]
     masked = np.ma.MaskedArray in set(map(type, parts)) or np.ma.isMaskedArray(values)
@@ -113,11 +112,7 @@ def _frame_values(native: Any, name: str) -> NDArray[Any]:
         values = native.to_numpy()
         if values.dtype.kind in "biuf":
             return values
-    frame = nw.from_native(native)
-    if isinstance(frame, nw.LazyFrame):
-        raise InputTypeError(
-            "wrong_type", "{argument} is a lazy frame.", "Collect it first.", argument=name
-        )
+    frame = eager_frame(native, name)
     for column, dtype in frame.schema.items():
         if not (dtype.is_numeric() or dtype in (nw.Boolean, nw.Object)):
             raise InputError(
@@ -168,12 +163,7 @@ def check_range(
 ) -> None:
     """Refuse NaN and anything outside [0, top], naming the first such entry."""
     if (place := first_outside(values, top, n_jobs)) is not None:
-        raise InputError(
-            "out_of_range",
-            "{entry} is {value}; {rule}.",
-            rule=rule,
-            **entry_fields(name, place, values[place]),
-        )
+        raise entry_error(name, place, values[place], rule)
 
 
 def first_outside(values: Floats, top: float, n_jobs: int | None) -> tuple[int, ...] | None:
@@ -183,7 +173,7 @@ def first_outside(values: Floats, top: float, n_jobs: int | None) -> tuple[int, 
     return first_place(~((values >= 0) & (values <= top)))
 
 
-def first_place(mask: NDArray[np.bool_]) -> tuple[int, ...]:
+def first_place(mask: Flags) -> tuple[int, ...]:
     return tuple(int(index) for index in np.unravel_index(mask.argmax(), mask.shape))
 
 
@@ -191,6 +181,40 @@ def entry_fields(name: str, place: tuple[int, ...], value: Any) -> dict[str, Any
     """The fields of a message about one entry of an array, which "{entry} is {value}" names."""
     row, column = (*place, None, None)[:2]
     return {"argument": name, "row": row, "column": column, "place": place, "value": value}
+
+
+def entry_error(
+    name: str,
+    place: tuple[int, ...],
+    value: Any,
+    rule: str,
+    remedy: str = "",
+    kind: str = "out_of_range",
+    **fields: Any,
+) -> InputError:
+    """The error "<name>[3, 7] is <value>; <rule>". `rule` and `remedy` are templates."""
+    # A value that is not finite is hard to spot in a table, so its place is spelled out.
+    where = " (row {row}, column {column!r})" * (kind == "not_finite" and len(place) == 2)
+    problem = "{entry} is {value}" + where + "; " + rule + "."
+    return InputError(kind, problem, remedy, **entry_fields(name, place, value) | fields)
+
+
+def refuse_entries(
+    wrong: Flags, values: Any, name: str, rule: str, remedy: str = "", **fields: Any
+) -> None:
+    """Raise the `entry_error` of the first of `values` that is `wrong`."""
+    if wrong.any():
+        place = first_place(wrong)
+        raise entry_error(name, place, values[place], rule, remedy, **fields)
+
+
+def refuse_infinity(table: Floats, name: str, columns: Sequence[Any] | None = None) -> None:
+    """`columns` are the names of the table's columns, if it has any."""
+    if (infinite := np.isinf(table)).any():
+        place = first_place(infinite)
+        rule, remedy = "infinity is not allowed", "Use NaN for a missing value."
+        column = columns[place[1]] if columns else place[1]
+        raise entry_error(name, place, table[place], rule, remedy, "not_finite", column=column)
 
 
 def describe_entry(name: str, place: tuple[int, ...], value: Any) -> str:
@@ -203,67 +227,55 @@ def readable_in_place(values: Floats) -> Floats:
     return values if flags.forc and flags.aligned else np.array(values, order="C")
 
 
+def is_integer(value: Any) -> bool:
+    return isinstance(value, int | np.integer) and not isinstance(value, bool)
+
+
 def check_integer(value: Any, name: str, least: int, most: int = sys.maxsize) -> int:
-    if isinstance(value, bool) or not isinstance(value, int | np.integer):
-        raise InputTypeError(
-            "wrong_type",
-            "{argument} must be a whole number, got {value!r}.",
-            argument=name,
-            value=value,
-        )
-    if value < least:
-        raise InputError(
-            "out_of_range",
-            "{argument} must be at least {least}, got {value}.",
-            argument=name,
-            value=value,
-            least=least,
-        )
-    if value > most:
-        raise InputError(
-            "out_of_range",
-            "{argument} must be at most {most:,}, got {value}.",
-            argument=name,
-            value=value,
-            most=most,
-        )
+    require_type(is_integer(value), name, "be a whole number", value)
+    require(value >= least, name, "be at least {least}", value, least=least)
+    require(value <= most, name, "be at most {most:,}", value, most=most)
     return int(value)
+
+
+def check_optional_integer(value: Any, name: str, least: int) -> int | None:
+    return None if value is None else check_integer(value, name, least)
+
+
+def is_auto(value: Any) -> bool:
+    """For an argument that may be an array, which == would compare entry by entry."""
+    return isinstance(value, str) and value == "auto"
+
+
+def check_flag(value: Any, name: str) -> bool:
+    require_type(isinstance(value, bool | np.bool_), name, "be True or False", value)
+    return bool(value)
 
 
 def check_number(value: Any, name: str) -> float:
     """`value` as a finite float."""
-    if isinstance(value, bool) or not isinstance(value, float | int | numbers.Real):
-        raise InputTypeError(
-            "wrong_type", "{argument} must be a number, got {value!r}.", argument=name, value=value
-        )
-    if not (abs(value) < 2**1023 if isinstance(value, int) else math.isfinite(value)):
-        raise InputError(
-            "not_finite", "{argument} must be finite, got {value!s}.", argument=name, value=value
-        )
+    is_number = isinstance(value, float | int | numbers.Real) and not isinstance(value, bool)
+    require_type(is_number, name, "be a number", value)
+    is_finite = abs(value) < 2**1023 if isinstance(value, int) else math.isfinite(value)
+    require(is_finite, name, "be finite", value, kind="not_finite")
     return float(value)
 
 
 def check_degree(value: Any, name: str) -> float:
     """`value` as a float in [0, 1]: rounding is removed, and anything more is refused."""
-    if not 0 <= (degree := nearest_degree(check_number(value, name))) <= 1:
-        raise InputError(
-            "out_of_range",
-            "{argument} must lie in [0, 1], got {value}.",
-            argument=name,
-            value=value,
-        )
+    degree = nearest_degree(check_number(value, name))
+    require(0 <= degree <= 1, name, "lie in [0, 1]", value)
     return degree
 
 
 def check_positive(value: Any, name: str) -> float:
-    if (number := check_number(value, name)) <= 0:
-        raise InputError(
-            "out_of_range",
-            "{argument} must be greater than 0, got {value}.",
-            argument=name,
-            value=value,
-        )
-    return number
+    require(check_number(value, name) > 0, name, "be greater than 0", value)
+    return float(value)
+
+
+def check_not_negative(value: Any, name: str, remedy: str = "") -> float:
+    require(check_number(value, name) >= 0, name, "not be negative", value, remedy)
+    return float(value)
 
 
 def check_choice(value: Any, name: str, choices: Collection[str]) -> str:
@@ -279,17 +291,12 @@ def check_choice(value: Any, name: str, choices: Collection[str]) -> str:
 
 
 def check_n_jobs(n_jobs: Any) -> int | None:
-    if n_jobs is None:
-        return None
-    if check_integer(n_jobs, "n_jobs", -sys.maxsize) == 0:
+    if (threads := check_optional_integer(n_jobs, "n_jobs", -sys.maxsize)) == 0:
+        remedy = "Use 1 for one thread, or None or -1 for every core."
         raise InputError(
-            "out_of_range",
-            "{argument} cannot be 0.",
-            "Use 1 for one thread, or None or -1 for every core.",
-            argument="n_jobs",
-            value=0,
+            "out_of_range", "{argument} cannot be 0.", remedy, argument="n_jobs", value=0
         )
-    return int(n_jobs)
+    return threads
 
 
 def allocate(shape: tuple[int, ...], dtype: DTypeLike) -> NDArray[Any]:
@@ -297,9 +304,11 @@ def allocate(shape: tuple[int, ...], dtype: DTypeLike) -> NDArray[Any]:
     size = math.prod(shape) * np.dtype(dtype).itemsize
     # A system that overcommits grants any size, and kills the process once it is filled.
     if size > _MEMORY:
-        raise MemoryError(
-            f"A result of shape {shape} needs {size / 2**30:,.1f} GiB, "
-            f"and this machine has {_MEMORY / 2**30:,.1f} GiB."
+        problem = (
+            "A result of shape {value} needs {size:,.1f} GiB, and this machine has {most:,.1f} GiB."
+        )
+        raise OutOfMemoryError(
+            "too_large", problem, value=shape, size=size / 2**30, most=_MEMORY / 2**30
         )
     return np.empty(shape, dtype)
 

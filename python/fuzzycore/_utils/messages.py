@@ -74,8 +74,7 @@ class Message(Exception):
 
     def fill(self, template: str, glossary: Glossary) -> str:
         """`template`, with this message's fields."""
-        words = {**glossary, **self._terms}
-        fields = {"row": self.row, "column": self.column, "value": self.value, **self.details}
+        words, fields = {**glossary, **self._terms}, self._fields
         place = fields.get("place") or [at for at in (self.row, self.column) if at is not None]
         entry = entry_name(words.get(self.argument or "", str(self.argument)), place)
         fields.setdefault("entry", words.get(f"{self.argument}[]", entry))
@@ -83,18 +82,18 @@ class Message(Exception):
 
     def advising(self, remedy: str) -> Self:
         """The same message, with one more remedy."""
-        own = {"argument": self.argument, "row": self.row, "column": self.column}
         remedies = f"{self._remedy} {remedy}".strip()
-        return type(self)(
-            self.kind, self._problem, remedies, value=self.value, **own, **self.details
-        )
+        return type(self)(self.kind, self._problem, remedies, **self._fields)
 
     def within(self, place: str, **fields: Any) -> Self:
         """The same message after `place`, a template that says where the problem arose."""
-        own = {"argument": self.argument, "row": self.row, "column": self.column}
-        own |= {"value": self.value, **self.details, **fields}
         problem = place + self._problem[0].lower() + self._problem[1:]
-        return type(self)(self.kind, problem, self._remedy, **own)
+        return type(self)(self.kind, problem, self._remedy, **self._fields | fields)
+
+    @property
+    def _fields(self) -> dict[str, Any]:
+        place = {"argument": self.argument, "row": self.row, "column": self.column}
+        return {**place, "value": self.value, **self.details}
 
     def __reduce__(self) -> tuple[Any, ...]:
         # Dask and joblib send errors between processes.
@@ -117,6 +116,17 @@ class DataWarning(Message, UserWarning):
     """The data can be used, but may not mean what they seem to."""
 
     __module__ = "fuzzycore.exceptions"
+
+
+class OutOfMemoryError(Message, MemoryError):
+    """A result would not fit in this machine's memory."""
+
+    __module__ = "fuzzycore.exceptions"
+
+
+class MalformedError(ValueError):
+    """What is wrong with a part of a file or a rule. The reader turns it into an `InputError`
+    that says where, so users never meet it."""
 
 
 class Note(str):
@@ -150,6 +160,15 @@ def worded_as(glossary: Glossary) -> Iterator[None]:
         _AMBIENT.reset(token)
 
 
+@contextmanager
+def located(place: str, **fields: Any) -> Iterator[None]:
+    """An error in the block is raised `within` this place."""
+    try:
+        yield
+    except Message as error:
+        raise error.within(place, **fields) from None
+
+
 def entry_name(name: str, place: Any) -> str:
     return f"{name}[{', '.join(map(str, place))}]" if place else name
 
@@ -174,6 +193,11 @@ class _Formatter(string.Formatter):
                     shown = shown[:1].upper() + shown[1:]
                 text += shown
         return text
+
+    def convert_field(self, value: Any, conversion: str | None) -> Any:
+        # The repr of a numpy number names its type.
+        is_number = conversion == "r" and isinstance(value, numbers.Number)
+        return super().convert_field(value, "s" if is_number else conversion)
 
     def get_field(self, field_name: str, args: Any, kwargs: Any) -> Any:
         if field_name.startswith("@"):

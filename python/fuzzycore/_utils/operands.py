@@ -1,9 +1,11 @@
 """Array helpers that all kinds of operator share."""
 
 import math
+from itertools import zip_longest
+from typing import Any
 
 import numpy as np
-from numpy.typing import ArrayLike
+from numpy.typing import ArrayLike, NDArray
 
 from .checks import as_degrees
 from .messages import InputError
@@ -37,11 +39,9 @@ def as_operands(
 
 
 def _can_broadcast(shapes: list[tuple[int, ...]]) -> bool:
-    try:
-        np.broadcast_shapes(*shapes)
-    except ValueError:
-        return False
-    return True
+    """Whether each axis, counted from the last, has one length other than 1."""
+    axes = zip_longest(*map(reversed, shapes), fillvalue=1)
+    return all(len(set(lengths) - {1}) <= 1 for lengths in axes)
 
 
 def binary_scale(value: float) -> float:
@@ -49,6 +49,6 @@ def binary_scale(value: float) -> float:
     return math.ldexp(0.5, math.frexp(value)[1])
 
 
-def quotient(top: Floats, bottom: Floats, otherwise: float = 0.0) -> Floats:
+def quotient(top: Any, bottom: Any, otherwise: Any = 0.0) -> NDArray[Any]:
     """`top / bottom`, and `otherwise` where `bottom`, which has the result's shape, is 0."""
     return np.divide(top, bottom, out=np.full_like(bottom, otherwise), where=bottom > 0)

@@ -8,4 +8,5 @@ from numpy.typing import NDArray
 Floats = NDArray[np.floating[Any]]
 Doubles = NDArray[np.float64]
 Integers = NDArray[np.integer[Any]]
+Indices = NDArray[np.intp]
 Flags = NDArray[np.bool_]

@@ -1,5 +1,6 @@
 """What the six classifiers share: coordinates, weights, and calibration by cross-validation."""
 
+from collections.abc import Iterator
 from copy import copy
 from dataclasses import dataclass
 from itertools import pairwise
@@ -11,9 +12,11 @@ from numpy.typing import ArrayLike
 from .. import _core
 from .._data.classifier import CalibratedClassifier, HeldOut
 from .._data.estimator import MixedTableEstimator
-from .._data.examples import CALIBRATION_ROWS, Examples, Indices
+from .._data.examples import Examples
+from .._data.sampling import CALIBRATION_ROWS
 from .._utils.checks import check_n_jobs
-from .._utils.types import Doubles, Floats
+from .._utils.indices import edges_of
+from .._utils.types import Doubles, Floats, Indices
 from ._coordinates import Coordinates
 
 _FOLDS = 3
@@ -54,8 +57,9 @@ class Member(CalibratedClassifier, MixedTableEstimator):
             examples = self._learn_classes(y, sample_weight, len(values))
             values = self._learn_missing(values[examples.rows], examples.labels, examples.counts)
             self._train(values, examples.labels, examples.weights)
-            totals, factors = examples.class_totals, examples.class_factors
-            self._calibrate(totals, factors, lambda: self._held_out(values, examples))
+            self._calibrate(
+                examples.class_totals, examples.class_factors, self._held_out(values, examples)
+            )
         return self
 
     def _train(self, values: Floats, labels: Indices, weights: Doubles) -> None:
@@ -68,26 +72,28 @@ class Member(CalibratedClassifier, MixedTableEstimator):
         )
         self._learn(Training(rows, labels, weights, edges_of(np.bincount(labels))))
 
-    def _held_out(self, values: Floats, examples: Examples) -> HeldOut:
-        order, parts = examples.sorted_by(values), []
+    def _held_out(self, values: Floats, examples: Examples) -> Iterator[HeldOut]:
+        order = examples.sorted_by(values)
         values, labels, weights = values[order], examples.labels[order], examples.weights[order]
-        for fold in range(_FOLDS):
+        for fold in range(_FOLDS if len(self.classes_) > 1 else 0):
             held, model = examples.fold(order, _FOLDS, fold)[order], copy(self)
             if not (rows := np.flatnonzero(held)).size:
                 break
             model._train(values, labels, weights - held)
-            parts.append((model._scores_of(values[rows]), labels[rows], held[rows]))
+            yield model._scores_of(model._coordinates.apply(values[rows])), labels[rows], held[rows]
             if len(rows) >= CALIBRATION_ROWS:
                 break
-        empty = np.empty((0, len(self.classes_))), labels[:0], weights[:0]
-        scores, labels, weights = map(np.concatenate, zip(empty, *parts, strict=True))
-        return scores, labels, weights
+
+    def _points(self, X: Any) -> Doubles:
+        """New rows in coordinates."""
+        values = self._encode_table(X)
+        return self._coordinates.apply(values)
 
     def _scores(self, X: Any) -> Doubles:
-        return self._scores_of(self._encode_table(X))
+        return self._scores_of(self._points(X))
 
-    def _scores_of(self, values: Floats) -> Doubles:
-        return self._for_all_classes(self._class_scores(self._coordinates.apply(values)), 0)
+    def _scores_of(self, rows: Doubles) -> Doubles:
+        return self._for_all_classes(self._class_scores(rows), 0)
 
     def _for_all_classes(self, lines: Doubles, absent: float) -> Doubles:
         """Of shape (n_samples, n_classes), from a line for each class that has weight."""
@@ -96,10 +102,6 @@ class Member(CalibratedClassifier, MixedTableEstimator):
         table = np.full((lines.shape[1], len(self._present)), absent, np.float64)
         table[:, self._present] = lines.T
         return table
-
-
-def edges_of(sizes: Any) -> list[int]:
-    return [0, *np.cumsum(sizes).tolist()]
 
 
 def split_cells(rows: Doubles, weights: Doubles, count: int) -> tuple[Doubles, Doubles, Indices]:

@@ -7,13 +7,14 @@ from typing import NamedTuple, Self
 import numpy as np
 
 from .. import _core
-from .._data.examples import Indices, stratified_sample
 from .._data.rows import Rows
+from .._data.sampling import stratified_sample
 from .._distance.centroids import squares_between
 from .._utils.batches import CACHED, batches
 from .._utils.checks import allocate, check_integer, check_positive
-from .._utils.types import Doubles
-from ._base import Member, Training, edges_of, split_cells
+from .._utils.indices import edges_of
+from .._utils.types import Doubles, Indices
+from ._base import Member, Training, split_cells
 
 # The least variance in any direction, in units of a column's.
 _LEAST_VARIANCE = 1e-8

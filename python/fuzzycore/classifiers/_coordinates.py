@@ -3,13 +3,12 @@
 from typing import NamedTuple, Self
 
 import numpy as np
-from numpy.typing import NDArray
 
-from .._data.examples import Indices, sum_by
+from .._data.examples import sum_by
 from .._data.scaling import Standardizer
 from .._distance.gower import Scales
 from .._utils.checks import allocate
-from .._utils.types import Doubles, Floats
+from .._utils.types import Doubles, Flags, Floats, Indices
 
 # A column of more categories has one coordinate per class, and not one per category.
 _MOST_INDICATORS = 32
@@ -20,7 +19,7 @@ _FARTHEST = 1e100
 class Coordinates(NamedTuple):
     """Missing values, unseen categories and constant columns say nothing, so they become 0."""
 
-    numeric: NDArray[np.bool_]
+    numeric: Flags
     # For each numeric column with far outliers, the bounds that values are clipped to.
     bounds: dict[int, tuple[float, float]]
     standardizer: Standardizer
@@ -29,7 +28,7 @@ class Coordinates(NamedTuple):
 
     @classmethod
     def learn(
-        cls, values: Floats, nominal: NDArray[np.bool_], labels: Indices, weights: Doubles
+        cls, values: Floats, nominal: Flags, labels: Indices, weights: Doubles
     ) -> tuple[Self, Doubles]:
         """The coordinates, and the training rows in them."""
         numbers, bounds = values[:, ~nominal].astype(np.float64), {}

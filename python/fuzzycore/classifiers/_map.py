@@ -8,11 +8,10 @@ import numpy as np
 from numpy.typing import ArrayLike
 from sklearn.utils import Tags
 
-from .._data.examples import Indices
 from .._data.mixed import read_table
-from .._utils.checks import check_integer
-from .._utils.messages import InputError
-from .._utils.types import Doubles
+from .._utils.checks import check_integer, is_auto
+from .._utils.require import require
+from .._utils.types import Doubles, Indices
 from ._base import Training
 from ._bayes import principal_axes
 from ._prototypes import Codebook, NearestPrototype, assign
@@ -78,14 +77,8 @@ class SelfOrganizingMap(NearestPrototype):
         return super().predict(X) if getattr(self, "_is_labelled", True) else self._winners(X)
 
     def _winners(self, X: Any) -> Indices:
-        values = self._encode_table(X)
-        rows = np.ascontiguousarray(self._coordinates.apply(values))
+        rows = np.ascontiguousarray(self._points(X))
         return assign(rows, np.ones(len(rows)), self._units, self.n_jobs)[2]
-
-    def _held_out(self, values: Any, examples: Any) -> Any:
-        if len(self.classes_) == 1:
-            return np.empty((0, 1)), examples.labels[:0], examples.weights[:0]
-        return super()._held_out(values, examples)
 
     def _place(self, training: Training) -> Codebook:
         rows, _, weights, _ = training
@@ -123,19 +116,15 @@ class SelfOrganizingMap(NearestPrototype):
             sign = np.sign(axes[at] @ np.sqrt(np.arange(2, len(line) + 2)))
             line[:] = sign * axes[at] * np.sqrt(variances[at])
         long, short = np.linalg.norm(plane, axis=1) + 1e-9
-        if isinstance(self.shape, str) and self.shape == "auto":
+        if is_auto(self.shape):
             count = min(5 * math.sqrt(weights.sum()), _MOST_AUTO_UNITS)
             width = max(round(math.sqrt(count * short / long)), 1)
             shape = [max(round(count / width), 1), width]
-        elif np.shape(self.shape) == (2,):
-            shape = [check_integer(side, "shape", 1, _MOST_SIDE) for side in self.shape]
         else:
-            raise InputError(
-                "wrong_shape",
-                "{argument} must be 'auto' or (height, width), got {value!r:.80}.",
-                argument="shape",
-                value=self.shape,
+            require(
+                np.shape(self.shape) == (2,), "shape", "be 'auto' or (height, width)", self.shape
             )
+            shape = [check_integer(side, "shape", 1, _MOST_SIDE) for side in self.shape]
         first, second = plane if shape[0] >= shape[1] else plane[::-1]
         down, across = (np.linspace(-1.5, 1.5, side) * (side > 1) for side in shape)
         return mean + down[:, None, None] * first + across[:, None] * second

@@ -8,12 +8,12 @@ import numpy as np
 from numpy.typing import NDArray
 
 from .. import _core
-from .._data.examples import Indices
-from .._utils.checks import allocate, check_integer, check_positive
+from .._utils.checks import allocate, check_integer, check_positive, is_auto
 from .._utils.deferred import holding_warnings
-from .._utils.types import Doubles
+from .._utils.indices import edges_of
+from .._utils.types import Doubles, Indices
 from ..cluster import FuzzyCMeans
-from ._base import Member, Training, edges_of, split_cells
+from ._base import Member, Training, split_cells
 
 _MOST_PER_CLASS = 32
 _LLOYD_PASSES = 5
@@ -100,8 +100,8 @@ class PrototypeClassifier(Member):
 class NearestPrototype(PrototypeClassifier):
     def class_distances(self, X: Any) -> Doubles:
         """The distance to each class's nearest prototype, in standard deviations of the columns."""
-        values = self._encode_table(X)
-        squares = self._codebook.squares(self._coordinates.apply(values), None, self.n_jobs)
+        rows = self._points(X)
+        squares = self._codebook.squares(rows, None, self.n_jobs)
         return self._for_all_classes(np.sqrt(squares, out=squares), np.inf)
 
 
@@ -112,7 +112,7 @@ def _cells(training: Training, per_class: Any, name: str) -> list[tuple[Doubles,
             rows,
             weights,
             min(math.ceil(math.sqrt(weights.sum()) - 1e-9), _MOST_PER_CLASS)
-            if isinstance(per_class, str) and per_class == "auto"
+            if is_auto(per_class)
             else check_integer(per_class, name, 1),
         )[:2]
         for rows, weights in training.by_class()
@@ -249,8 +249,7 @@ class FuzzyCMeansClassifier(PrototypeClassifier):
 
     def memberships(self, X: Any) -> Doubles:
         """Of shape (n_samples, n_classes). Unlike `predict_proba`, they are never calibrated."""
-        values = self._encode_table(X)
-        scores = self._for_all_classes(self._plain_scores(self._coordinates.apply(values)), 0)
+        scores = self._for_all_classes(self._plain_scores(self._points(X)), 0)
         return scores / scores.sum(axis=1, keepdims=True)
 
     def _place(self, training: Training) -> Codebook:

@@ -11,19 +11,19 @@ from sklearn.utils.validation import check_is_fitted
 from .. import _core
 from .._data.base import Estimator
 from .._data.dendrogram import Dendrogram, link_relation, linkage_matrix
+from .._data.dissimilarities import PRECOMPUTED, holds_distances
 from .._data.estimator import check_enough_rows, match_columns
-from .._data.precomputed import PRECOMPUTED, holds_distances
-from .._distance.gower import as_reach
-from .._distance.kdtree import RowMetric, check_mixed_options
+from .._distance.gower import as_reach, check_mixed_options
+from .._distance.kdtree import RowMetric
 from .._distance.pairwise import DISTANCES
 from .._utils.checks import (
     check_choice,
     check_integer,
     check_n_jobs,
+    check_not_negative,
     check_number,
     nearest_degree,
 )
-from .._utils.messages import InputError
 from .._utils.types import Doubles
 
 
@@ -79,17 +79,11 @@ class ClosureClustering(ClusterMixin, Estimator):
     def fit(self, X: Any, y: None = None) -> Self:
         """Find the clusters of `X`. `y` is ignored."""
         metric = check_choice(self.metric, "metric", (*DISTANCES, "similarity", *PRECOMPUTED))
-        check_mixed_options(metric, self.nominal, self.feature_weights)
+        check_mixed_options(metric, self.nominal, self.feature_weights, "similarity")
         n_jobs = check_n_jobs(self.n_jobs)
         level = None if self.level is None else check_number(self.level, "level")
-        if level is not None and nearest_degree(level) < 0:
-            raise InputError(
-                "out_of_range",
-                "{argument} must not be negative, got {value}.",
-                argument="level",
-                value=level,
-            )
-        level = None if level is None else max(level, 0.0)
+        if level is not None and level < 0:
+            level = check_not_negative(nearest_degree(level), "level")
         clusters = check_integer(self.n_clusters, "n_clusters", 1) if level is None else 1
 
         if metric in PRECOMPUTED:

@@ -11,14 +11,16 @@ from sklearn.utils.validation import check_is_fitted
 
 from .. import _core
 from .._data.base import Estimator
+from .._data.dissimilarities import PRECOMPUTED, as_distances, holds_distances
 from .._data.estimator import check_enough_rows, match_columns
 from .._data.frames import as_output, frame_library
 from .._data.inputs import as_weights
-from .._data.precomputed import PRECOMPUTED, as_distances, holds_distances
-from .._distance.kdtree import RowMetric, check_mixed_options
+from .._distance.gower import check_mixed_options
+from .._distance.kdtree import RowMetric
 from .._distance.neighbors import Edges, Neighborhoods
 from .._distance.pairwise import DISTANCES
-from .._utils.checks import check_choice, check_integer, check_n_jobs, is_sparse
+from .._utils.checks import check_choice, check_integer, check_n_jobs, is_auto, is_frame, is_sparse
+from .._utils.indices import inverse
 from .._utils.messages import InputError
 from .._utils.types import Doubles, Floats, Integers
 from ._peaks import Assignment, Peaks, neighborhood_size
@@ -83,10 +85,11 @@ class FuzzyDensityClustering(ClusterMixin, Estimator):
         metric = check_choice(
             self.metric, "metric", ("auto", *DISTANCES, "similarity", *PRECOMPUTED)
         )
-        check_mixed_options(metric, self.nominal, self.feature_weights)
-        n_jobs, count = check_n_jobs(self.n_jobs), None
-        if not (isinstance(self.n_clusters, str) and self.n_clusters == "auto"):
-            count = check_integer(self.n_clusters, "n_clusters", 1)
+        check_mixed_options(metric, self.nominal, self.feature_weights, "similarity")
+        n_jobs = check_n_jobs(self.n_jobs)
+        count = (
+            None if is_auto(self.n_clusters) else check_integer(self.n_clusters, "n_clusters", 1)
+        )
 
         search: _MatrixSearch | _TableSearch
         if metric in PRECOMPUTED:
@@ -94,7 +97,7 @@ class FuzzyDensityClustering(ClusterMixin, Estimator):
             values = as_distances(X, distances, square=True)
             rows, numbers, weights = _distinct_rows(values, sample_weight, count, n_jobs)
             order = rows.argsort()
-            rows, numbers, weights = rows[order], _inverse(order)[numbers], weights[order]
+            rows, numbers, weights = rows[order], inverse(order)[numbers], weights[order]
             search, near, bridges = _MatrixSearch.of(values, rows, distances)
         else:
             measure, values = RowMetric.learn(X, metric, self.nominal, self.feature_weights, n_jobs)
@@ -102,7 +105,7 @@ class FuzzyDensityClustering(ClusterMixin, Estimator):
             (table,) = measure.place(values.take(rows, axis=0) + 0)
             order = table.order(n_jobs)
             table, rows, weights = table.only(order), rows[order], weights[order]
-            numbers = _inverse(order)[numbers]
+            numbers = inverse(order)[numbers]
             bridges = _core.density.spanning_tree(table, n_jobs)
             near = Neighborhoods.search(table, table, neighborhood_size(len(rows)), n_jobs)
             search = _TableSearch(measure, values.take(rows, axis=0) + 0)
@@ -115,7 +118,7 @@ class FuzzyDensityClustering(ClusterMixin, Estimator):
             search.ignore_missing(near, search.rows)
         assigned = peaks.assign(near, n_jobs)
 
-        match_columns(self, X if hasattr(type(X), "columns") else values, reset=True)
+        match_columns(self, X, values, reset=True)
         self.__dict__.pop("memberships_", None)
         self._search, self._peaks, self._assigned, self._numbers = search, peaks, assigned, numbers
         self.n_clusters_, self.labels_ = len(peaks.peaks), assigned.labels[numbers]
@@ -155,7 +158,7 @@ class FuzzyDensityClustering(ClusterMixin, Estimator):
     def _assign(self, X: Any) -> tuple[Assignment, Integers]:
         check_is_fitted(self)
         n_jobs = check_n_jobs(self.n_jobs)
-        if getattr(X, "ndim", 0) == 2 or hasattr(type(X), "columns"):
+        if getattr(X, "ndim", 0) == 2 or is_frame(X):
             match_columns(self, X, reset=False)
         values = self._search.read(X, n_jobs)
         if not hasattr(X, "shape"):
@@ -185,7 +188,7 @@ class _TableSearch(NamedTuple):
         order, count = points.order(n_jobs), neighborhood_size(len(self.rows))
         near = Neighborhoods.search(points.only(order), table, count, n_jobs)
         self.ignore_missing(near, values[order])
-        return near, _inverse(order)
+        return near, inverse(order)
 
     def ignore_missing(self, near: Neighborhoods, values: Floats) -> None:
         """A missing value adds to all of a row's distances, and would make the row noise."""
@@ -244,9 +247,3 @@ def _distinct_rows(
     rows = np.empty(len(totals), np.intp)
     rows[numbers[::-1]] = kept[::-1]
     return rows, numbers, totals / totals.max()
-
-
-def _inverse(order: Integers) -> Integers:
-    places = np.empty(len(order), np.intp)
-    places[order] = np.arange(len(order))
-    return places

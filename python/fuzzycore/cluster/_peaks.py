@@ -9,6 +9,7 @@ from scipy.sparse import csr_array
 
 from .. import _core
 from .._distance.neighbors import Edges, Neighborhoods
+from .._utils.indices import rows_by_label
 from .._utils.types import Doubles, Integers
 
 Numbers = NDArray[np.uint32]
@@ -72,9 +73,7 @@ class Peaks(NamedTuple):
         numbers = by_size.argsort().astype(np.uint32)
         labels, saddles[:, :2] = numbers[labels], numbers[saddles[:, :2].astype(int)]
 
-        # numpy sorts small integers in linear time.
-        grouped = levels[labels.astype(np.min_scalar_type(len(peaks))).argsort(kind="stable")]
-        groups = np.split(grouped, np.bincount(labels).cumsum()[:-1])
+        groups = (levels[rows] for rows in rows_by_label(labels))
         depth = _BODY_DEPTH * max(dimension, 2)
         ranked = (x[x >= x[9 * len(x) // 10] - depth] for x in map(np.sort, groups))
         medians, upper = np.array([(x[len(x) // 2], x[3 * len(x) // 4]) for x in ranked]).T

@@ -1,7 +1,8 @@
 """Multi-criteria decisions from crisp or vague ratings: weights, rankings and their sensitivity."""
 
-from typing import TYPE_CHECKING, Any
+from typing import TYPE_CHECKING
 
+from .._utils.lazy import load_on_first_use
 from ._aggregate import aggregate
 from ._ahp import ahp
 from ._bwm import bwm
@@ -53,14 +54,4 @@ __all__ = [
 ]
 
 
-def __getattr__(name: str) -> Any:
-    # Only the classifier needs scikit-learn, which is slow to load.
-    if name == "TOPSISClassifier":
-        from ._classifier import TOPSISClassifier
-
-        return TOPSISClassifier
-    raise AttributeError(f"module {__name__!r} has no attribute {name!r}")
-
-
-def __dir__() -> list[str]:
-    return __all__
+__getattr__, __dir__ = load_on_first_use(__name__, __all__, "._classifier")

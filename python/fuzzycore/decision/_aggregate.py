@@ -1,19 +1,20 @@
 """Several experts' opinions as one."""
 
-from collections.abc import Iterator, Mapping
-from contextlib import contextmanager
+from collections.abc import Mapping
+from contextlib import AbstractContextManager, nullcontext
 from functools import partial
 from itertools import zip_longest
 from typing import Any
 
 import numpy as np
 
-from .._utils.checks import check_choice, check_number, first_place
-from .._utils.messages import InputError
+from .._utils.checks import check_choice, check_number, first_place, is_frame
+from .._utils.messages import InputError, located
+from .._utils.require import require, require_distinct
 from .._utils.types import Doubles, Flags
 from ._cells import RATING_SCALE, WEIGHT_SCALE, read_scale
-from ._criteria import from_expert, in_weight, is_named, one_each, read_importance
-from ._frames import Layout, Names, check_distinct, is_frame, is_pandas, make_frame, read_frame
+from ._criteria import EXPERT, in_weight, is_named, one_each, read_importance
+from ._frames import Layout, Names, is_pandas, make_frame, read_frame
 from ._sheets import split_experts
 from ._table import Locate, RatingTable, as_list, read_table, widen
 from ._verdicts import with_note
@@ -78,10 +79,9 @@ def aggregate(
         with naming(expert):
             rows = positions(table.labels, template.labels, "alternative")
             columns = positions(table.criteria, template.criteria, "criterion")
-        opinions.append(table.vertices[columns][..., rows])
-        if table.costs:
-            with naming(expert):
+            if table.costs:
                 costs = _same_costs(np.array(table.costs)[columns], costs, template.criteria)
+        opinions.append(table.vertices[columns][..., rows])
         for criterion, own in enumerate(np.arange(len(template.criteria))[columns].tolist()):
             if weight and criterion not in verdicts and (found := table.verdicts.get(own)):
                 verdicts[criterion] = found._replace(expert=repr(expert))
@@ -107,12 +107,8 @@ def aggregate(
     return matrix, weights
 
 
-@contextmanager
-def naming(expert: object, several: bool = True) -> Iterator[None]:
-    try:
-        yield
-    except InputError as error:
-        raise (from_expert(error, repr(expert)) if several else error) from None
+def naming(expert: object, several: bool = True) -> AbstractContextManager[None]:
+    return located(EXPERT, expert=repr(expert)) if several else nullcontext()
 
 
 def _unstacked(ratings: Any) -> tuple[Names, list[Any]]:
@@ -158,9 +154,9 @@ def read_expert_weights(expert_weights: Any, experts: Names) -> Doubles:
         return np.ones(len(experts))
     items = one_each(expert_weights, experts, "expert_weights", "expert")
     shares = np.array([check_number(item, "Each of expert_weights") for item in items])
-    if shares.min() < 0 or not shares.any():
-        problem = "{argument} must not be negative, nor all zero; got {value!r:.80}."
-        raise InputError("negative_weight", problem, argument="expert_weights", value=items)
+    require(
+        shares.min() >= 0 and shares.any(), "expert_weights", "not be negative, nor all zero", items
+    )
     return shares / shares.max()
 
 
@@ -175,7 +171,7 @@ def _rows_of(importance: Any, experts: Names, criteria: Names) -> Any:
         rows = [dict(zip(names, row, strict=True)) for row in rows]
     if labels is None or isinstance(experts, range) or labels == tuple(range(len(rows))):
         return rows
-    check_distinct(labels, "In importance, expert")
+    require_distinct(labels, "In importance, expert")
     return dict(zip(labels, rows, strict=True))
 
 
@@ -199,8 +195,8 @@ def positions(own: Names, wanted: Names, kind: str) -> slice | list[int]:
     if isinstance(own, range):
         problem = "The {noun} count is {value}, where another expert's is {count}."
         raise InputError("wrong_shape", problem, noun=kind, value=len(own), count=len(wanted))
-    check_distinct(own, kind)
-    check_distinct(wanted, kind)
+    require_distinct(own, kind)
+    require_distinct(wanted, kind)
     return one_each({name: at for at, name in enumerate(own)}, wanted, "the table", kind)
 
 

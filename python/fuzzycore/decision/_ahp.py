@@ -6,13 +6,13 @@ from typing import Any, NamedTuple
 
 import numpy as np
 
-from .._utils.checks import first_place
+from .._utils.checks import first_place, is_frame
 from .._utils.messages import InputError
 from .._utils.types import Doubles
 from ._aggregate import by_expert, naming, positions, read_expert_weights
 from ._cells import COMPARISON_SCALE, Scale, read_scale, show
-from ._criteria import from_expert
-from ._frames import Layout, Names, is_frame, read_frame
+from ._criteria import EXPERT
+from ._frames import Layout, Names, read_frame
 from ._problem import centroid
 from ._table import as_list, check_vertices, read_cells, widen
 from ._weights import JudgedWeights, Judgement, inconsistency
@@ -71,7 +71,9 @@ def ahp(
         _, ratios[expert], judgement = _assess(logs, criteria)
         if share and judgement and ratios[expert] > _THRESHOLD:
             warning = inconsistency(ratios[expert], _THRESHOLD, judgement)
-            warnings.warn(from_expert(warning, repr(expert)) if several else warning, stacklevel=2)
+            warnings.warn(
+                warning.within(EXPERT, expert=repr(expert)) if several else warning, stacklevel=2
+            )
 
     weights, ratio, judgement = _assess(pooled, criteria)
     crisp, method, figures = weights, "AHP", {}

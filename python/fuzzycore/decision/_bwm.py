@@ -8,6 +8,7 @@ import numpy as np
 
 from .._utils.checks import check_number
 from .._utils.messages import InputError
+from .._utils.require import require
 from .._utils.types import Doubles
 from ._criteria import one_each
 from ._frames import Names, is_pandas
@@ -91,15 +92,9 @@ def bwm(best_to_others: Any, others_to_worst: Any) -> JudgedWeights:
 
 def _read_vector(values: Any, criteria: Names, argument: str) -> Doubles:
     items = [check_number(item, argument) for item in one_each(values, criteria, argument)]
-    if min(items, default=0) != 1 or max(items) > _GREATEST:
-        raise InputError(
-            "invalid_judgement",
-            "{argument} must hold numbers from 1 to {most:,}, with 1 where a criterion meets "
-            "itself; got {value!r:.80}.",
-            argument=argument,
-            value=items,
-            most=_GREATEST,
-        )
+    is_valid = min(items, default=0) == 1 and max(items) <= _GREATEST
+    rule = "hold numbers from 1 to {most:,}, with 1 where a criterion meets itself"
+    require(is_valid, argument, rule, items, kind="invalid_judgement", most=_GREATEST)
     return np.array(items)
 
 

@@ -10,7 +10,8 @@ from typing import Any, NamedTuple
 import numpy as np
 
 from .._data.mixed import is_missing
-from .._utils.messages import InputError, InputTypeError
+from .._utils.messages import InputError, located
+from .._utils.require import require_type
 from .._utils.text import printable
 
 Vertices = tuple[float, ...]
@@ -69,18 +70,12 @@ def fuzzy_number(cell: Any, scale: Mapping[str, Any] | None = None) -> Vertices:
 def read_scale(scale: Any, name: str, default: Scale) -> Scale:
     if scale is None:
         return default
-    if not hasattr(scale, "items"):
-        problem = "{argument} must map terms to fuzzy numbers, got {value!r:.80}."
-        raise InputTypeError("wrong_type", problem, argument=name, value=scale)
+    require_type(hasattr(scale, "items"), name, "map terms to fuzzy numbers", scale)
     terms: dict[str, Vertices] = {}
     for term, cell in scale.items():
-        if not isinstance(term, str):
-            problem = "The terms of {argument} must be text, got {value!r}."
-            raise InputTypeError("wrong_type", problem, argument=name, value=term)
-        try:
+        require_type(isinstance(term, str), name, "have terms that are text", term)
+        with located("{argument}[{term!r}]: ", argument=name, term=term):
             vertices = check_cell(read_cell(cell, default))
-        except InputError as error:
-            raise error.within("{argument}[{term!r}]: ", argument=name, term=term) from None
         if terms.setdefault(_key(term), vertices) != vertices:
             problem = "{argument} gives {value!r} two meanings; terms ignore case."
             raise InputError("repeated_name", problem, argument=name, value=term)

@@ -14,12 +14,13 @@ from sklearn.utils.validation import check_is_fitted, validate_data
 
 from .._data.classifier import CalibratedClassifier
 from .._data.estimator import MixedTableEstimator
-from .._data.examples import Examples, Indices, stratified_sample, sum_by
+from .._data.examples import Examples, sum_by
 from .._data.inputs import draw_seed
+from .._data.sampling import stratified_sample
 from .._utils.batches import batches
 from .._utils.checks import allocate, check_choice, check_integer
-from .._utils.messages import InputError, InputTypeError
-from .._utils.types import Doubles
+from .._utils.require import require, require_type
+from .._utils.types import Doubles, Indices
 from ._cells import WEIGHT_SCALE
 from ._criteria import read_weights
 from ._members import (
@@ -150,7 +151,7 @@ class TOPSISClassifier(CalibratedClassifier, MixedTableEstimator):
                 choices = score.argmin(axis=1) if is_cost(own[-1]) else score.argmax(axis=1)
                 errors[index] += shares[choices != codes[test]].sum()
             tested += shares.sum()
-            held_out.append((np.stack(scores, axis=1), examples.labels[test], shares))
+            held_out.append(([[score] for score in scores], examples.labels[test], shares))
 
         if self.weights is None:
             weights = (tested + 2) / (errors[:, None] + 1)
@@ -158,11 +159,8 @@ class TOPSISClassifier(CalibratedClassifier, MixedTableEstimator):
         self.weights_ = weights[:, 0] if weights.shape[1] == 1 else weights
         self.oof_scores_ = 1 - errors / tested if tested else errors + np.nan
         self.named_estimators_, self.estimators_ = clones, list(clones.values())
-        empty = np.empty((0, len(members), len(self._labels))), codes[:0], errors[:0]
-        ratings, labels, shares = map(np.concatenate, zip(empty, *held_out, strict=True))
-        closeness = self._combine([[own] for own in ratings.transpose(1, 0, 2)])
-        totals, factors = examples.class_totals, examples.class_factors
-        self._calibrate(totals, factors, lambda: (closeness, labels, shares))
+        combined = ((self._combine(own), labels, shares) for own, labels, shares in held_out)
+        self._calibrate(examples.class_totals, examples.class_factors, combined)
 
     def closeness(self, X: Any) -> Doubles:
         """Each class's closeness to the ideal, from 0 to 1, of shape (n_samples, n_classes)."""
@@ -221,19 +219,11 @@ class TOPSISClassifier(CalibratedClassifier, MixedTableEstimator):
         return {}
 
     def _as_given(self, X: Any, *, reset: bool) -> Any:
-        if isinstance(X, str | bytes | PathLike):
-            raise InputTypeError(
-                "wrong_type",
-                "X must hold samples, got {value!r:.80}.",
-                "If that is a file, load it first.",
-                argument="X",
-                value=X,
-            )
+        is_path = isinstance(X, str | bytes | PathLike)
+        require_type(not is_path, "X", "hold samples", X, "If that is a file, load it first.")
         [X] = indexable(X)
-        if X is None or getattr(X, "shape", None) == () or not count_rows(X):
-            raise InputError(
-                "empty", "X must have at least 1 sample; got {value!r:.80}.", argument="X", value=X
-            )
+        has_rows = X is not None and getattr(X, "shape", None) != () and count_rows(X)
+        require(has_rows, "X", "have at least 1 sample", X, kind="empty")
         # A single axis may be of documents, so it is for the members to judge.
         if reset or getattr(X, "ndim", 2) > 1:
             validate_data(self, X, reset=reset, skip_check_array=True)

@@ -7,11 +7,11 @@ from typing import Any
 import numpy as np
 
 from .._utils.checks import check_choice
-from .._utils.messages import InputError
+from .._utils.require import require, require_distinct
 from .._utils.text import format_table, printable
 from .._utils.types import Doubles
 from ._edas import edas
-from ._frames import Names, check_distinct, criterion_frame
+from ._frames import Names, criterion_frame
 from ._problem import Problem, read_problem
 from ._promethee import promethee
 from ._ranking import MOST_SHOWN, Ranking, directions, omitted
@@ -57,10 +57,9 @@ def compare(
     if not isinstance(methods, Mapping):
         items = as_list(list(METHODS) if methods is None else methods, "{@methods} must be a list")
         titles = [getattr(getattr(item, "func", item), "__name__", str(item)) for item in items]
-        check_distinct(titles, "method")
+        require_distinct(titles, "method")
         methods = dict(zip(titles, items, strict=True))
-    if not methods:
-        raise InputError("empty", "{argument} is empty.", argument="methods")
+    require(methods, "methods", "not be empty", methods, kind="empty")
     problem = read_problem(matrix, weights, benefit, scale, weight_scale)
     rankings = {title: read_method(method)(problem) for title, method in methods.items()}
     return Comparison(rankings, problem)

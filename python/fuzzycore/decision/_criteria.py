@@ -3,20 +3,21 @@
 import functools
 from collections.abc import Mapping
 from contextlib import suppress
-from typing import Any, TypeVar
+from typing import Any
 
 import numpy as np
-from numpy.typing import NDArray
 
-from .._utils.checks import first_place
-from .._utils.messages import InputError, Message
-from .._utils.types import Doubles
+from .._utils.checks import first_place, is_frame
+from .._utils.messages import InputError
+from .._utils.require import require, require_distinct
+from .._utils.types import Doubles, Flags
 from ._cells import EXPERTS_HINT, LARGEST, Scale, read_directions, show
-from ._frames import Names, check_distinct, is_frame, is_pandas
+from ._frames import Names, is_pandas
 from ._table import RatingTable, as_list, check_vertices, in_cell, read_cells
 from ._weights import Weights
 
-M = TypeVar("M", bound=Message)
+# The place of an error in one expert's table.
+EXPERT = "{@expert} {expert}, "
 
 
 def is_named(values: object, names: Names) -> bool:
@@ -42,7 +43,7 @@ def one_each(
         if len(items) != len(names):
             raise InputError("wrong_shape", rule + "; got {value}.", value=len(items), **fields)
         return items
-    check_distinct(list(values.keys()), f"In {argument}, {kind}")
+    require_distinct(list(values.keys()), f"In {argument}, {kind}")
     given, known = dict(values.items()), set(names)
     for name in given:
         if name not in known:
@@ -91,7 +92,7 @@ def read_weights(weights: Any, names: Names, scale: Scale, kind: str = "criterio
     return vertices
 
 
-def read_costs(benefit: Any, table: RatingTable) -> NDArray[np.bool_]:
+def read_costs(benefit: Any, table: RatingTable) -> Flags:
     """Which criteria are costs. Those that `benefit` does not name follow the table's own row."""
     costs = table.costs or [False] * len(table.criteria)
     if benefit is not None:
@@ -110,12 +111,8 @@ def read_costs(benefit: Any, table: RatingTable) -> NDArray[np.bool_]:
                 value=verdict.word,
             )
             error = in_cell(error, verdict.row, table.criteria[index])
-            raise error if verdict.expert is None else from_expert(error, verdict.expert)
+            raise error if verdict.expert is None else error.within(EXPERT, expert=verdict.expert)
     return np.array(costs)
-
-
-def from_expert(error: M, name: str) -> M:
-    return error.within("{@expert} {expert}, ", expert=name)
 
 
 def read_bounds(bounds: Any, table: RatingTable) -> Doubles | None:
@@ -143,15 +140,9 @@ def read_bounds(bounds: Any, table: RatingTable) -> Doubles | None:
 
 
 def _read_pair(criterion: object, pair: Any) -> tuple[float, float]:
+    low = high = 0.0
     with suppress(TypeError, ValueError, OverflowError):
         low, high = map(float, as_list(pair, "a pair"))
-        if -LARGEST <= low < high <= LARGEST:
-            return low, high
-    raise InputError(
-        "invalid_bounds",
-        "{argument} of criterion {column!r} must be a finite pair (low, high) with low < high; "
-        "got {value!r:.80}.",
-        argument="bounds",
-        column=criterion,
-        value=pair,
-    )
+    rule = "be a finite pair (low, high) with low < high for criterion {column!r}"
+    require(-LARGEST <= low < high <= LARGEST, "bounds", rule, pair, column=criterion)
+    return low, high

@@ -1,14 +1,13 @@
 """Data frames in and out. narwhals and pandas load only when a frame is met or asked for."""
 
 import sys
-from collections import Counter
 from collections.abc import Hashable, Mapping, Sequence
 from typing import Any, NamedTuple
 
 import numpy as np
 
-from .._utils.checks import as_array
-from .._utils.messages import InputError, InputTypeError
+from .._utils.checks import as_array, eager_frame
+from .._utils.require import require_distinct
 
 Names = Sequence[Hashable]
 
@@ -43,10 +42,6 @@ class Frame(NamedTuple):
         if isinstance(self.cells, np.ndarray):
             return self.cells[at].tolist()
         return [column[at] for column in self.cells]
-
-
-def is_frame(value: object) -> bool:
-    return hasattr(type(value), "columns")
 
 
 def is_pandas(value: object) -> bool:
@@ -97,17 +92,10 @@ def vertex_columns(columns: Mapping[Any, Any]) -> dict[Any, Any]:
     return flat
 
 
-def check_distinct(names: Names, kind: str) -> None:
-    if len(set(names)) < len(names):
-        [(name, count)] = Counter(names).most_common(1)
-        problem = "{noun} {value!r} appears {count} times; names must be distinct."
-        raise InputError("repeated_name", problem, value=name, noun=kind, count=count)
-
-
 def _read_pandas(frame: Any) -> Frame:
     # Not through narwhals, which takes longer to wrap a small frame than TOPSIS takes to rank it.
     criteria = frame.columns.tolist()
-    check_distinct(criteria, "criterion")
+    require_distinct(criteria, "criterion")
     if LABEL_COLUMN in criteria:
         return _read_pandas(frame.set_index(LABEL_COLUMN))
     values = frame.to_numpy()
@@ -120,11 +108,7 @@ def _read_pandas(frame: Any) -> Frame:
 
 
 def _read_other(native: Any) -> Frame:
-    import narwhals as nw
-
-    frame = nw.from_native(native)
-    if isinstance(frame, nw.LazyFrame):
-        raise InputTypeError("lazy_frame", "Got a lazy frame.", "Collect it first.")
+    frame = eager_frame(native, "matrix")
     labels, layout = None, Layout(frame.implementation.value)
     if LABEL_COLUMN in frame.columns:
         rows = frame.get_column(LABEL_COLUMN)

@@ -14,14 +14,14 @@ from .. import classifiers
 from .._data.examples import Examples
 from .._utils.checks import as_floats
 from .._utils.messages import InputError
-from .._utils.types import Doubles
-from ._frames import check_distinct
+from .._utils.require import require, require_distinct
+from .._utils.types import Doubles, Flags
 
 # Beyond so many clones, numpy's sort beats a network of comparisons.
 _MOST_IN_NETWORK = 8
 
 
-def default_panel(nominal: NDArray[np.bool_], n_jobs: int | None) -> list[tuple[str, Any]]:
+def default_panel(nominal: Flags, n_jobs: int | None) -> list[tuple[str, Any]]:
     """Guijarro's six. The first three give benefits, and the others costs."""
     kinds: dict[str, Any] = {
         "cmeans": classifiers.FuzzyCMeansClassifier,
@@ -37,15 +37,8 @@ def default_panel(nominal: NDArray[np.bool_], n_jobs: int | None) -> list[tuple[
 
 def name_members(estimators: Any) -> list[tuple[str, Any]]:
     """(name, classifier) pairs. A bare classifier is named as `make_pipeline` would name it."""
-    rule = "estimators must be a list of classifiers or of (name, classifier) pairs"
-    if not isinstance(estimators, list | tuple) or not estimators:
-        raise InputError(
-            "wrong_type",
-            "{rule}; got {value!r:.80}.",
-            argument="estimators",
-            rule=rule,
-            value=estimators,
-        )
+    rule = "be a list of classifiers or of (name, classifier) pairs"
+    require(isinstance(estimators, list | tuple) and estimators, "estimators", rule, estimators)
     kinds = Counter(type(item) for item in estimators)
     members, seen = [], Counter[type]()
     for item in estimators:
@@ -55,23 +48,10 @@ def name_members(estimators: Any) -> list[tuple[str, Any]]:
         else:
             suffix = f"-{seen[type(item)]}" if kinds[type(item)] > 1 else ""
             name, member = type(item).__name__.lower() + suffix, item
-        if isinstance(member, type) or not hasattr(member, "fit"):
-            raise InputError(
-                "wrong_type",
-                "{rule}; got {value!r:.80} among them.",
-                argument="estimators",
-                rule=rule,
-                value=member,
-            )
-        if "__" in name:
-            raise InputError(
-                "bad_member",
-                "The name of member {member!r} must not hold '__'.",
-                argument="estimators",
-                member=name,
-            )
+        require(hasattr(member, "fit") and not isinstance(member, type), "estimators", rule, member)
+        require("__" not in name, "estimators", "have names without '__'", name)
         members.append((name, member))
-    check_distinct([name for name, _ in members], "member")
+    require_distinct([name for name, _ in members], "member")
     return members
 
 
@@ -108,24 +88,11 @@ def check_classes(name: str, member: Any, classes: NDArray[Any]) -> None:
     """Refuse a fitted member whose columns are not the classes, in their order."""
     kind = get_tags(member).estimator_type if isinstance(member, BaseEstimator) else None
     if kind in ("clusterer", "density_estimator") and not hasattr(member, "classes_"):
-        raise InputError(
-            "bad_member",
-            "Member {member!r} is no classifier: it ignores y, so its clusters are not the "
-            "classes.",
-            "To work without labels, pass its labels as y.",
-            argument="estimators",
-            member=name,
-        )
+        problem = "is no classifier: it ignores y, so its clusters are not the classes."
+        raise _bad_member(name, problem, "To work without labels, pass its labels as y.")
     if not np.array_equal(getattr(member, "classes_", classes), classes):
-        raise InputError(
-            "bad_member",
-            "Member {member!r} has the classes {value!r:.200}, where y has {classes!r:.200}, "
-            "in that order.",
-            argument="estimators",
-            member=name,
-            value=member.classes_,
-            classes=classes,
-        )
+        problem = "has the classes {value!r:.200}, where y has {classes!r:.200}, in that order."
+        raise _bad_member(name, problem, value=member.classes_, classes=classes)
 
 
 def outputs(name: str, member: Any, X: Any, classes: NDArray[Any]) -> Doubles:
@@ -137,35 +104,25 @@ def outputs(name: str, member: Any, X: Any, classes: NDArray[Any]) -> Doubles:
     else:
         scores = np.reshape(member.predict(X), (-1, 1)) == classes
         if not scores.any(axis=1).all():
-            raise InputError(
-                "bad_member",
-                "Member {member!r} predicts values that are no class of y.",
-                argument="estimators",
-                member=name,
-            )
+            raise _bad_member(name, "predicts values that are no class of y.")
     scores = as_floats(scores, f"The output of member {name!r}").astype(np.float64, copy=False)
-    if scores.shape != (count_rows(X), len(classes)):
-        raise InputError(
-            "bad_member",
-            "Member {member!r} must give one row per sample and one column per class, shape "
-            "{wanted}; got {shape}.",
-            argument="estimators",
-            member=name,
-            wanted=(count_rows(X), len(classes)),
-            shape=scores.shape,
+    if scores.shape != (shape := (count_rows(X), len(classes))):
+        problem = (
+            "must give one row per sample and one column per class, shape {shape}; got {value}."
         )
+        raise _bad_member(name, problem, value=scores.shape, shape=shape)
     least, greatest = scores.min(), scores.max()
     if not np.isfinite([least, greatest]).all() or (least < 0 and is_cost(member)):
-        raise InputError(
-            "bad_member",
-            "Member {member!r} gave outputs from {least} to {greatest}; they must be finite, "
-            "and distances must not be negative.",
-            argument="estimators",
-            member=name,
-            least=least,
-            greatest=greatest,
+        problem = (
+            "gave outputs from {least} to {greatest}; they must be finite, and distances 0 or more."
         )
+        raise _bad_member(name, problem, least=least, greatest=greatest)
     return scores
+
+
+def _bad_member(name: str, problem: str, remedy: str = "", **fields: Any) -> InputError:
+    problem = "Member {member!r} " + problem
+    return InputError("bad_member", problem, remedy, argument="estimators", member=name, **fields)
 
 
 def count_rows(X: Any) -> int:

@@ -7,10 +7,9 @@ problems, such as a classifier's rows. The long axis comes last, where numpy is 
 from typing import NamedTuple
 
 import numpy as np
-from numpy.typing import NDArray
 
 from .._utils.batches import CACHED, batches
-from .._utils.types import Doubles
+from .._utils.types import Doubles, Flags
 
 IDEALS = ("componentwise", "extreme", "unit")
 NORMALIZATIONS = ("linear", "ratio", "minmax", "vector")
@@ -33,7 +32,7 @@ class Separations(NamedTuple):
 class Method(NamedTuple):
     """`costs` has a flag for each criterion, and `bounds` a pair."""
 
-    costs: NDArray[np.bool_]
+    costs: Flags
     ideal: str
     normalization: str
     distance: str = "sum"

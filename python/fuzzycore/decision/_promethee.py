@@ -10,6 +10,7 @@ import numpy as np
 from .._utils.batches import CACHED, batches
 from .._utils.checks import check_choice, check_number
 from .._utils.messages import InputError
+from .._utils.require import require_at_most
 from .._utils.types import Doubles
 from ._criteria import one_each
 from ._frames import Names
@@ -75,14 +76,12 @@ def promethee(
     columns = [_per_criterion(value, criteria, name) for name, value in given.items()]
     sizes = abs(ratings).max(axis=(1, 2))
     names, functions = zip(*map(_read_function, criteria, sizes.tolist(), *columns), strict=True)
-    if "gaussian" in names and ratings.shape[2] > _MOST_GAUSSIAN:
-        raise InputError(
-            "too_large",
-            "The gaussian preference takes at most {most:,} alternatives; got {value:,}.",
+    if "gaussian" in names:
+        things, remedy = (
+            "alternatives for the gaussian preference",
             "Use {@preference:'linear'}, which has no limit.",
-            most=_MOST_GAUSSIAN,
-            value=ratings.shape[2],
         )
+        require_at_most(ratings.shape[2], _MOST_GAUSSIAN, "matrix", things, remedy)
     return PROMETHEERanking(
         problem, f"{', '.join(dict.fromkeys(names))} preference", names, functions, ratings
     )

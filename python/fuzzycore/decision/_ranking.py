@@ -7,10 +7,9 @@ from itertools import compress
 from typing import Any, ClassVar
 
 import numpy as np
-from numpy.typing import NDArray
 
 from .._utils.text import format_table, printable
-from .._utils.types import Doubles, Flags
+from .._utils.types import Doubles, Flags, Indices
 from ._frames import Names
 from ._method import TIE
 from ._problem import Problem
@@ -64,20 +63,20 @@ class Ranking(ABC):
     def _steps(self) -> dict[str, Any]:
         """The intermediate tables."""
 
+    @abstractmethod
     def _figures(self) -> dict[str, Doubles]:
         """The columns of `to_frame`."""
-        return {self.score_name: self.score}
 
     @cached_property
     def score(self) -> Doubles:
         return self.rescore(np.ones((1, len(self.criteria))))[0]
 
     @cached_property
-    def rank(self) -> NDArray[np.intp]:
+    def rank(self) -> Indices:
         return ranks(self.score if self.lower_is_better else -self.score)
 
     @cached_property
-    def order(self) -> NDArray[np.intp]:
+    def order(self) -> Indices:
         return self.rank.argsort(kind="stable")
 
     @property
@@ -127,7 +126,7 @@ class Ranking(ABC):
         return widen(numbers, width, axis=-1)
 
 
-def ranks(losses: Doubles) -> NDArray[np.intp]:
+def ranks(losses: Doubles) -> Indices:
     """1 for the least."""
     order = losses.argsort()
     ordered, places = losses[order], np.arange(1, len(losses) + 1)

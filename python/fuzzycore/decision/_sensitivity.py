@@ -10,7 +10,7 @@ import numpy as np
 from .._data.inputs import draw_seed
 from .._utils.batches import CACHED, batches
 from .._utils.checks import check_integer, check_number
-from .._utils.messages import InputError
+from .._utils.require import require
 from .._utils.text import format_table
 from .._utils.types import Doubles
 from ._compare import Ranker, read_method
@@ -69,9 +69,7 @@ def weight_sensitivity(
     (0.75, 0.5, 1)
     """
     spread = check_number(spread, "spread")
-    if not 0 <= spread < 1:
-        rule = "{argument} must be at least 0 and below 1, got {value}."
-        raise InputError("out_of_range", rule, argument="spread", value=spread)
+    require(0 <= spread < 1, "spread", "be at least 0 and below 1", spread)
     n_draws = check_integer(n_draws, "n_draws", 1, _MOST_DRAWS)
     random = np.random.default_rng(draw_seed(random_state))
     problem = read_problem(matrix, weights, benefit, scale, weight_scale)

@@ -9,9 +9,10 @@ from typing import Any, Literal
 
 import numpy as np
 
-from .._utils.messages import InputError
+from .._utils.messages import InputError, located
+from .._utils.require import require_distinct
 from ._cells import EXPERTS_HINT, is_blank, is_cost, read_directions
-from ._frames import Frame, Layout, check_distinct
+from ._frames import Frame, Layout
 
 Setting = Literal["weights", "directions", "unknown"]
 
@@ -99,10 +100,8 @@ def tidy(frame: Frame) -> tuple[Frame, list[Any] | None, Any]:
     cells = {kind: [column[row] for column in columns] for kind, row in rows.items()}
     costs = None
     if "directions" in cells:
-        try:
+        with located("Row {row!r}: ", row=labels[rows["directions"]]):
             costs = read_directions(cells["directions"], frame.criteria)
-        except InputError as error:
-            raise error.within("Row {row!r}: ", row=labels[rows["directions"]]) from None
     kept = [row for row in range(len(labels)) if row not in rows.values()]
     return _take(frame, kept), cells.get("weights"), costs
 
@@ -149,7 +148,7 @@ def _join_vertices(frame: Frame) -> Frame:
             del named[at]
         named[min(places)] = stem, list(map(_joined, *(columns[at] for at in places)))
     criteria, cells = zip(*(named[at] for at in sorted(named)), strict=True)
-    check_distinct(criteria, "criterion")
+    require_distinct(criteria, "criterion")
     return Frame(list(cells), frame.labels, criteria, frame.layout._replace(columns=None))
 
 

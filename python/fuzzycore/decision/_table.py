@@ -11,11 +11,11 @@ import numpy as np
 from numpy.typing import NDArray
 
 from .._utils.batches import CACHED, batches
-from .._utils.checks import as_array, first_place
+from .._utils.checks import as_array, first_place, is_frame
 from .._utils.messages import InputError
-from .._utils.types import Doubles
+from .._utils.types import Doubles, Indices
 from ._cells import EXPERTS_HINT, LARGEST, Scale, Vertices, check_cell, read_cell
-from ._frames import LABEL_COLUMN, Layout, Names, is_frame, is_pandas, read_frame
+from ._frames import LABEL_COLUMN, Layout, Names, is_pandas, read_frame
 from ._sheets import tidy
 from ._verdicts import Verdict, noted_verdicts
 
@@ -147,7 +147,7 @@ def as_list(values: Any, rule: str, **fields: Any) -> list[Any]:
     return list(values)
 
 
-def _distinct(cells: list[Any]) -> tuple[list[Any], NDArray[np.intp]]:
+def _distinct(cells: list[Any]) -> tuple[list[Any], Indices]:
     """The cells that need reading, in order of appearance, and each cell's place among them."""
     places: dict[Any, int] = defaultdict(count().__next__)
     try:

@@ -3,15 +3,17 @@
 import itertools
 from collections.abc import Iterable
 from dataclasses import dataclass, field
+from typing import Any
 
 import numpy as np
-from numpy.typing import ArrayLike, NDArray
+from numpy.typing import ArrayLike
 
-from .._utils.checks import as_array, check_integer, first_place
-from .._utils.messages import InputError, InputTypeError
+from .._data.relations import check_square
+from .._utils.checks import as_array, check_integer, first_place, refuse_entries
+from .._utils.messages import InputError
+from .._utils.require import require_one_per, require_type
 from .._utils.text import format_table, printable
-
-_Elements = NDArray[np.intp]
+from .._utils.types import Indices
 
 _MOST_ELEMENTS = 4096
 _MOST_PRINTED = 12
@@ -42,22 +44,15 @@ class FiniteGroup:
     odd   odd   even
     """
 
-    table: _Elements
+    table: Indices
     names: tuple[str, ...]
     identity: int = field(init=False)
-    inverses: _Elements = field(init=False)
+    inverses: Indices = field(init=False)
 
     def __init__(self, table: ArrayLike, names: Iterable[str] | None = None) -> None:
         products = _as_table(table)
         labels = tuple(map(str, range(len(products)) if names is None else names))
-        if len(labels) != len(products):
-            raise InputError(
-                "wrong_shape",
-                "names must name {count} elements, got {value}.",
-                argument="names",
-                count=len(products),
-                value=len(labels),
-            )
+        require_one_per("element", np.array(labels), "names", len(products))
         identity, inverses = _check_laws(products, [printable(label) for label in labels])
         products.flags.writeable = inverses.flags.writeable = False
         vars(self).update(table=products, names=labels, identity=identity, inverses=inverses)
@@ -73,73 +68,44 @@ class FiniteGroup:
         return f"{title}\n{format_table(['', *self.names], rows, '<' * (len(self) + 1))}"
 
 
-def _as_table(table: ArrayLike) -> _Elements:
+def _as_table(table: ArrayLike) -> Indices:
     products = as_array(table, "table")
-    if products.ndim != 2 or len(products) != products.shape[1] or not products.size:
-        raise InputError(
-            "wrong_shape",
-            "table must be a square Cayley table, got shape {shape}.",
-            argument="table",
-            shape=products.shape,
-        )
-    order = check_integer(len(products), "The order of a group", 1, _MOST_ELEMENTS)
+    order = check_integer(
+        check_square(products.shape, "table"), "The order of a group", 1, _MOST_ELEMENTS
+    )
     if np.ma.is_masked(products):
-        raise InputError(
-            "missing_value",
-            "table has a masked cell; a group needs every product.",
-            argument="table",
-        )
-    if products.dtype.kind not in "iu":
-        raise InputTypeError(
-            "wrong_type",
-            "table must hold a whole number in every cell, got dtype {dtype}.",
-            "Number the elements from 0, and pass their names as names.",
-            argument="table",
-            dtype=products.dtype,
-        )
-    if (outside := (products < 0) | (products >= order)).any():
-        x, y = first_place(outside)
-        raise InputError(
-            "out_of_range",
-            "table[{row}, {column}] is {value}; the elements are numbered 0 to {last}.",
-            argument="table",
-            row=x,
-            column=y,
-            value=products[x, y],
-            last=order - 1,
-        )
+        problem = "{argument} has a masked cell; a group needs every product."
+        raise InputError("missing_value", problem, argument="table")
+    require_type(
+        products.dtype.kind in "iu",
+        "table",
+        "hold a whole number in every cell",
+        products.dtype,
+        "Number the elements from 0, and pass their names as names.",
+    )
+    outside, rule = (products < 0) | (products >= order), "the elements are numbered 0 to {last}"
+    refuse_entries(outside, products, "table", rule, last=order - 1)
     return np.array(products, np.intp)
 
 
-def _check_laws(table: _Elements, names: list[str]) -> tuple[int, _Elements]:
+def _check_laws(table: Indices, names: list[str]) -> tuple[int, Indices]:
     """The identity and the inverses of a table that is a group's."""
     elements = np.arange(len(table))
     neutral = (table == elements).all(axis=1) & (table == elements[:, None]).all(axis=0)
     if not neutral.any():
-        raise InputError(
-            "not_a_group",
-            "table is not a group's: no element e has ex = xe = x for every x.",
-            argument="table",
-        )
+        raise _not_a_group("no element e has ex = xe = x for every x.")
     identity = int(neutral.argmax())
     inverses = (table == identity).argmax(axis=1)
     if (lacking := table[elements, inverses] != identity).any():
-        raise InputError(
-            "not_a_group",
-            "table is not a group's: {value} has no inverse.",
-            argument="table",
-            value=names[lacking.argmax()],
-        )
+        raise _not_a_group("{value} has no inverse.", value=names[lacking.argmax()])
     # Light's test: it is enough that (xg)y = x(gy) for generators g, and log n of them do.
     reached = elements == identity
     while not reached.all():
         generator = int(reached.argmin())
         if (broken := table[table[:, generator]] != table.take(table[generator], axis=1)).any():
             x, y = first_place(broken)
-            raise InputError(
-                "not_a_group",
-                "table is not a group's: (xy)z differs from x(yz) for x={x}, y={y}, z={z}.",
-                argument="table",
+            raise _not_a_group(
+                "(xy)z differs from x(yz) for x={x}, y={y}, z={z}.",
                 x=names[x],
                 y=names[generator],
                 z=names[y],
@@ -148,6 +114,12 @@ def _check_laws(table: _Elements, names: list[str]) -> tuple[int, _Elements]:
         while not reached[products := table[np.ix_(reached, reached)]].all():
             reached[products] = True
     return identity, inverses
+
+
+def _not_a_group(reason: str, **fields: Any) -> InputError:
+    return InputError(
+        "not_a_group", "table is not a group's: " + reason, argument="table", **fields
+    )
 
 
 def klein_group() -> FiniteGroup:

@@ -1,12 +1,24 @@
 """Fuzzy subgroups, and the way to and from similarities."""
 
 import numpy as np
-from numpy.typing import ArrayLike, NDArray
+from numpy.typing import ArrayLike
 
-from .._data.relations import axis_labels, check_label_order, check_square, rounding
-from .._utils.checks import as_degrees, check_choice, check_number, first_place
+from .._data.relations import (
+    as_square_degrees,
+    axis_labels,
+    check_label_order,
+    rounding,
+)
+from .._utils.checks import (
+    as_degrees,
+    check_choice,
+    check_degree,
+    entry_error,
+    first_place,
+)
 from .._utils.messages import InputError
-from .._utils.types import Floats
+from .._utils.require import require_shape
+from .._utils.types import Floats, Indices
 from ._finite import FiniteGroup, cyclic_group
 
 
@@ -67,9 +79,8 @@ def is_invariant(
     False
     """
     group, degrees = _group_and_degrees(group, similarity, "similarity", 2)
-    table = (
-        group.table if check_choice(side, "side", ("right", "left")) == "right" else group.table.T
-    )
+    check_choice(side, "side", ("right", "left"))
+    table = group.table if side == "right" else group.table.T
     # Translating by y⁻¹ takes every pair to one that ends in the identity.
     return _equal(degrees, degrees[:, group.identity][table[:, group.inverses]])
 
@@ -95,7 +106,7 @@ def subgroup_to_similarity(group: FiniteGroup | ArrayLike, mu: ArrayLike) -> Flo
     [[1.0, 0.4], [0.4, 1.0]]
     """
     group, degrees = _group_and_degrees(group, mu, "mu", 1)
-    _require_unit_subgroup(group, degrees, "mu gives no similarity")
+    _require_unit_subgroup(group, degrees, "mu gives no similarity: ")
     return degrees[group.table[:, group.inverses]]
 
 
@@ -126,11 +137,8 @@ def similarity_to_subgroup(group: FiniteGroup | ArrayLike, similarity: ArrayLike
             argument="similarity",
         )
     mu = degrees[group.identity].copy()
-    _require_unit_subgroup(
-        group,
-        mu,
-        "similarity is not reflexive, symmetric and transitive. With mu its identity's row",
-    )
+    place = "similarity is not reflexive, symmetric and transitive. With mu its identity's row: "
+    _require_unit_subgroup(group, mu, place)
     return mu
 
 
@@ -142,7 +150,7 @@ def cut_classes(similarity: ArrayLike, alpha: float) -> list[list[int]]:
     >>> cut_classes([[1, 0.2, 0.7], [0.2, 1, 0.2], [0.7, 0.2, 1]], 0.5)
     [[0, 2], [1]]
     """
-    firsts = _cut(_as_square(similarity), float(as_degrees(check_number(alpha, "alpha"), "alpha")))
+    firsts = _cut(as_square_degrees(similarity, "similarity"), check_degree(alpha, "alpha"))
     return [np.flatnonzero(firsts == first).tolist() for first in np.unique(firsts)]
 
 
@@ -169,7 +177,7 @@ def group_from_similarity(similarity: ArrayLike) -> tuple[FiniteGroup, Floats]:
     >>> subgroup_to_similarity(group, mu).tolist() == pairs
     True
     """
-    degrees = _as_square(similarity)
+    degrees = as_square_degrees(similarity, "similarity")
     n = len(degrees)
     # Each element gets a residue modulo n. The classes of a cut are those modulo their count.
     residues, count = np.zeros(n, np.intp), 1
@@ -194,13 +202,7 @@ def group_from_similarity(similarity: ArrayLike) -> tuple[FiniteGroup, Floats]:
     return FiniteGroup(table, next(iter(axis_labels(similarity)), None)), degrees[0].copy()
 
 
-def _as_square(similarity: ArrayLike) -> Floats:
-    degrees = as_degrees(similarity, "similarity")
-    check_square(degrees.shape, "similarity")
-    return degrees
-
-
-def _cut(similarity: Floats, alpha: float) -> NDArray[np.intp]:
+def _cut(similarity: Floats, alpha: float) -> Indices:
     """The first element of each element's class."""
     related = similarity >= alpha - rounding(similarity.dtype)
     firsts = related.argmax(axis=1)
@@ -220,15 +222,7 @@ def _group_and_degrees(
 ) -> tuple[FiniteGroup, Floats]:
     group = group if isinstance(group, FiniteGroup) else FiniteGroup(group)
     degrees, shape = as_degrees(values, name), (len(group),) * axes
-    if degrees.shape != shape:
-        raise InputError(
-            "wrong_shape",
-            "{argument} must have shape {wanted} for a group of {count} elements, got {shape}.",
-            argument=name,
-            wanted=shape,
-            count=len(group),
-            shape=degrees.shape,
-        )
+    require_shape(degrees.shape == shape, name, "have shape {own}", degrees.shape, own=shape)
     for labels in axis_labels(values):
         check_label_order(map(str, labels), group.names, f"{name} and the group's names")
     return group, degrees
@@ -241,28 +235,16 @@ def _find_breach(group: FiniteGroup, mu: Floats) -> tuple[int, ...] | None:
     return first_place(broken) if broken.any() else None
 
 
-def _require_unit_subgroup(group: FiniteGroup, mu: Floats, complaint: str) -> None:
+def _require_unit_subgroup(group: FiniteGroup, mu: Floats, place: str) -> None:
     if breach := _find_breach(group, mu):
-        x, y = breach
-        product = group.table[x, y]
-        raise InputError(
-            "not_a_subgroup",
-            "{complaint}: mu[{row}] is {value}, under both mu[{x}] and mu[{y}], whose product "
-            "it is. That is no fuzzy subgroup.",
-            complaint=complaint,
-            row=product,
-            value=mu[product],
-            x=x,
-            y=y,
+        at, (x, y) = group.table[breach], breach
+        rule = (
+            "it is under both mu[{x}] and mu[{y}], whose product it is. That is no fuzzy subgroup"
         )
-    if mu[group.identity] < 1 - rounding(mu.dtype):
-        raise InputError(
-            "not_a_subgroup",
-            "{complaint}: mu[{row}] is {value}, and the identity's degree must be 1.",
-            complaint=complaint,
-            row=group.identity,
-            value=mu[group.identity],
-        )
+        raise entry_error("mu", (at,), mu[at], rule, kind="not_a_subgroup", x=x, y=y).within(place)
+    if mu[at := group.identity] < 1 - rounding(mu.dtype):
+        rule = "the identity's degree must be 1"
+        raise entry_error("mu", (at,), mu[at], rule, kind="not_a_subgroup").within(place)
 
 
 def _equal(one: Floats, other: Floats) -> bool:

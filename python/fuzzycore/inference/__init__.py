@@ -1,7 +1,8 @@
 """Fuzzy rule systems (Mamdani and Takagi-Sugeno): write them, load them, or learn them."""
 
-from typing import TYPE_CHECKING, Any
+from typing import TYPE_CHECKING
 
+from .._utils.lazy import load_on_first_use
 from ._check import Findings
 from ._explain import Explanation
 from ._system import RuleSystem
@@ -20,14 +21,4 @@ __all__ = [
 ]
 
 
-def __getattr__(name: str) -> Any:
-    # Only the learners need scikit-learn, which is slow to load.
-    if name in __all__:
-        from . import _learners
-
-        return getattr(_learners, name)
-    raise AttributeError(f"module {__name__!r} has no attribute {name!r}")
-
-
-def __dir__() -> list[str]:
-    return __all__
+__getattr__, __dir__ = load_on_first_use(__name__, __all__, "._learners")

@@ -8,11 +8,10 @@ from dataclasses import dataclass
 from typing import TYPE_CHECKING, Any, NamedTuple
 
 import numpy as np
-from numpy.typing import NDArray
 
-from .._utils.checks import as_degrees
+from .._utils.checks import check_degree
 from .._utils.text import printable
-from .._utils.types import Floats
+from .._utils.types import Flags, Floats
 from ._compile import compile_strengths
 from ._inputs import run
 from ._rules import Condition, Proposition, Rule, propositions
@@ -102,7 +101,7 @@ def find_problems(system: "RuleSystem", threshold: float) -> Findings:
             first, earlier = firsts.setdefault((condition, output), (at, terms))
             if terms != earlier:
                 contradictions.add((first, at))
-    regions, shares = _coverage(system, by_output, float(as_degrees(threshold, "threshold")))
+    regions, shares = _coverage(system, by_output, check_degree(threshold, "threshold"))
     return Findings(regions, shares, unused, sorted(contradictions))
 
 
@@ -158,7 +157,7 @@ def _axis(variable: Variable, count: int) -> Floats:
     return np.union1d(variable.grid(count), (corners[:-1] + corners[1:]) / 2)
 
 
-def _boxes(gaps: NDArray[np.bool_]) -> list[list[slice]]:
+def _boxes(gaps: Flags) -> list[list[slice]]:
     """Boxes of true entries, each grown from the first entry that is in no earlier box."""
     boxes: list[Any] = []
     left = gaps.copy()

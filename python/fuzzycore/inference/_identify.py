@@ -6,6 +6,7 @@ from typing import Any, NamedTuple
 import numpy as np
 from sklearn.exceptions import ConvergenceWarning
 
+from .._utils.batches import batches
 from .._utils.types import Doubles
 from ..cluster import FuzzyCMeans
 
@@ -77,10 +78,10 @@ def fit_consequents(best: Candidate, Z: Doubles, targets: Doubles) -> tuple[Doub
     """Slopes of shape (n_rules, n_columns, n_targets), and constants without the middle axis."""
     gram: Any = 0
     moments: Any = 0
-    for start in range(0, len(Z), _BATCH):
-        design = best.conditions.design(Z[start : start + _BATCH])
+    for rows in batches(len(Z), 1, _BATCH):
+        design = best.conditions.design(Z[rows])
         gram += design.T @ design
-        moments += design.T @ targets[start : start + _BATCH]
+        moments += design.T @ targets[rows]
     solution = np.linalg.solve(gram + best.penalty * np.eye(len(gram)), moments)
     own, shared = np.split(solution, [-Z.shape[1]])
     own = own.reshape(len(best.conditions.centers), -1, targets.shape[1])

@@ -7,10 +7,11 @@ from typing import Any, NamedTuple
 import numpy as np
 
 from .._core.inference import Program
-from .._utils.checks import allocate, as_floats, check_n_jobs, first_place
+from .._utils.checks import allocate, as_floats, check_n_jobs, first_place, is_frame
 from .._utils.messages import InputError
+from .._utils.require import require_shape
 from .._utils.types import Doubles
-from ._names import unknown
+from ._names import nearest_name
 
 _NUMBERS = {float, int, np.float64}
 
@@ -36,7 +37,7 @@ def as_row(given: Any, names: Sequence[str]) -> list[float] | None:
 
 
 def as_columns(given: Any, names: Sequence[str]) -> Columns:
-    if hasattr(type(given), "columns"):
+    if is_frame(given):
         import narwhals as nw
 
         frame = nw.from_native(given, eager_only=True)
@@ -54,13 +55,8 @@ def as_columns(given: Any, names: Sequence[str]) -> Columns:
     table = as_floats(given, "X")
     if len(names) == 1 and table.ndim < 2:
         table = table[..., None]
-    if table.shape[-1:] != (len(names),):
-        raise InputError(
-            "wrong_shape",
-            "{@X} has shape {value}, but needs one column for each of the inputs: {names:.300}.",
-            value=table.shape,
-            names=", ".join(names),
-        )
+    rule = "have one column for each of the inputs: {names:.300}"
+    require_shape(table.shape[-1:] == (len(names),), "X", rule, table.shape, names=", ".join(names))
     if table.flags.f_contiguous or table.size == 0:
         return _broadcast({name: table[..., at] for at, name in enumerate(names)})
     flat = np.ascontiguousarray(table, np.float64).ravel()
@@ -70,9 +66,7 @@ def as_columns(given: Any, names: Sequence[str]) -> Columns:
 def _check_keys(keys: Any, names: Sequence[str]) -> None:
     for name in names:
         if name not in keys:
-            nearest = unknown(name, "", [key for key in keys if key not in names]).details[
-                "nearest"
-            ]
+            nearest = nearest_name(name, [key for key in keys if key not in names])
             raise InputError(
                 "missing_column",
                 "{@X} has no values for the input {column!r}.",

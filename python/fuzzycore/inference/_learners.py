@@ -13,10 +13,10 @@ from sklearn.utils.validation import check_is_fitted
 from .._data.base import Estimator
 from .._data.estimator import as_classes, as_target, match_columns
 from .._data.inputs import as_table, draw_seed
-from .._utils.checks import as_floats, check_integer, entry_fields, first_place
-from .._utils.messages import InputError
+from .._data.scaling import Standardizer
+from .._utils.checks import as_floats, check_integer, refuse_entries
 from .._utils.text import printable
-from .._utils.types import Doubles
+from .._utils.types import Doubles, Indices
 from ..similarity import FeatureWeights
 from ._identify import BELL_SLOPE, cluster_conditions, cross_validate, fit_consequents
 from ._names import check_count
@@ -39,7 +39,7 @@ class _RuleLearner(Estimator):
 
     def _learn(
         self, given: Any, X: Doubles, y: NDArray[Any], Y: Doubles, names: list[str], kind: str
-    ) -> tuple[NDArray[np.intp], Doubles]:
+    ) -> tuple[Indices, Doubles]:
         """Sets `system_`, with an output per column of Y. Returns the sampled rows, and their
         leave-one-out predictions."""
         n_rules = check_integer(self.n_rules, "n_rules", 1, 100)
@@ -54,10 +54,9 @@ class _RuleLearner(Estimator):
         weights = FeatureWeights(target=kind, **options).fit(X[rows], y[rows])
         varies = np.ptp(X, axis=0) > 1 / _LARGEST
         order = np.lexsort([-weights.feature_importances_, ~varies])
-        mean, scale = X.mean(axis=0)[order], np.where(varies, X.std(axis=0), 1)[order]
-        Z = X[:, order]
-        Z -= mean
-        Z *= varies[order] / scale
+        standardizer = Standardizer.learn(X)
+        mean, scale = standardizer.mean[order], np.where(varies, standardizer.deviation, 1)[order]
+        Z = standardizer.apply(X)[:, order] * varies[order]
         offset, spread = Y.mean(axis=0), math.sqrt(Y.var(axis=0).sum()) or 1
         targets = (Y - offset) / spread
 
@@ -78,7 +77,7 @@ class _RuleLearner(Estimator):
         centers = mean[:count] + scale[:count] * best.conditions.centers
         bells = np.dstack([centers, scale[:count] * best.conditions.widths])
         ranked = np.argsort(centers[:, 0])
-        match_columns(self, given if hasattr(type(given), "columns") else X, reset=True)
+        match_columns(self, given, X, reset=True)
         features = getattr(self, "feature_names_in_", [f"x{at}" for at in range(X.shape[1])])
         self.system_ = _as_system(
             _ranges(features, X), _ranges(names, Y), order[:count], bells[ranked], linear[ranked]
@@ -88,20 +87,15 @@ class _RuleLearner(Estimator):
     def _outputs(self, X: Any) -> list[Doubles]:
         check_is_fitted(self, "system_")
         values = _finite(as_table(X), "X")
-        match_columns(self, X if hasattr(type(X), "columns") else values, reset=False)
+        match_columns(self, X, values, reset=False)
         return list(self.system_.evaluate(values, n_jobs=self.n_jobs).values())
 
 
 def _finite(values: Any, name: str) -> Doubles:
     values = values.astype(np.float64, copy=False)
     if not -_LARGEST < values.min() <= values.max() < _LARGEST:
-        place = first_place(~(np.abs(values) < _LARGEST))
-        raise InputError(
-            "not_finite",
-            "{entry} is {value}. Rules need finite values below 1e70, with none missing.",
-            "Drop or impute such rows.",
-            **entry_fields(name, place, values[place]),
-        )
+        rule, remedy = "rules need finite values below 1e70", "Drop or impute such rows."
+        refuse_entries(~(np.abs(values) < _LARGEST), values, name, rule, remedy, kind="not_finite")
     return values
 
 

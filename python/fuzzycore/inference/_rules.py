@@ -4,7 +4,7 @@ import re
 from collections.abc import Iterator, Mapping
 from typing import NamedTuple
 
-from .._utils.messages import InputError
+from .._utils.messages import InputError, MalformedError
 from ._names import unknown
 from ._variable import Variable
 
@@ -94,7 +94,7 @@ def parse_rule(
     """`number` counts from 1, for the error message."""
     try:
         if not isinstance(text, str) or len(text) > LONGEST_RULE:
-            raise ValueError(f"A rule must be text of at most {LONGEST_RULE:,} characters.")
+            raise MalformedError(f"A rule must be text of at most {LONGEST_RULE:,} characters.")
         return _Parser(text, inputs, outputs).rule()
     except ValueError as error:
         raise InputError(
@@ -140,7 +140,7 @@ class _Parser:
 
     def factor(self, depth: int) -> Condition:
         if depth > MOST_NESTING:
-            raise ValueError(f"Conditions may be nested at most {MOST_NESTING} deep.")
+            raise MalformedError(f"Conditions may be nested at most {MOST_NESTING} deep.")
         if self.accept("not"):
             return Compound("not", (self.factor(depth + 1),))
         if self.accept("("):
@@ -153,7 +153,7 @@ class _Parser:
         words = self.phrase(role)
         if (name := _name(words)) not in variables:
             if _name(words[:1]) in variables:
-                raise ValueError(f"Expected 'is' after {words[0]!r}, found {words[1]!r:.80}.")
+                raise MalformedError(f"Expected 'is' after {words[0]!r}, found {words[1]!r:.80}.")
             raise unknown(name, role, variables)
         self.expect("is")
         terms, words = variables[name].terms, self.phrase("a term")
@@ -164,7 +164,7 @@ class _Parser:
                 break
             hedges.append(words.pop(0).lower())
             if len(hedges) > MOST_NESTING:
-                raise ValueError(f"A term may have at most {MOST_NESTING} hedges.")
+                raise MalformedError(f"A term may have at most {MOST_NESTING} hedges.")
         term: str | None = _name(words)
         if words == ["any"] and term not in terms and variables is self.inputs:
             term = None
@@ -180,7 +180,7 @@ class _Parser:
         if not words:
             raise self.unexpected(expected)
         if {'"', "'"} & set(words):
-            raise ValueError("A quotation mark is not closed.")
+            raise MalformedError("A quotation mark is not closed.")
         return words
 
     def number(self, expected: str, low: float, high: float) -> float:

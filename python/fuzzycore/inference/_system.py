@@ -13,13 +13,14 @@ import numpy as np
 from .._core.inference import Program
 from .._utils.checks import check_choice, check_integer
 from .._utils.messages import DataWarning, InputError
+from .._utils.require import require, require_distinct, require_shape
 from ..operators import OperatorLike
 from ..sets import DEFUZZIFIERS
 from ._check import Findings, find_problems
 from ._compile import as_norm, compile_strengths, compile_system
 from ._explain import Explanation, describe
 from ._inputs import as_columns, as_row, run
-from ._names import check_count, check_distinct, check_name, unknown
+from ._names import check_count, check_name, unknown
 from ._rules import Rule, parse_rule
 from ._variable import MOST_RULES, SUGENO, Variable
 
@@ -132,10 +133,7 @@ class RuleSystem:
     def explain(self, row: Any) -> Explanation:
         """Which rules fire for one row, and how strongly. `row` is given as to `evaluate`."""
         columns, shape = as_columns(row, self._input_names)
-        if math.prod(shape) != 1:
-            raise InputError(
-                "wrong_shape", "explain takes one row, got {value:,}.", value=math.prod(shape)
-            )
+        require_shape(math.prod(shape) == 1, "row", "be one row", shape)
         values = [float(column[0]) for column, _ in columns]
         inputs = dict(zip(self._input_names, values, strict=True))
         outputs = self.evaluate(inputs)
@@ -224,10 +222,11 @@ class RuleSystem:
 
 def _as_variables(given: Any, side: str) -> tuple[Variable, ...]:
     variables = tuple(given) if np.iterable(given) else (given,)
-    if not all(isinstance(variable, Variable) for variable in variables):
-        raise InputError("wrong_type", "{argument} must be a list of Variable.", argument=side)
+    require(
+        all(isinstance(each, Variable) for each in variables), side, "be a list of Variable", given
+    )
     check_count(len(variables), MOST_VARIABLES, side)
-    check_distinct((variable.name for variable in variables), side)
+    require_distinct([variable.name for variable in variables], f"Among the {side},")
     return variables
 
 

@@ -11,9 +11,10 @@ from numpy.typing import ArrayLike
 
 from .. import sets
 from .._utils.checks import check_number
-from .._utils.messages import InputError
+from .._utils.messages import InputError, MalformedError
+from .._utils.require import require, require_distinct
 from .._utils.types import Floats
-from ._names import check_count, check_distinct, check_name, unknown
+from ._names import check_count, check_name, unknown
 
 # A function's name, and then its parameters.
 Term = tuple[Any, ...]
@@ -75,13 +76,10 @@ class Variable:
 
     def __post_init__(self) -> None:
         check_name(self.name, "variable")
-        if not isinstance(self.terms, Mapping):
-            raise InputError(
-                "wrong_type",
-                "The terms of {variable!r} must be a dict from names to membership functions.",
-                "For evenly spaced terms, use Variable.uniform.",
-                variable=self.name,
-            )
+        rule, remedy = "map names to membership functions", "For even terms, use Variable.uniform."
+        require(
+            isinstance(self.terms, Mapping), "terms", rule, self.terms, remedy, variable=self.name
+        )
         check_count(len(self.terms), MOST_RULES, "terms", least=0, variable=self.name)
         # One NaN object, so that equal variables compare equal.
         is_nan = self.default != self.default
@@ -108,7 +106,7 @@ class Variable:
         """
         if isinstance(terms, str) or not np.iterable(terms) or len(terms := list(terms)) < 2:
             raise InputError("wrong_type", "terms must be a list of at least two names.")
-        check_distinct((check_name(term, "term") for term in terms), "terms")
+        require_distinct([check_name(term, "term") for term in terms], "Term")
         peaks = np.linspace(*_as_range((low, high), name), len(terms)).tolist()
         shapes = [("triangular", *peaks[at : at + 3]) for at in range(len(terms) - 2)]
         first = ("trapezoidal", -math.inf, -math.inf, *peaks[:2])
@@ -126,8 +124,7 @@ class Variable:
         """The degree to which each of the points `x` belongs to a term."""
         if term not in self.terms:
             raise unknown(term, f"a term of {self.name!r}", self.terms)
-        if self.terms[term][0] in SUGENO:
-            raise InputError("wrong_type", "{value!r} is not a fuzzy set.", value=term)
+        require(self.terms[term][0] not in SUGENO, "term", "be a fuzzy set", term)
         return _membership(self.terms[term], np.clip(x, *self.range) if self.clip else x)
 
     def grid(self, count: int) -> Floats:
@@ -145,16 +142,11 @@ def _membership(term: Term, x: ArrayLike) -> Floats:
 
 def _as_range(given: Any, variable: str, may_be_point: bool = False) -> tuple[float, float]:
     ends = list(given) if np.iterable(given) else []
-    if len(ends) == 2 and all(map(_is_moderate, ends)):
-        low, high = map(float, ends)
-        if low < high or (may_be_point and low == high):
-            return low, high
-    raise InputError(
-        "bad_range",
-        "The range of {variable!r} must be two finite numbers, the lower first; got {value!r:.80}.",
-        variable=variable,
-        value=given,
-    )
+    low, high = map(float, ends) if len(ends) == 2 and all(map(_is_moderate, ends)) else (1, 0)
+    rule = "be two finite numbers, the lower first"
+    is_range = low < high or (may_be_point and low == high)
+    require(is_range, f"The range of {variable!r}", rule, given, variable=variable)
+    return low, high
 
 
 def _is_moderate(value: Any) -> bool:
@@ -167,14 +159,14 @@ def _as_term(given: Any, name: str, variable: str) -> Term:
         check_name(name, "term")
         term = ("constant", given) if isinstance(given, numbers.Real) else given
         if not (isinstance(term, tuple | list) and term and isinstance(term[0], str)):
-            raise TypeError("a term is a tuple such as ('triangular', 0, 5, 10).")
+            raise MalformedError("a term is a tuple such as ('triangular', 0, 5, 10).")
         kind, *values = term
         if kind not in POINTS and kind not in SUGENO:
             raise unknown(kind, "a membership function", [*POINTS, *SUGENO])
         check_count(len(values), 1 if kind == "constant" else _MOST_PARAMETERS, "parameters")
         for value in values:
             if not (_is_moderate(value) or (kind == "trapezoidal" and abs(value) == math.inf)):
-                raise ValueError(f"{value!r:.40} is not 0 or a number of size 1e-150 to 1e150.")
+                raise MalformedError(f"{value!r:.40} is not 0 or a number of size 1e-150 to 1e150.")
         term = (kind, *map(float, values))
         if kind in POINTS:
             _membership(term, 0.0)

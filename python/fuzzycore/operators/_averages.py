@@ -1,13 +1,15 @@
 """Weighted and ordered weighted averages."""
 
-import sys
 from dataclasses import dataclass
 
 import numpy as np
 from numpy.typing import ArrayLike
 
-from .._utils.checks import as_floats, check_range
+from .._data.inputs import check_weights
+from .._utils.checks import as_floats
+from .._utils.messages import InputError
 from .._utils.operands import binary_scale
+from .._utils.require import require_shape
 from .._utils.types import Floats
 from ._base import Operator
 
@@ -18,20 +20,19 @@ class _Average(Operator):
 
     def __init__(self, weights: ArrayLike) -> None:
         values = as_floats(weights, "weights").astype(np.float64)
-        if values.ndim != 1:
-            raise ValueError(
-                f"weights must be a list with one weight per degree, got shape {values.shape}."
-            )
-        check_range(values, "weights", sys.float_info.max, "weights must be finite and at least 0")
-        if not values.any():
-            raise ValueError(f"weights must include one above 0, got {values}.")
+        require_shape(
+            values.ndim == 1, "weights", "be a list with one weight per degree", values.shape
+        )
+        check_weights(values, "weights")
         object.__setattr__(self, "weights", tuple(values.tolist()))
 
     def _reduce(self, stack: Floats) -> Floats:
         if len(stack) != len(self.weights):
-            raise ValueError(
-                f"{type(self).__name__} has {len(self.weights)} weights but got {len(stack)} "
-                "degrees to combine. Give one weight per degree, and check the axis."
+            problem = "{name} has {count} weights but got {value} degrees to combine."
+            remedy = "Give one weight per degree, and check the axis."
+            name, count = type(self).__name__, len(self.weights)
+            raise InputError(
+                "wrong_shape", problem, remedy, name=name, count=count, value=len(stack)
             )
         # The sum of the weights as given could overflow.
         shares = np.array(self.weights) / binary_scale(max(self.weights))

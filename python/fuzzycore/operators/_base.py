@@ -6,9 +6,11 @@ from collections.abc import Sequence
 import numpy as np
 from numpy.typing import ArrayLike
 
-from .._utils.batches import CACHED
+from .._utils.batches import CACHED, batches
 from .._utils.checks import as_degrees, check_integer
+from .._utils.messages import InputError
 from .._utils.operands import as_operands
+from .._utils.require import require
 from .._utils.types import Floats
 
 # numpy is slow along a short axis, so those are reduced in transposed blocks that fit the cache.
@@ -58,9 +60,7 @@ class Operator(ABC):
             return np.array(self._reduce(stack))[()]
         columns = stack.reshape(count, -1)
         result = np.empty(columns.shape[1], stack.dtype)
-        width = CACHED // count
-        for start in range(0, len(result), width):
-            block = slice(start, start + width)
+        for block in batches(len(result), count, CACHED):
             result[block] = self._reduce(np.ascontiguousarray(columns[:, block]))
         return result.reshape(shape)[()]
 
@@ -72,15 +72,14 @@ class Operator(ABC):
         """Combine checked degrees along the first axis, which is not empty."""
 
     def _empty_result(self) -> float:
-        raise ValueError(f"degrees is empty along the axis, and {self!r} needs at least one.")
+        problem = "{argument} is empty along the axis, and {value!r} needs at least one."
+        raise InputError("empty", problem, argument="degrees", value=self)
 
 
 def _axis_first(degrees: Floats, axis: int | None) -> Floats:
     if axis is None:
         return degrees.reshape(-1)
-    if not -degrees.ndim <= check_integer(axis, "axis", -64) < degrees.ndim:
-        raise ValueError(
-            f"axis is {axis}, but degrees has shape {degrees.shape}. "
-            "Name one of its axes, or use axis=None for all entries."
-        )
+    is_axis = -degrees.ndim <= check_integer(axis, "axis", -64) < degrees.ndim
+    rule = "be an axis of the shape {shape} of degrees, or None for all entries"
+    require(is_axis, "axis", rule, axis, shape=degrees.shape)
     return np.moveaxis(degrees, axis, 0)

@@ -7,7 +7,7 @@ from dataclasses import dataclass
 import numpy as np
 from numpy.typing import ArrayLike
 
-from .._utils.checks import as_degrees, check_integer, check_number
+from .._utils.checks import as_degrees, check_integer, check_not_negative
 from .._utils.types import Floats
 from ._averages import OWA, WeightedAverage
 from ._base import Operator
@@ -169,8 +169,7 @@ def check_operator(
     n_operands = check_integer(n_operands, "n_operands", 2)
     if isinstance(resolved, Custom) and resolved is not operator and not resolved.vectorized:
         resolved = Custom(resolved.function, variadic=True)
-    if check_number(tolerance, "tolerance") < 0:
-        raise ValueError(f"tolerance must be at least 0, got {tolerance}.")
+    check_not_negative(tolerance, "tolerance")
     levels = np.arange(21) / 20 if grid is None else np.union1d(as_degrees(grid, "grid"), [0, 1])
     trial = _Trial(resolved, n_operands, levels, as_negation(negation))
 

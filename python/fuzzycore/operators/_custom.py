@@ -7,7 +7,9 @@ from typing import Any
 
 import numpy as np
 
-from .._utils.checks import as_floats, first_place
+from .._utils.checks import as_floats
+from .._utils.messages import InputError
+from .._utils.require import require_one_per, require_type
 from .._utils.types import Floats
 from ._base import Operator
 
@@ -40,8 +42,7 @@ class Custom(Operator):
     vectorized: bool = False
 
     def __post_init__(self) -> None:
-        if not callable(self.function):
-            raise TypeError(f"function must be callable, got {self.function!r}.")
+        require_type(callable(self.function), "function", "be callable", self.function)
 
     def _reduce(self, stack: Floats) -> Floats:
         # The copy keeps a function that works in place away from the caller's array.
@@ -50,25 +51,19 @@ class Custom(Operator):
         return result.reshape(stack.shape[1:])
 
     def _call(self, *columns: Floats) -> Floats:
-        if self.vectorized:
-            returned = self.function(*columns)
-        else:
-            returned = list(map(self.function, *columns))
-        values = as_floats(returned, f"the result of {self._name}")
+        returned = self.function(*columns) if self.vectorized else [*map(self.function, *columns)]
+        values = as_floats(returned, name := f"the result of {self._name}")
         like = columns[0]
-        if values.shape != like.shape:
-            raise ValueError(
-                f"{self._name} must return one degree for each of {len(like)} points, "
-                f"but the results have shape {values.shape}."
-            )
+        require_one_per("point", values, name, len(like))
         slack = _ROUNDING_STEPS * np.finfo(like.dtype).eps
-        wrong = ~((values >= -slack) & (values <= 1 + slack))
-        if wrong.any():
-            place = first_place(wrong)
-            point = ", ".join(str(column[place]) for column in columns)
-            raise ValueError(
-                f"{self._name}({point}) is {values[place]}; an operator must return degrees in "
-                "[0, 1]. Clip the result, or handle that case separately."
+        if (wrong := ~((values >= -slack) & (values <= 1 + slack))).any():
+            raise InputError(
+                "out_of_range",
+                "{name}({point}) is {value!s}; an operator must return degrees in [0, 1].",
+                "Clip the result, or handle that case separately.",
+                value=values[wrong.argmax()],
+                name=self._name,
+                point=", ".join(str(column[wrong.argmax()]) for column in columns),
             )
         return np.clip(values, 0, 1).astype(like.dtype, copy=False)
 

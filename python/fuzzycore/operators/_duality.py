@@ -2,9 +2,11 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass
+from typing import Any
 
 import numpy as np
 
+from .._utils.messages import InputError
 from .._utils.types import Floats
 from ._base import Operator
 from ._names import OperatorLike, as_operator
@@ -100,12 +102,11 @@ class DeMorganTriple:
     ) -> None:
         conjunction = as_operator(conjunction, "conjunction")
         if _is_conjunction(conjunction) is False:
-            raise ValueError(
-                f"conjunction is {conjunction!r}, a disjunction. Pass {_opposite(conjunction)!r}."
-            )
-        object.__setattr__(self, "conjunction", conjunction)
-        object.__setattr__(self, "disjunction", dual(conjunction, negation))
-        object.__setattr__(self, "negation", as_negation(negation))
+            problem, remedy = "{argument} is {value!r}, a disjunction.", "Pass {opposite!r}."
+            fields: dict[str, Any] = {"value": conjunction, "opposite": _opposite(conjunction)}
+            raise InputError("wrong_operator", problem, remedy, argument="conjunction", **fields)
+        disjunction, negation = dual(conjunction, negation), as_negation(negation)
+        vars(self).update(conjunction=conjunction, disjunction=disjunction, negation=negation)
 
 
 @dataclass(frozen=True, repr=False)

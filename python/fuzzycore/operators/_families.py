@@ -14,6 +14,7 @@ import numpy as np
 
 from .._utils.checks import check_number
 from .._utils.operands import quotient
+from .._utils.require import require
 from .._utils.types import Floats
 from ._norms import TNorm, drastic, lukasiewicz, minimum, ordered, product
 
@@ -29,10 +30,8 @@ class _Family(TNorm):
         given = getattr(self, name)
         infinite = isinstance(given, numbers.Real) and given == math.inf
         value = math.inf if infinite else check_number(given, name)
-        if value < 0:
-            raise ValueError(f"{name} must lie from 0 to infinity, both included; got {value}.")
-        object.__setattr__(self, name, value)
-        object.__setattr__(self, "_limit", self._limits.get(value))
+        require(value >= 0, name, "lie from 0 to infinity, both included", value)
+        vars(self).update({name: value, "_limit": self._limits.get(value)})
 
     @abstractmethod
     def _and(self, low: Floats, high: Floats) -> Floats: ...

@@ -1,11 +1,13 @@
 """Conversion of names and functions to operators."""
 
 from collections.abc import Callable
-from typing import Any
+from typing import Any, cast
 
 import numpy as np
 
 from .._utils.checks import check_choice
+from .._utils.messages import InputError
+from .._utils.require import require_type
 from ._base import Operator
 from ._custom import Custom
 from ._implicators import Implicator
@@ -52,10 +54,13 @@ def as_operator(operator: OperatorLike, name: str = "operator") -> Operator:
     label = operator.__name__ if isinstance(operator, type) else operator
     if isinstance(label, str):
         if usage := _NEED_PARAMETERS.get(label.lower()):
-            raise ValueError(f"{name} {label!r} needs a parameter. Pass {usage} instead.")
+            problem, remedy = "{argument} {value!r} needs a parameter.", "Pass {usage} instead."
+            raise InputError(
+                "wrong_operator", problem, remedy, argument=name, value=label, usage=usage
+            )
         return _BY_NAME[check_choice(label, name, _BY_NAME)]
-    if isinstance(operator, Negation | Implicator) or not callable(operator):
-        raise TypeError(
-            f"{name} must be an operator, its name or a function of two degrees; got {operator!r}."
-        )
-    return Custom(operator, vectorized=isinstance(operator, np.ufunc))
+    is_function = callable(operator) and not isinstance(operator, Negation | Implicator)
+    require_type(
+        is_function, name, "be an operator, its name or a function of two degrees", operator
+    )
+    return Custom(cast(Any, operator), vectorized=isinstance(operator, np.ufunc))

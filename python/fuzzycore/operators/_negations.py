@@ -8,6 +8,7 @@ import numpy as np
 from numpy.typing import ArrayLike
 
 from .._utils.checks import as_degrees, check_choice, check_number
+from .._utils.require import require, require_type
 from .._utils.types import Floats
 
 
@@ -70,11 +71,8 @@ class SugenoYager(Negation):
     def __post_init__(self) -> None:
         for name, bound in (("lam", -1), ("w", 0)):
             value = check_number(getattr(self, name), name)
-            if value <= bound:
-                raise ValueError(
-                    f"{name} must be greater than {bound}, got {value}. "
-                    "lam=0 with w=1 is the standard negation."
-                )
+            remedy = "lam=0 with w=1 is the standard negation."
+            require(value > bound, name, "be greater than {bound}", value, remedy, bound=bound)
             object.__setattr__(self, name, value)
 
     @np.errstate(divide="ignore", over="ignore")
@@ -107,7 +105,6 @@ def as_negation(negation: Negation | str) -> Negation:
     """
     if isinstance(negation, Negation):
         return negation
-    if not isinstance(negation, str):
-        raise TypeError(f"negation must be 'standard' or a SugenoYager(lam, w), got {negation!r}.")
+    require_type(isinstance(negation, str), "negation", "be 'standard' or a SugenoYager", negation)
     check_choice(negation, "negation", ["standard"])
     return standard_negation

@@ -8,6 +8,7 @@ from typing import ClassVar
 
 import numpy as np
 
+from .._utils.require import require_type
 from .._utils.types import Floats
 from ._base import Operator
 
@@ -82,8 +83,8 @@ class TConorm(_Associative):
     t_norm: TNorm
 
     def __post_init__(self) -> None:
-        if not isinstance(self.t_norm, TNorm):
-            raise TypeError(f"t_norm must be a TNorm, got {self.t_norm!r}. Use dual() for others.")
+        is_t_norm = isinstance(self.t_norm, TNorm)
+        require_type(is_t_norm, "t_norm", "be a TNorm", self.t_norm, "Use dual() for others.")
 
     def _pair(self, a: Floats, b: Floats) -> Floats:
         return self.t_norm._conorm_pair(a, b)

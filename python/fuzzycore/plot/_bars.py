@@ -6,11 +6,13 @@ from typing import Any
 import numpy as np
 from matplotlib.axes import Axes
 
+from .._data.inputs import WEIGHT_RULE
 from .._utils.checks import as_floats, check_integer, check_range
+from .._utils.require import require, require_shape, require_type
 from .._utils.types import Floats
 from ..decision import Ranking, Sensitivity, Weights
 from ._canvas import beside, one_axes
-from ._labels import as_names, name_ticks, note
+from ._labels import as_names, name_ticks, note_top
 from ._style import color, open_frame
 
 _MOST_BARS = 200
@@ -83,14 +85,15 @@ def ranking(
     >>> [text.get_text() for text in ax.get_yticklabels()]
     ['#1  1', '#2  0']
     """
-    if not isinstance(ranking, Ranking):
-        raise TypeError(f"ranking must come from topsis or the like, got {ranking!r:.80}.")
+    require_type(isinstance(ranking, Ranking), "ranking", "come from topsis or the like", ranking)
     title = f"{ranking.method} {ranking.score_name.replace('_', ' ')}"
     title += " (lower is better)" * ranking.lower_is_better
     series: dict[str, Floats] = {title: ranking.score}
     if sensitivity is not None:
-        if not isinstance(sensitivity, Sensitivity) or sensitivity.labels != ranking.labels:
-            raise ValueError("sensitivity must come from weight_sensitivity on the ranked table.")
+        fits = isinstance(sensitivity, Sensitivity) and sensitivity.labels == ranking.labels
+        require(
+            fits, "sensitivity", "come from weight_sensitivity on the ranked table", sensitivity
+        )
         series["share of wins"] = sensitivity.first_share
     order = ranking.order[: check_integer(top, "top", 1, _MOST_BARS)]
     names = [f"#{ranking.rank[at]}  {ranking.labels[at]}" for at in order]
@@ -102,8 +105,7 @@ def _read_weights(source: Any) -> tuple[dict[str, Floats], Any]:
     if hasattr(source, "fit"):
         known = {"importance": "feature_importances_", "weight": "weights_"}
         found = {title: getattr(source, at) for title, at in known.items() if hasattr(source, at)}
-        if not found:
-            raise ValueError(f"This {type(source).__name__} has no feature weights. Fit it first.")
+        require(found, "fitted_weights", "have feature weights", source, "Fit it first.")
         return found, getattr(source, "feature_names_in_", None)
     if isinstance(source, Weights):
         return {"weight": source.crisp}, source.criteria
@@ -112,10 +114,9 @@ def _read_weights(source: Any) -> tuple[dict[str, Floats], Any]:
         pairs = list(source.items())
         names, source = [name for name, _ in pairs], [weight for _, weight in pairs]
     weights = as_floats(source, "fitted_weights")
-    if weights.ndim != 1 or not weights.size:
-        raise ValueError(f"fitted_weights must hold one weight per feature, got {weights.shape}.")
-    largest = float(np.finfo(weights.dtype).max)
-    check_range(weights, "fitted_weights", largest, "weights must be finite and not negative")
+    rule = "hold one weight per feature"
+    require_shape(weights.ndim == 1 and weights.size, "fitted_weights", rule, weights.shape)
+    check_range(weights, "fitted_weights", float(np.finfo(weights.dtype).max), WEIGHT_RULE)
     return {"weight": weights}, names
 
 
@@ -145,8 +146,7 @@ def _bars(
         edge: Any = {"xycoords": ax.get_yaxis_transform(), "textcoords": "offset points"}
         for place, value in zip(places, values[order], strict=True):
             ax.annotate(_written(value, values.max()), (1, place), (8, 0), va="center", **edge)
-    if len(order) < len(values):
-        note(axes[-1], f"top {len(order)} of {len(values):,}")
+    note_top(axes[-1], len(order), len(values))
     return first
 
 

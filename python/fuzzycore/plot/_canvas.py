@@ -8,6 +8,8 @@ from matplotlib.axes import Axes
 from matplotlib.figure import Figure
 from numpy.typing import NDArray
 
+from .._utils.require import require, require_type
+
 Panels = NDArray[np.object_]
 Inches = tuple[float, float]
 
@@ -15,8 +17,7 @@ Inches = tuple[float, float]
 def one_axes(ax: Axes | None, size: Inches) -> Axes:
     if ax is None:
         return _new_figure(size).add_subplot()
-    if not isinstance(ax, Axes):
-        raise TypeError(f"ax must be one matplotlib Axes, got {ax!r:.80}.")
+    require_type(isinstance(ax, Axes), "ax", "be one matplotlib Axes", ax)
     return ax
 
 
@@ -33,24 +34,29 @@ def beside(ax: Axes) -> Axes:
     return ax.figure.add_axes(right.bounds)
 
 
+def color_bar(ax: Axes, image: Any, label: str, **options: Any) -> None:
+    """A scale of colours to the right of `ax`, and as tall."""
+    ax.figure.colorbar(image, cax=ax.inset_axes((1.03, 0, 0.04, 1)), label=label, **options)
+
+
 def panels(
     ax: Any, count: int, columns: int, size: Inches, heights: list[float] | None = None
 ) -> Panels:
     """`count` axes in a flat array: those given, or a grid in place of the one given."""
     given = [] if ax is None else np.ravel(ax).tolist()
-    if not all(isinstance(each, Axes) for each in given):
-        raise TypeError(f"ax must be matplotlib Axes, or an array of them; got {ax!r:.80}.")
+    are_axes = all(isinstance(each, Axes) for each in given)
+    require_type(are_axes, "ax", "be matplotlib Axes, or an array of them", ax)
     if len(given) == count:
         return np.array(given, object)
     shape = math.ceil(count / columns), columns
     if ax is None:
         figure = _new_figure(size)
         grid = figure.add_gridspec(*shape, height_ratios=heights)
-    elif len(given) == 1 and (place := given[0].get_subplotspec()) is not None:
+    else:
+        place: Any = len(given) == 1 and given[0].get_subplotspec()
+        require(place, "ax", "be {count} axes, or one subplot to divide", len(given), count=count)
         figure, grid = given[0].figure, place.subgridspec(*shape, height_ratios=heights)
         given[0].remove()
-    else:
-        raise ValueError(f"ax must be {count} axes, or one subplot to divide; got {len(given)}.")
     return np.array([figure.add_subplot(grid[at]) for at in range(count)], object)
 
 

@@ -5,8 +5,9 @@ from matplotlib.axes import Axes
 from numpy.typing import ArrayLike
 
 from .. import validity
+from .._utils.require import require_type
 from ..selection import Stability
-from ._canvas import one_axes
+from ._canvas import color_bar, one_axes
 from ._labels import name_ticks, side_legend
 from ._style import DEGREES, GREY, color, open_frame
 
@@ -45,7 +46,7 @@ def overlap(U: ArrayLike, *, ax: Axes | None = None) -> Axes:
     # A scale that ended lower would make a trace of overlap look grave.
     top = max(others.filled(0).max(), 10)
     image = ax.imshow(others, cmap=DEGREES, vmin=0, vmax=top, interpolation="nearest")
-    ax.figure.colorbar(image, cax=ax.inset_axes((1.03, 0, 0.04, 1)), label="mean membership (%)")
+    color_bar(ax, image, "mean membership (%)")
     for axis in ax.xaxis, ax.yaxis:
         name_ticks(axis, range(count), _MOST_TICKS, 3 * _MOST_WRITTEN)
     ax.set(xlabel="members of cluster", ylabel="membership in cluster")
@@ -78,8 +79,7 @@ def stability(result: Stability, *, ax: Axes | None = None) -> Axes:
     >>> stability(result, ax=Figure().subplots()).get_ylabel()
     'cluster (rows)'
     """
-    if not isinstance(result, Stability):
-        raise TypeError(f"result must come from selection.stability, got {result!r:.80}.")
+    require_type(isinstance(result, Stability), "result", "come from selection.stability", result)
     resamples, count = result.resamples.shape
     ax, places = one_axes(ax, (7, 1.5 + 0.28 * min(count, _MOST_TICKS))), np.arange(count)
     # Spread over their line, or equal values would hide each other.

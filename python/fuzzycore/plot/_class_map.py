@@ -15,9 +15,10 @@ from numpy.typing import ArrayLike
 from .._data.spacing import as_spacing
 from .._utils.checks import check_choice, check_integer
 from .._utils.messages import InputError
+from .._utils.require import require_type
 from .._utils.types import Doubles, Integers
 from ..image import ImageClassification, Segmentation
-from ._canvas import one_axes
+from ._canvas import color_bar, one_axes
 from ._labels import MOST_LISTED, as_class_names, note, side_legend
 from ._style import DEGREES, color
 
@@ -67,8 +68,8 @@ def class_map(
     >>> class_map(result, ax=Figure().subplots()).images[0].get_array().tolist()
     [[0, 0, 1], [0, 1, None]]
     """
-    if not isinstance(segmentation, Segmentation | ImageClassification):
-        raise TypeError(f"segmentation must come from segment, got {segmentation!r:.80}.")
+    is_result = isinstance(segmentation, Segmentation | ImageClassification)
+    require_type(is_result, "segmentation", "come from segment", segmentation)
     check_choice(show, "show", ("classes", "membership"))
     labels, degrees, count = segmentation.labels, segmentation.memberships, len(segmentation.sizes)
     if not labels.size:
@@ -89,9 +90,10 @@ def class_map(
         labels, degrees, steps = labels[cut], degrees[cut], np.delete(steps, axis)
         remark = f"slice {index} on axis {axis}"
     elif axis is not None or index is not None:
-        raise ValueError(
+        problem = (
             "axis and index choose a slice of a volume, but this image has only two dimensions."
         )
+        raise InputError("conflict", problem, argument="axis" if index is None else "index")
 
     rows, columns = labels.shape
     tallness = rows * steps[0] / (columns * steps[1])
@@ -110,7 +112,7 @@ def class_map(
     }
     if show == "membership":
         image = ax.imshow(greatest, cmap=DEGREES, vmin=0, vmax=1, **view)
-        ax.figure.colorbar(image, cax=ax.inset_axes((1.03, 0, 0.04, 1)), label="membership")
+        color_bar(ax, image, "membership")
     else:
         shades = colormaps["viridis"](np.linspace(0, 0.95, count))
         if _MOST_SHADES < count <= MOST_LISTED:
@@ -126,8 +128,7 @@ def class_map(
                 key.append((Patch(facecolor="white", edgecolor="0.3"), "noise"))
             side_legend(ax, key + [(Patch(**_LEFT_OUT), "left out")] * bool(left_out.any()))
         else:
-            bar, ticks = ax.inset_axes((1.03, 0, 0.04, 1)), MaxNLocator(integer=True)
-            ax.figure.colorbar(image, cax=bar, ticks=ticks, label="class")
+            color_bar(ax, image, "class", ticks=MaxNLocator(integer=True))
     if left_out.any():
         ax.add_artist(Rectangle((0, 0), 1, 1, transform=ax.transAxes, zorder=-1, **_LEFT_OUT))
     # The legend hangs from the top of the image, and needs the room below a wide one.

@@ -6,10 +6,10 @@ import numpy as np
 from matplotlib.axes import Axes
 from sklearn.utils.validation import check_is_fitted
 
-from .._utils.messages import InputTypeError
+from .._utils.require import require_type
 from ._canvas import panels
 from ._labels import name_ticks
-from ._style import color
+from ._style import color, open_frame
 
 _MOST_NAMED, _STEPS = 40, 60
 
@@ -31,9 +31,7 @@ def cluster_tree(model: Any, *, ax: Any = None) -> Axes:
     3
     """
     check_is_fitted(model)
-    if not hasattr(model, "saddles_"):
-        problem = "{argument} must be a FuzzyDensityClustering, got {value}."
-        raise InputTypeError("wrong_type", problem, argument="model", value=type(model).__name__)
+    require_type(hasattr(model, "saddles_"), "model", "be a FuzzyDensityClustering", model)
     count, saddles = model.n_clusters_, model.saddles_.copy()
     levels = [np.sort(model.log_density_[model.labels_ == at]) for at in range(count)]
     # A gap can be deeper than the page has room for.
@@ -62,5 +60,5 @@ def cluster_tree(model: Any, *, ax: Any = None) -> Axes:
         tips[tuple(left + right)] = (x + other_x) / 2, level
     name_ticks(axes.xaxis, [str(at) for at in order], _MOST_NAMED, room=80)
     axes.set(yscale="log", xlabel="cluster", ylabel="density, relative to the densest row")
-    axes.spines[["top", "right"]].set_visible(False)
+    open_frame(axes)
     return axes

@@ -3,12 +3,18 @@
 from typing import Any, NamedTuple, Self
 
 import numpy as np
-from numpy.typing import NDArray
 
 from .._data.inputs import as_table
 from .._data.partition import Partition
-from .._utils.checks import as_array, as_floats, describe_entry, first_place
-from .._utils.types import Doubles, Floats, Integers
+from .._utils.checks import (
+    as_array,
+    as_floats,
+    refuse_entries,
+    refuse_infinity,
+)
+from .._utils.indices import rows_by_label
+from .._utils.require import require, require_one_per, require_shape
+from .._utils.types import Doubles, Flags, Floats, Indices, Integers
 from ._labels import as_names, frame_columns
 
 NOISE = -1
@@ -25,19 +31,15 @@ class Clustered(NamedTuple):
     def of(cls, X: Any, U: Any, labels: Any, centers: Any, feature_names: Any) -> Self:
         values = as_floats(X, "X")
         values = as_table(values[:, None] if values.ndim == 1 else values)
-        if (infinite := np.isinf(values)).any():
-            place = first_place(infinite)
-            raise ValueError(
-                f"{describe_entry('X', place, values[place])}; use NaN for a missing value."
-            )
+        refuse_infinity(values, "X")
         partition, columns = Partition.of(U, None, len(values)), values.shape[1]
         if centers is not None:
             centers = as_floats(centers, "centers").astype(np.float64)
-            if centers.shape != (shape := (partition.n_clusters, columns)):
-                raise ValueError(
-                    f"centers must have shape (n_clusters, n_features), which is {shape}; "
-                    f"got {centers.shape}."
-                )
+            shape, rule = (
+                (partition.n_clusters, columns),
+                "have shape (n_clusters, n_features), which is {own}",
+            )
+            require_shape(centers.shape == shape, "centers", rule, centers.shape, own=shape)
         names = (
             frame_columns(X)
             if feature_names is None
@@ -45,26 +47,15 @@ class Clustered(NamedTuple):
         )
         return cls(values, partition.memberships, _as_labels(labels, partition), centers, names)
 
-    def members(self) -> dict[int, NDArray[np.intp]]:
+    def members(self) -> dict[int, Indices]:
         """The rows of noise, and then of each cluster."""
-        count = self.memberships.shape[1]
-        # Narrow integers sort by radix.
-        order = self.labels.astype(np.min_scalar_type(-count - 1)).argsort(kind="stable")
-        ends = np.bincount(self.labels + 1, minlength=count + 1).cumsum()
-        return dict(enumerate(np.split(order, ends[:-1]), NOISE))
+        return dict(enumerate(rows_by_label(self.labels + 1, self.memberships.shape[1] + 1), NOISE))
 
 
-def not_noise(labels: Integers) -> NDArray[np.bool_]:
+def not_noise(labels: Integers) -> Flags:
     """The rows that set a plot's scale: those that are not noise, or all if every row is noise."""
     kept = labels != NOISE
     return kept if kept.any() else ~kept
-
-
-def some_of(rows: NDArray[np.intp], most: int) -> NDArray[np.intp]:
-    """A random sample that is the same every time."""
-    if len(rows) <= most:
-        return rows
-    return np.sort(np.random.default_rng(0).choice(rows, most, replace=False))
 
 
 def column_means(values: Floats, weights: Floats) -> Doubles:
@@ -79,15 +70,8 @@ def _as_labels(labels: Any, partition: Partition) -> Integers:
     if labels is None:
         return partition.memberships.argmax(axis=1)
     given = as_array(labels, "labels")
-    if given.shape != (rows,) or given.dtype.kind not in "iu":
-        raise ValueError(
-            f"labels must hold one whole number for each of the {rows:,} rows; "
-            f"got {given.dtype} of shape {given.shape}."
-        )
-    if (invalid := (given < NOISE) | (given >= count)).any():
-        place = first_place(invalid)
-        raise ValueError(
-            f"{describe_entry('labels', place, given[place])}; a label is a column of U, "
-            f"from 0 to {count - 1}, or -1 for noise."
-        )
+    require_one_per("row", given, "labels", rows)
+    require(given.dtype.kind in "iu", "labels", "hold whole numbers", given.dtype)
+    rule = "a label is a column of U, from 0 to {last}, or -1 for noise"
+    refuse_entries((given < NOISE) | (given >= count), given, "labels", rule, last=count - 1)
     return given.astype(np.intp, copy=False)

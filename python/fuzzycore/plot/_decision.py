@@ -7,10 +7,10 @@ from matplotlib.axes import Axes
 from matplotlib.ticker import PercentFormatter
 
 from .._utils.checks import check_integer
-from .._utils.messages import InputTypeError
+from .._utils.require import require_type
 from ..decision import Comparison, Sensitivity
 from ._canvas import Panels, one_axes, panels
-from ._labels import LITERAL, name_ticks, note, short, side_legend
+from ._labels import LITERAL, name_ticks, note_top, short, side_legend
 from ._style import DEGREES, GREY, color, line_style, open_frame
 
 _MOST_ROWS = 50
@@ -54,7 +54,7 @@ def comparison(comparison: Comparison, *, top: int = 15, ax: Axes | None = None)
     ax.grid(axis="y", color="0.9")
     open_frame(ax)
     side_legend(ax, entries)
-    _note_top(ax, len(shown), len(comparison.labels))
+    note_top(ax, len(shown), len(comparison.labels))
     return ax
 
 
@@ -95,7 +95,7 @@ def sensitivity(sensitivity: Sensitivity, *, top: int = 15, ax: Any = None) -> P
     name_ticks(left.yaxis, [sensitivity.labels[at] for at in shown], len(shown))
     name_ticks(left.xaxis, range(1, len(shown) + 1), 15, room=100)
     left.set_xlabel(f"rank (cells: % of draws, weights ±{sensitivity.spread:.0%})")
-    _note_top(left, len(shown), len(sensitivity.labels))
+    note_top(left, len(shown), len(sensitivity.labels))
 
     for row, (_, weight, new, winner) in enumerate(changes[:top]):
         right.plot([weight, new], [row, row], color=GREY)
@@ -111,16 +111,10 @@ def sensitivity(sensitivity: Sensitivity, *, top: int = 15, ax: Any = None) -> P
     right.set_xlabel("share of weight: now ●, at a new winner ◆")
     right.xaxis.set_major_formatter(PercentFormatter(1))
     open_frame(right)
-    _note_top(right, len(names), len(changes))
+    note_top(right, len(names), len(changes))
     return axes
 
 
 def _first_rows(result: Any, kind: Any, maker: str, top: int) -> Any:
-    if not isinstance(result, kind):
-        problem = "The result must come from {maker}, got {value!r:.80}."
-        raise InputTypeError("wrong_type", problem, value=result, maker=maker)
+    require_type(isinstance(result, kind), kind.__name__.lower(), "come from " + maker, result)
     return result.order[: check_integer(top, "top", 1, _MOST_ROWS)]
-
-
-def _note_top(ax: Axes, shown: int, count: int) -> None:
-    note(ax, f"top {shown} of {count:,}" * (shown < count))

@@ -7,7 +7,8 @@ import numpy as np
 from matplotlib.artist import Artist
 from matplotlib.axes import Axes
 
-from .._utils.messages import InputError, InputTypeError
+from .._utils.messages import InputError
+from .._utils.require import require, require_type
 from ..decision import fuzzy_number
 from ._canvas import one_axes
 from ._labels import name_ticks, short, side_legend
@@ -46,14 +47,9 @@ def fuzzy_numbers(
     >>> ax.lines[0].get_xydata().tolist()
     [[15.0, 0.0], [20.0, 1.0], [24.0, 1.0], [30.0, 0.0]]
     """
-    if not hasattr(mapping, "items"):
-        problem = "{argument} must map names to fuzzy numbers, got {value!r:.80}."
-        raise InputTypeError("wrong_type", problem, argument="mapping", value=mapping)
-    if not 0 < len(mapping) <= _MOST_NUMBERS:
-        problem = "{argument} must hold 1 to {most} numbers, got {value:,}."
-        raise InputError(
-            "wrong_shape", problem, argument="mapping", value=len(mapping), most=_MOST_NUMBERS
-        )
+    require_type(hasattr(mapping, "items"), "mapping", "map names to fuzzy numbers", mapping)
+    count, most = len(mapping), _MOST_NUMBERS
+    require(0 < count <= most, "mapping", "hold 1 to {most} numbers", count, most=most)
     numbers = [(name, _corners(name, cell, scale)) for name, cell in mapping.items()]
     if len(numbers) > _MOST_OVERLAID if stacked is None else stacked:
         ax = one_axes(ax, (7, 1 + 0.33 * len(numbers)))

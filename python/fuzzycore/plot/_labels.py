@@ -11,6 +11,8 @@ from matplotlib.axis import Axis
 from matplotlib.font_manager import FontProperties
 from matplotlib.textpath import text_to_path
 
+from .._utils.checks import is_frame
+from .._utils.require import require, require_at_most, require_type
 from .._utils.text import printable
 
 # Text properties under which neither mathtext nor TeX reads a name.
@@ -39,24 +41,21 @@ def _ems(text: str) -> float:
 
 
 def as_names(names: Any, count: int, argument: str, things: str) -> list[Any]:
-    if isinstance(names, str) or not np.iterable(names):
-        raise TypeError(f"{argument} must be a sequence of names, got {names!r:.80}.")
-    if len(listed := list(names)) != count:
-        raise ValueError(f"{argument} has {len(listed):,} names, for {count:,} {things}.")
+    require_type(
+        np.iterable(names) and not isinstance(names, str), argument, "be a sequence of names", names
+    )
+    listed, rule = list(names), "name the {count:,} {things}"
+    require(len(listed) == count, argument, rule, len(listed), count=count, things=things)
     return listed
 
 
 def as_class_names(names: Any, count: int, argument: str, things: str) -> list[str]:
-    if count > MOST_LISTED:
-        raise ValueError(
-            f"A legend has room for {MOST_LISTED} names, and there are {count:,} {things}. "
-            f"Leave out {argument}."
-        )
+    require_at_most(count, MOST_LISTED, argument, f"{things} for a legend", "Leave out {argument}.")
     return [short(name, 24) for name in as_names(names, count, argument, things)]
 
 
 def frame_columns(table: Any) -> list[Any] | None:
-    if not hasattr(type(table), "columns"):
+    if not is_frame(table):
         return None
     import narwhals as nw
 
@@ -108,3 +107,7 @@ def note(ax: Axes, *remarks: str) -> None:
     """Say above the axes what the picture leaves out. The middle title stays the user's."""
     if text := "; ".join(filter(None, remarks)):
         ax.set_title(text, loc="right", fontsize="small", color="0.3")
+
+
+def note_top(ax: Axes, shown: int, count: int) -> None:
+    note(ax, f"top {shown} of {count:,}" * (shown < count))

@@ -10,11 +10,13 @@ from matplotlib.lines import Line2D
 from numpy.typing import ArrayLike, NDArray
 from sklearn.utils.extmath import randomized_svd
 
+from .._data.sampling import some_of
 from .._data.scaling import Standardizer
 from .._utils.checks import check_integer
-from .._utils.types import Doubles, Floats
+from .._utils.messages import InputError
+from .._utils.types import Doubles, Flags, Floats, Indices
 from ._canvas import one_axes
-from ._clustered import NOISE, Clustered, column_means, not_noise, some_of
+from ._clustered import NOISE, Clustered, column_means, not_noise
 from ._labels import LITERAL, MOST_LISTED, as_class_names, note, short, side_legend
 from ._style import GREY, color, marker, open_frame
 
@@ -123,13 +125,10 @@ def memberships(
     return ax
 
 
-def _sample(
-    members: dict[int, NDArray[np.intp]], placeable: NDArray[np.bool_], most: int
-) -> NDArray[np.intp]:
+def _sample(members: dict[int, Indices], placeable: Flags, most: int) -> Indices:
     if not placeable.any():
-        raise ValueError(
-            "No row of X can be drawn: each has a missing value where a coordinate is needed."
-        )
+        problem = "No row of X can be drawn: each has a missing value where a coordinate is needed."
+        raise InputError("missing_value", problem, argument="X")
     share = most / placeable.sum()
     groups = (rows[placeable[rows]] for rows in members.values())
     return np.concatenate(
@@ -142,7 +141,7 @@ def _second_memberships(degrees: Floats, labels: NDArray[Any]) -> Floats:
     return degrees.max(axis=1, where=labels[:, None] != np.arange(degrees.shape[1]), initial=0)
 
 
-def _as_given(data: Clustered, rows: NDArray[np.intp], own: Floats) -> Plane:
+def _as_given(data: Clustered, rows: Indices, own: Floats) -> Plane:
     points, centers = data.values[rows].astype(np.float64), data.centers
     names = data.feature_names or [f"x{at}" for at in range(points.shape[1])]
     titles = [short(name, 44) for name in names]
@@ -153,7 +152,7 @@ def _as_given(data: Clustered, rows: NDArray[np.intp], own: Floats) -> Plane:
     return Plane(np.column_stack([points, own]), centers, [*titles, "membership"])
 
 
-def _components(data: Clustered, rows: NDArray[np.intp], standardize: bool) -> Plane:
+def _components(data: Clustered, rows: Indices, standardize: bool) -> Plane:
     values, degrees = data.values[rows].astype(np.float64), data.memberships[rows]
     kept = not_noise(data.labels[rows])
     origin, deviations, _ = Standardizer.learn(values[kept])
@@ -178,7 +177,7 @@ def _components(data: Clustered, rows: NDArray[np.intp], standardize: bool) -> P
     return Plane(values @ directions.T, centers, titles)
 
 
-def _move_to_edge(points: Doubles, kept: NDArray[np.bool_]) -> int:
+def _move_to_edge(points: Doubles, kept: Flags) -> int:
     """Move the points that are far from the `kept` to the edge of the rest, and count them."""
     low, high = points[kept].min(axis=0), points[kept].max(axis=0)
     reach = np.where(low < high, _FAR * (high - low), np.inf)
@@ -189,9 +188,7 @@ def _move_to_edge(points: Doubles, kept: NDArray[np.bool_]) -> int:
     return int(far.sum())
 
 
-def _scatter(
-    ax: Axes, cluster: int, points: Doubles, areas: Floats, uncertain: NDArray[np.bool_]
-) -> None:
+def _scatter(ax: Axes, cluster: int, points: Doubles, areas: Floats, uncertain: Flags) -> None:
     x, y = points.T
     if cluster == NOISE:
         ax.scatter(x, y, s=14, marker="x", color=GREY, linewidths=0.8, gid="noise")
@@ -241,7 +238,7 @@ def _number(ax: Axes, centers: dict[int, Doubles]) -> None:
         )
 
 
-def _key(members: dict[int, NDArray[np.intp]], names: list[Any] | None) -> list[tuple[Artist, str]]:
+def _key(members: dict[int, Indices], names: list[Any] | None) -> list[tuple[Artist, str]]:
     def mark(shape: Any, shade: str, **look: Any) -> Artist:
         return Line2D([], [], linestyle="", marker=shape, color=shade, **look)
 

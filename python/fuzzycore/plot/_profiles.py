@@ -11,18 +11,18 @@ from matplotlib.colors import Normalize
 from matplotlib.patheffects import withStroke
 from numpy.typing import ArrayLike
 
+from .._data.sampling import some_of
 from .._data.scaling import Standardizer
 from .._utils.checks import (
-    as_degrees,
     as_floats,
     check_choice,
+    check_degree,
     check_integer,
-    check_number,
 )
-from .._utils.messages import InputError
+from .._utils.require import require
 from .._utils.types import Floats
 from ._canvas import Panels, panels
-from ._clustered import Clustered, column_means, not_noise, some_of
+from ._clustered import Clustered, column_means, not_noise
 from ._labels import name_ticks
 from ._style import DEGREES, open_frame
 
@@ -81,7 +81,7 @@ def profiles(
     """
     data = Clustered.of(X, U, labels, None, feature_names)
     most = check_integer(max_lines, "max_lines", 1)
-    least = float(as_degrees(check_number(min_membership, "min_membership"), "min_membership"))
+    least = check_degree(min_membership, "min_membership")
     values = _scaled(data, check_choice(scale, "scale", _SCALES))
     names = data.feature_names or range(values.shape[1])
     places = _places(times, names)
@@ -123,9 +123,8 @@ def _scaled(data: Clustered, scale: str) -> Floats:
 def _chosen(clusters: Any, sizes: list[int]) -> list[int]:
     if clusters is None:
         return sorted(sorted(range(len(sizes)), key=lambda at: -sizes[at])[:_MOST_PANELS])
-    given = np.ravel(clusters).tolist()
-    if not 0 < len(given) <= _MOST_PANELS:
-        raise ValueError(f"clusters must list 1 to {_MOST_PANELS} clusters, got {len(given):,}.")
+    given, most = np.ravel(clusters).tolist(), _MOST_PANELS
+    require(0 < len(given) <= most, "clusters", "list 1 to {most} clusters", len(given), most=most)
     return [check_integer(at, "Each of clusters", 0, len(sizes) - 1) for at in given]
 
 
@@ -135,11 +134,10 @@ def _places(times: Any, names: Any) -> Floats:
             return _places([float(name) for name in names], names)
         return np.arange(len(names), dtype=np.float64)
     places = as_floats(times, "times")
-    if places.shape != (len(names),) or not np.isfinite(places).all() or any(np.diff(places) <= 0):
-        problem = "{argument} must be {count:,} ascending numbers, one per column; got {value:.80}."
-        raise InputError(
-            "wrong_times", problem, argument="times", count=len(names), value=str(places)
-        )
+    rise = places.shape == (len(names),) and np.isfinite(places).all() and all(np.diff(places) > 0)
+    require(
+        rise, "times", "be {count:,} ascending numbers, one per column", times, count=len(names)
+    )
     return places
 
 

@@ -8,14 +8,14 @@ from matplotlib.axes import Axes
 from matplotlib.collections import LineCollection
 from matplotlib.patches import Rectangle
 from matplotlib.patheffects import withStroke
-from numpy.typing import NDArray
 from scipy.cluster.hierarchy import leaves_list
 
 from .._data.relations import as_square, check_square, first_pair, rounding
 from .._utils.checks import is_sparse, within_range
-from .._utils.types import Doubles, Floats, Integers
+from .._utils.require import require_at_most
+from .._utils.types import Doubles, Floats, Indices, Integers
 from ..relations import closure, similarity_tree
-from ._canvas import Panels, panels
+from ._canvas import Panels, color_bar, panels
 from ._labels import as_names, frame_columns, name_ticks
 from ._style import DEGREES, color
 
@@ -55,10 +55,10 @@ def relation(
     ['ash', 'elm', 'fir']
     """
     if is_sparse(matrix):
-        _check_size(check_square(matrix.shape, "matrix"))
+        require_at_most(check_square(matrix.shape, "matrix"), _MOST_NODES, "matrix", "nodes")
         matrix = matrix.toarray()
     degrees, _ = as_square(matrix, "matrix")
-    _check_size(count := len(degrees))
+    require_at_most(count := len(degrees), _MOST_NODES, "matrix", "nodes")
     degrees = within_range(degrees, "matrix")
     names = frame_columns(matrix) or range(count)
     if labels is not None:
@@ -85,12 +85,7 @@ def relation(
     return axes
 
 
-def _check_size(count: int) -> None:
-    if count > _MOST_NODES:
-        raise ValueError(f"matrix has {count:,} nodes, and a picture may have {_MOST_NODES:,}.")
-
-
-def _draw_cells(ax: Axes, degrees: Floats, order: NDArray[np.intp]) -> None:
+def _draw_cells(ax: Axes, degrees: Floats, order: Indices) -> None:
     count = len(order)
     step = math.ceil(count / _MOST_CELLS_PER_SIDE)
     starts = np.arange(0, count, step)
@@ -108,14 +103,14 @@ def _draw_cells(ax: Axes, degrees: Floats, order: NDArray[np.intp]) -> None:
         extent=(-0.5, end, end, -0.5),
     )
     ax.set(xlim=(-0.5, count - 0.5), ylim=(count - 0.5, -0.5))
-    ax.figure.colorbar(image, cax=ax.inset_axes((1.03, 0, 0.035, 1)), label="degree")
+    color_bar(ax, image, "degree")
     if count <= _MOST_WRITTEN:
         for (row, column), degree in np.ndenumerate(cells):
             ink, text = "white" if degree > 0.52 else "black", f"{round(float(degree), 2):g}"
             ax.text(column, row, text, ha="center", va="center", color=ink, size="small")
 
 
-def _draw_branches(ax: Axes, linkage: Doubles, order: NDArray[np.intp]) -> None:
+def _draw_branches(ax: Axes, linkage: Doubles, order: Indices) -> None:
     # scipy's dendrogram recurses, and overflows on the long chains of single linkage.
     tips = [(float(place), 1.0) for place in order.argsort()]
     forks = []

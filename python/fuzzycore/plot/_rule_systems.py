@@ -7,7 +7,9 @@ from collections.abc import Mapping, Sequence
 import numpy as np
 from matplotlib.axes import Axes
 
-from .._utils.messages import DataWarning, InputError
+from .._utils.checks import check_choice
+from .._utils.messages import DataWarning
+from .._utils.require import require
 from .._utils.text import printable
 from ..inference import Explanation, RuleSystem, Variable
 from ._canvas import Panels, one_axes, panels
@@ -26,8 +28,8 @@ def terms(variable: Variable, *, ax: Axes | None = None) -> Axes:
         An input or a Mamdani output of a `RuleSystem`.
     ax : Axes, optional
     """
-    if not isinstance(variable, Variable) or variable.is_sugeno or not variable.terms:
-        raise InputError("wrong_type", "variable must be a Variable whose terms are fuzzy sets.")
+    has_sets = isinstance(variable, Variable) and variable.terms and not variable.is_sugeno
+    require(has_sets, "variable", "be a Variable whose terms are fuzzy sets", variable)
     ax, x = one_axes(ax, (6.4, 2.8)), variable.grid(1001)
     entries = []
     for at, term in enumerate(variable.terms):
@@ -52,8 +54,12 @@ def rule_firing(explanation: Explanation, *, ax: Axes | Sequence[Axes] | None = 
     -------
     array of Axes
     """
-    if not isinstance(explanation, Explanation):
-        raise InputError("wrong_type", "explanation must come from system.explain(row).")
+    require(
+        isinstance(explanation, Explanation),
+        "explanation",
+        "come from system.explain(row)",
+        explanation,
+    )
     system, fired = explanation.system, explanation.fired[:_MOST_RULES]
     outputs = [each for each in system.outputs[:_MOST_OUTPUTS] if not each.is_sugeno]
     heights = [0.5 * len(fired) + 0.9, *[1.9] * len(outputs)]
@@ -100,19 +106,16 @@ def control_surface(
         first, and the rest stay at the middle of their range.
     ax : Axes, optional
     """
-    if not isinstance(system, RuleSystem):
-        raise InputError("wrong_type", "system must be a RuleSystem.")
+    require(isinstance(system, RuleSystem), "system", "be a RuleSystem", system)
     held = {each.name: sum(each.range) / 2 for each in system.inputs}
     output, fixed = output or system.outputs[0].name, fixed or {}
     free = sorted(
         (each for each in system.inputs if each.name not in fixed), key=lambda each: not each.terms
     )[:2]
-    if not (
-        free and fixed.keys() <= held.keys() and output in [each.name for each in system.outputs]
-    ):
-        raise InputError(
-            "unknown_name", "output must name an output, and fixed some but not all of the inputs."
-        )
+    check_choice(output, "output", [each.name for each in system.outputs])
+    require(
+        free and fixed.keys() <= held.keys(), "fixed", "name some but not all of the inputs", fixed
+    )
     axes = {each.name: np.linspace(*each.range, _SURFACE_POINTS) for each in free}
     held = {name: fixed.get(name, value) for name, value in held.items() if name not in axes}
     mesh = dict(zip(axes, np.meshgrid(*axes.values()), strict=True))

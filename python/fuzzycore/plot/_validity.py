@@ -10,6 +10,7 @@ from matplotlib.axes import Axes
 from matplotlib.ticker import MaxNLocator
 
 from .._utils.checks import check_choice
+from .._utils.require import require, require_type
 from ..cluster import Selection
 from ..validity import PartitionQuality, partition_quality
 from ._canvas import Panels, one_axes, panels
@@ -54,15 +55,15 @@ def index_curves(
     >>> index_curves(selection, ax=Figure().subplots()).shape
     (6,)
     """
-    if not isinstance(selection, Selection):
-        raise TypeError(f"selection must come from select_n_clusters, got {selection!r:.80}.")
+    require_type(
+        isinstance(selection, Selection), "selection", "come from select_n_clusters", selection
+    )
     scores = selection.scores
     if indices is None:
         indices = list(dict.fromkeys([selection.index, *_USUAL_INDICES]))[: len(_USUAL_INDICES)]
     given = [indices] if isinstance(indices, str) else indices
     names = [check_choice(name, "Each of indices", scores.indices) for name in given]
-    if not names:
-        raise ValueError("indices is empty; name at least one.")
+    require(names, "indices", "not be empty", indices, kind="empty")
     columns = min(len(names), 3)
     size = 0.6 + 3 * columns, 0.4 + 2.3 * math.ceil(len(names) / columns)
     axes, counts = panels(ax, len(names), columns, size), scores["n_clusters"]
@@ -111,15 +112,14 @@ def polynomials(
     given = quality_or_mapping
     qualities = given if isinstance(given, Mapping) else {"partition": given}
     for quality in qualities.values():
-        if not isinstance(quality, PartitionQuality):
-            raise TypeError(
-                "polynomials takes what partition_quality(model.memberships_) returns, or a dict "
-                f"of such results; got {type(quality).__name__}."
-            )
-    if not 0 < len(qualities) <= _MOST_POLYNOMIALS:
-        raise ValueError(
-            f"polynomials draws 1 to {_MOST_POLYNOMIALS} partitions, got {len(qualities):,}."
+        rule = "be what partition_quality(model.memberships_) returns, or a dict of such results"
+        require_type(
+            isinstance(quality, PartitionQuality), "quality_or_mapping", rule, type(quality)
         )
+    count, most = len(qualities), _MOST_POLYNOMIALS
+    require(
+        0 < count <= most, "quality_or_mapping", "hold 1 to {most} partitions", count, most=most
+    )
     ax, x = one_axes(ax, (7.5, 4.4)), np.linspace(-2, 2, 201)
     crisp = np.polyval(partition_quality(np.eye(2)).polynomial, x)
     entries: list[tuple[Artist, str]] = [(ax.plot(x, crisp, color="0.7", linewidth=5)[0], "crisp")]

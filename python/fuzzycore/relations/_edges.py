@@ -3,12 +3,13 @@
 from typing import Any, NamedTuple
 
 import numpy as np
-from numpy.typing import NDArray
 
-from .._data.mixed import read_table
+from .._data.mixed import is_missing, read_table
 from .._data.relations import checked_values
 from .._utils.checks import as_floats
 from .._utils.messages import InputError
+from .._utils.require import require_shape
+from .._utils.types import Indices
 
 
 class LabelledRelation(NamedTuple):
@@ -45,9 +46,9 @@ def from_edges(edges: Any, *, directed: bool = False, distances: bool = False) -
         # As objects, so that whole numbers do not become floats beside the scores.
         edges = np.array(list(edges), object)
     table = read_table(edges, "edges")
-    if table.shape[1] != 3:
-        problem = "{argument} must have three columns, (id1, id2, score); got {value}."
-        raise InputError("wrong_shape", problem, argument="edges", value=table.shape[1])
+    require_shape(
+        table.shape[1] == 3, "edges", "have three columns, (id1, id2, score)", table.shape
+    )
     one, other, scores = (table.column(at) for at in range(3))
     scores = as_floats(np.asarray(scores), "The scores of edges")
     scores = checked_values(scores, "scores", "min-max" if distances else "max-min", 1)
@@ -63,7 +64,7 @@ def from_edges(edges: Any, *, directed: bool = False, distances: bool = False) -
     return LabelledRelation(csr_array((strongest, places), (len(nodes),) * 2), nodes)
 
 
-def _number_nodes(one: Any, other: Any) -> tuple[list[Any], NDArray[np.intp]]:
+def _number_nodes(one: Any, other: Any) -> tuple[list[Any], Indices]:
     """The distinct ids, and the numbers of each column's."""
     numbers: dict[Any, int] = {}
     pairs = zip(
@@ -72,7 +73,7 @@ def _number_nodes(one: Any, other: Any) -> tuple[list[Any], NDArray[np.intp]]:
     )
     ends = np.array([numbers.setdefault(x, len(numbers)) for pair in pairs for x in pair])
     for name, number in numbers.items():
-        if name is None or str(name) in ("<NA>", "NaT") or name != name:
+        if is_missing(name):
             row = int((ends == number).argmax()) // 2
             raise InputError(
                 "missing_value", "Row {row} of {argument} lacks an id.", argument="edges", row=row

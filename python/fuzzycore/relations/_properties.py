@@ -4,11 +4,10 @@ from dataclasses import dataclass
 from typing import Any
 
 import numpy as np
-from numpy.typing import NDArray
 
-from .._data.relations import ROWS_AT_A_TIME, as_square, checked_values, first_pair, rounding
+from .._data.relations import as_square, checked_values, first_pair, rounding, row_blocks
 from .._utils.checks import allocate, check_choice, check_n_jobs, first_place
-from .._utils.types import Floats
+from .._utils.types import Flags, Floats
 from ._closure import closure, fill_composition
 
 Counterexample = tuple[int, ...] | None
@@ -144,12 +143,12 @@ def properties(R: Any, *, kind: str = "max-min", n_jobs: int | None = None) -> R
     )
 
 
-def _exceeds(one: Floats, other: Floats, tolerance: float) -> NDArray[np.bool_]:
+def _exceeds(one: Floats, other: Floats, tolerance: float) -> Flags:
     """Where `one` is greater by more than rounding, which grows with the values."""
     return one * (1 - rounding(one.dtype)) > other + tolerance
 
 
-def _first(mask: NDArray[np.bool_]) -> Counterexample:
+def _first(mask: Flags) -> Counterexample:
     return first_place(mask) if mask.any() else None
 
 
@@ -157,13 +156,13 @@ def _shortcut(values: Floats, kind: str, tolerance: float, n_jobs: int | None) -
     """A path (i, k, j) that does better than the arc (i, j)."""
     degrees = kind.startswith("max")
 
-    def beats(paths: Floats, arcs: Floats) -> NDArray[np.bool_]:
+    def beats(paths: Floats, arcs: Floats) -> Flags:
         return _exceeds(paths, arcs, tolerance) if degrees else _exceeds(arcs, paths, tolerance)
 
     closed = None
-    for start in range(0, len(values), ROWS_AT_A_TIME):
-        candidates = np.arange(start, min(start + ROWS_AT_A_TIME, len(values)))
-        if start and kind in ("max-min", "min-max"):
+    for rows in row_blocks(len(values)):
+        candidates = np.arange(rows.start, rows.stop)
+        if rows.start and kind in ("max-min", "min-max"):
             # With no early counterexample, a closure finds the rows to try in about n², not n³.
             closed = closure(values, kind=kind, n_jobs=n_jobs) if closed is None else closed
             candidates = candidates[beats(closed[candidates], values[candidates]).any(axis=1)]

@@ -9,7 +9,7 @@ from numpy.typing import ArrayLike
 from .. import _core
 from .._data.dendrogram import Dendrogram, link_relation, linkage_matrix
 from .._data.relations import as_nodes
-from .._utils.checks import allocate, as_floats, check_n_jobs, check_number
+from .._utils.checks import allocate, as_floats, check_n_jobs
 from .._utils.types import Doubles, Floats, Integers
 
 
@@ -46,7 +46,7 @@ class SimilarityTree:
 
         Labels count from 0, in the order of each class's first node.
         """
-        return self._dendrogram.cut_at_degree(check_number(level, "level"), self._diagonal.dtype)
+        return self._dendrogram.cut_at_degree(level, self._diagonal.dtype)
 
     def linkage(self) -> Doubles:
         """The merges as scipy's linkage matrix, at the distances 1 - strength."""

@@ -8,6 +8,7 @@ from numpy.typing import NDArray
 
 from .. import _core, operators
 from .._data.mixed import Encoder
+from .._data.relations import as_square_degrees
 from .._data.rows import Rows
 from .._distance.gower import (
     GowerSimilarity,
@@ -22,6 +23,7 @@ from .._distance.gower import (
 from .._utils.batches import batches
 from .._utils.checks import as_degrees, check_choice, check_integer, check_n_jobs
 from .._utils.messages import InputError
+from .._utils.require import require, require_one_per
 from .._utils.types import Doubles, Floats
 from ..operators import Implicator, Operator, OperatorLike, TConorm, as_implicator, as_operator
 
@@ -74,13 +76,7 @@ class Relation:
         n_jobs: int | None = None,
     ) -> None:
         self.t_norm, self.implicator = as_operator(t_norm, "t_norm"), as_implicator(implicator)
-        if isinstance(self.t_norm, TConorm):
-            raise InputError(
-                "wrong_operator",
-                "{argument} must be a t-norm, and {value!r} is a conorm.",
-                argument="t_norm",
-                value=self.t_norm,
-            )
+        require(not isinstance(self.t_norm, TConorm), "t_norm", "be a t-norm, not a conorm", t_norm)
         self.reach = None if threshold is None else as_reach(threshold, "threshold")
         if threshold is not None and threshold <= 0:
             # A sum of distances can exceed 1.
@@ -91,11 +87,11 @@ class Relation:
         if precomputed:
             if weights is not None or nominal is not None:
                 raise InputError(
-                    "conflicting_arguments",
+                    "conflict",
                     "{@weights} and {@nominal} describe a table, not a precomputed relation.",
                     argument="precomputed",
                 )
-            self.given = values = _as_square(X)
+            self.given = values = as_square_degrees(X, "X")
         else:
             encoder, values = Encoder.learn(X, nominal)
             check_pairs(len(values))
@@ -109,15 +105,7 @@ class Relation:
 
     def as_concept(self, concept: Any) -> Doubles:
         degrees = as_degrees(concept, "concept").astype(np.float64, copy=False)
-        if degrees.shape != (self.n_rows,):
-            raise InputError(
-                "wrong_shape",
-                "{argument} must hold one boolean or degree per row, shape {expected}; "
-                "got shape {value}.",
-                argument="concept",
-                value=degrees.shape,
-                expected=(self.n_rows,),
-            )
+        require_one_per("row", degrees, "concept", self.n_rows)
         return degrees
 
     def lower(self, concept: Doubles | Target) -> Doubles:
@@ -179,15 +167,3 @@ class Relation:
                 yield degrees.min(axis=1, keepdims=True)
             else:
                 yield np.sort(np.partition(degrees, self.count - 1)[:, : self.count])
-
-
-def _as_square(X: Any) -> Floats:
-    degrees = as_degrees(X, "X")
-    if degrees.ndim != 2 or degrees.shape[0] != degrees.shape[1] or not degrees.size:
-        raise InputError(
-            "wrong_shape",
-            "With precomputed=True, {argument} must be a square relation; got shape {value}.",
-            argument="X",
-            value=degrees.shape,
-        )
-    return degrees

@@ -1,8 +1,8 @@
 """Fuzzy graph-schemes, after Kazakov (1992): what is possible, and what is certain."""
 
-from importlib import import_module
-from typing import TYPE_CHECKING, Any
+from typing import TYPE_CHECKING
 
+from .._utils.lazy import load_on_first_use
 from ._examples import Example
 from ._features import Feature, Interval
 from ._rules import Rule, Rules
@@ -32,12 +32,4 @@ __all__ = [
 ]
 
 
-# The estimators load on first use, so that GraphScheme does not wait for scikit-learn.
-def __getattr__(name: str) -> Any:
-    if name in __all__:
-        return getattr(import_module("._estimators", __name__), name)
-    raise AttributeError(f"module {__name__!r} has no attribute {name!r}")
-
-
-def __dir__() -> list[str]:
-    return __all__
+__getattr__, __dir__ = load_on_first_use(__name__, __all__, "._estimators")

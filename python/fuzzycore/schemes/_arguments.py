@@ -4,37 +4,18 @@ import numbers
 from collections.abc import Iterable, Mapping
 from typing import Any
 
-import numpy as np
-
-from .._utils.checks import DEGREE_RULE, nearest_degree
-from .._utils.messages import InputError, InputTypeError
+from .._utils.checks import nearest_degree
+from .._utils.require import require, require_type
 
 
 def as_list(items: Any, name: str) -> list[Any]:
-    if isinstance(items, str | bytes | Mapping | set | frozenset) or not isinstance(
-        items, Iterable
-    ):
-        raise InputTypeError(
-            "wrong_type",
-            "{argument} must be a list, got {value!r:.80}.",
-            argument=name,
-            value=items,
-        )
+    unordered = isinstance(items, str | bytes | Mapping | set | frozenset)
+    require_type(isinstance(items, Iterable) and not unordered, name, "be a list", items)
     return list(items)
 
 
 def as_degree(value: Any, name: str) -> float:
-    is_number = isinstance(value, float | int | numbers.Real)
-    if not (is_number and 0 <= (degree := nearest_degree(float(value))) <= 1):
-        raise InputError(
-            "out_of_range",
-            "{argument} is {value!r:.80}; {rule}.",
-            argument=name,
-            value=value,
-            rule=DEGREE_RULE,
-        )
+    """As `check_degree`, but True is 1, and what is no number is out of range."""
+    degree = nearest_degree(float(value)) if isinstance(value, float | int | numbers.Real) else -1
+    require(0 <= degree <= 1, name, "be a degree in [0, 1]", value)
     return degree
-
-
-def is_integer(value: Any) -> bool:
-    return isinstance(value, int | np.integer) and not isinstance(value, bool)

@@ -1,5 +1,6 @@
 """What the single scheme and the forest share: fitting, incremental fitting, and voting."""
 
+from collections.abc import Iterator
 from dataclasses import dataclass
 from typing import Any, Self
 
@@ -10,9 +11,11 @@ from sklearn.utils.validation import check_is_fitted
 from .._data.classifier import CalibratedClassifier, HeldOut
 from .._data.estimator import MixedTableEstimator, as_classes
 from .._data.examples import Examples, sum_by
+from .._data.inputs import unknown_class
 from .._utils.checks import check_choice, check_integer
 from .._utils.messages import InputError
-from .._utils.types import Doubles, Floats
+from .._utils.require import require
+from .._utils.types import Doubles, Floats, Indices
 from ._arguments import as_list
 from ._definition import check_limit, read_decay
 from ._explain import member_scheme
@@ -73,13 +76,13 @@ class SchemeEstimator(CalibratedClassifier, MixedTableEstimator):
         with self._fitting():
             if hasattr(self, "_members"):
                 self._extend(X, y, classes, sample_weight)
-            elif classes is None:
-                raise InputError(
-                    "no_classes",
-                    "{argument} must be passed on the first call to partial_fit.",
-                    argument="classes",
-                )
             else:
+                require(
+                    classes is not None,
+                    "classes",
+                    "be passed on the first call to partial_fit",
+                    None,
+                )
                 self._start(X, y, _read_classes(classes), sample_weight)
         return self
 
@@ -121,20 +124,13 @@ class SchemeEstimator(CalibratedClassifier, MixedTableEstimator):
         present, labels = as_classes(y, len(values))
         examples = Examples.of(self._codes(present)[labels], len(self.classes_), sample_weight)
         # A class keeps the unit of weight that it had in the first batch that held it.
-        seen = (
-            sum_by(self._sample.labels.astype(np.intp), self._sample.weights, len(self.classes_))
-            > 0
-        )
+        seen = self._class_totals(self._sample.labels, self._sample.weights) > 0
         self._weight_units = np.where(seen, self._weight_units, examples.class_factors)
         weights = examples.weights * (
             examples.class_factors[examples.labels] / self._weight_units[examples.labels]
         )
-        if not 1e-100 < weights.max() < 1e100:
-            raise InputError(
-                "out_of_range",
-                "{argument} is out of all proportion to that of the first batch.",
-                argument="sample_weight",
-            )
+        rule = "be in proportion to that of the first batch"
+        require(1e-100 < weights.max() < 1e100, "sample_weight", rule, sample_weight)
         rows = _in_folds(
             values[examples.rows], examples._replace(weights=weights), len(self._sample.held)
         )
@@ -145,35 +141,29 @@ class SchemeEstimator(CalibratedClassifier, MixedTableEstimator):
     def _limits(self) -> tuple[int, int]:
         return check_limit(self.max_points, "max_points"), check_limit(self.max_nodes, "max_nodes")
 
-    def _codes(self, present: NDArray[Any]) -> NDArray[np.intp]:
+    def _codes(self, present: NDArray[Any]) -> Indices:
         """The place in `classes_` of each class that is `present`."""
         places = {label: place for place, label in enumerate(self.classes_.tolist())}
         if unknown := [label for label in present.tolist() if label not in places]:
-            raise InputError(
-                "unknown_class",
-                "{argument} holds {value!r:.80}, which is not among the classes {classes!r:.200}.",
-                "List every class on the first call to partial_fit.",
-                argument="y",
-                value=unknown[0],
-                classes=list(places),
-            )
+            remedy = "List every class on the first call to partial_fit."
+            raise unknown_class("y", unknown[0], list(places), remedy)
         return np.array([places[label] for label in present.tolist()], np.intp)
 
     def _keep(self, members: Members, rows: Labelled) -> None:
         self._members, self._sample = members, rows.sample()
         self._built: dict[int, GraphScheme] = {}
-        training = members.training
-        totals = sum_by(training.labels.astype(np.intp), training.weights[0], len(self.classes_))
-        self._calibrate(totals, self._weight_units, self._out_of_fold)
+        totals = self._class_totals(members.training.labels, members.training.weights[0])
+        self._calibrate(totals, self._weight_units, self._out_of_fold())
 
-    def _out_of_fold(self) -> HeldOut:
+    def _class_totals(self, labels: NDArray[np.uint32], weights: Doubles) -> Doubles:
+        return sum_by(labels.astype(np.intp), weights, len(self.classes_))
+
+    def _out_of_fold(self) -> Iterator[HeldOut]:
         values, labels, _, held = self._sample
-        folds, rows = np.nonzero(held)
-        scores = np.empty((len(rows), len(self.classes_)))
-        for fold in np.unique(folds).tolist():
-            own = folds == fold
-            scores[own] = self._members.votes_without(fold, values[rows[own]], self._threads())
-        return scores, labels[rows].astype(np.intp), held[folds, rows]
+        for fold, weights in enumerate(held):
+            if (rows := np.flatnonzero(weights)).size:
+                scores = self._members.votes_without(fold, values[rows], self._threads())
+                yield scores, labels[rows].astype(np.intp), weights[rows]
 
     def _scheme(self, member: int) -> GraphScheme:
         self._check_training_rows("Building a scheme")

@@ -8,9 +8,9 @@ from typing import Any, Literal, Self
 
 import numpy as np
 
-from .._utils.checks import as_floats, check_choice, check_integer, within_range
-from .._utils.messages import InputError, InputTypeError
-from ._arguments import as_list, is_integer
+from .._utils.checks import as_floats, check_choice, check_integer, is_integer, within_range
+from .._utils.require import require, require_distinct, require_shape, require_type
+from ._arguments import as_list
 from ._features import Feature
 
 Class = str | int
@@ -50,13 +50,10 @@ class Definition:
         max_nodes: Any,
     ) -> Self:
         features = _read_features(features)
-        if not isinstance(fill, bool | np.bool_) and str(fill) not in ("possibility", "pro"):
-            raise InputError(
-                "unknown_choice",
-                "fill must be 'possibility', True, False or 'pro'; got {value!r:.80}.",
-                argument="fill",
-                value=fill,
-            )
+        is_fill = isinstance(fill, bool | np.bool_) or str(fill) in ("possibility", "pro")
+        require(
+            is_fill, "fill", "be 'possibility', True, False or 'pro'", fill, kind="unknown_choice"
+        )
         decays = _read_decays(decay, features)
         levels = read_plan(plan, features, decays)
         return cls(
@@ -98,74 +95,34 @@ def check_limit(value: Any, name: str) -> int:
 def _read_features(features: Any) -> tuple[Feature, ...]:
     listed = as_list(features, "features")
     for index, feature in enumerate(listed):
-        if not isinstance(feature, Feature):
-            raise InputTypeError(
-                "wrong_type",
-                "features[{index}] must be a Feature, got {value!r:.80}.",
-                argument="features",
-                index=index,
-                value=feature,
-            )
-    _check_distinct([feature.name for feature in listed], "features")
+        require_type(isinstance(feature, Feature), f"features[{index}]", "be a Feature", feature)
+    require(listed, "features", "not be empty", listed, kind="empty")
+    require_distinct([feature.name for feature in listed], "Feature")
     return tuple(listed)
 
 
 def _read_classes(classes: Any) -> tuple[Class, ...]:
     listed = as_list(classes, "classes")
     for index, label in enumerate(listed):
-        if not (isinstance(label, str) or is_integer(label)):
-            raise InputError(
-                "wrong_type",
-                "classes[{index}] must be a string or an integer, got {value!r:.80}.",
-                argument="classes",
-                index=index,
-                value=label,
-            )
-    _check_distinct(listed, "classes")
+        is_label = isinstance(label, str) or is_integer(label)
+        require(is_label, f"classes[{index}]", "be a string or an integer", label)
+    require(listed, "classes", "not be empty", listed, kind="empty")
+    require_distinct(listed, "Class")
     # str() of an enumeration's member is its name, which does not equal it.
     return tuple(str.__str__(label) if isinstance(label, str) else int(label) for label in listed)
 
 
-def _check_distinct(names: list[Any], what: str) -> None:
-    if not names:
-        raise InputError(
-            "empty", "{argument} is empty; a scheme needs at least one.", argument=what
-        )
-    name, count = Counter(names).most_common(1)[0]
-    if count > 1:
-        raise InputError(
-            "repeated",
-            "{argument} must be distinct, but {value!r:.80} comes {count} times.",
-            argument=what,
-            value=name,
-            count=count,
-        )
-
-
 def _degree_per_feature(value: Any, name: str, features: int) -> tuple[float, ...]:
     degrees = as_floats(value, name)
-    if degrees.shape not in ((), (features,)):
-        raise InputError(
-            "wrong_shape",
-            "{argument} must be one number, or one for each of the {count} features; got shape "
-            "{shape}.",
-            argument=name,
-            count=features,
-            shape=degrees.shape,
-        )
+    rule = "be one number, or one for each of the {count} features"
+    require_shape(degrees.shape in ((), (features,)), name, rule, degrees.shape, count=features)
     degrees = within_range(degrees, name, rule="it must lie in [0, 1]")
     return tuple(np.broadcast_to(degrees + 0.0, features).tolist())
 
 
 def read_decay(decay: Any, features: int) -> tuple[float, ...]:
     factors = _degree_per_feature(decay, "decay", features)
-    if 0 in factors:
-        raise InputError(
-            "out_of_range",
-            "decay must lie in (0, 1], got 0.",
-            "Use 1 for no decay.",
-            argument="decay",
-        )
+    require(0 not in factors, "decay", "lie in (0, 1]", 0, "Use 1 for no decay.")
     return factors
 
 
@@ -184,15 +141,9 @@ def _read_decays(decay: Any, features: tuple[Feature, ...]) -> tuple[Decay, ...]
 def _decay_table(decay: Any, feature: Feature) -> tuple[float, ...]:
     distances = range(feature.size if feature.ordered else 2)
     table = as_floats(list(map(decay, distances)) if callable(decay) else decay, "decay")
-    if table.ndim != 1 or table[:1].tolist() != [1] or not (np.diff(table, append=0) <= 0).all():
-        raise InputError(
-            "out_of_range",
-            "decay must be 1 at distance 0, and never rise or fall below 0; for feature "
-            "{column!r:.80} it gives {value!r:.80}.",
-            argument="decay",
-            column=feature.name,
-            value=table.tolist(),
-        )
+    falls = table.ndim == 1 and table[:1].tolist() == [1] and (np.diff(table, append=0) <= 0).all()
+    rule = "be 1 at distance 0, and never rise or fall below 0, for feature {column!r:.80}"
+    require(falls, "decay", rule, table.tolist(), column=feature.name)
     return tuple((table + 0.0).tolist())
 
 
@@ -212,28 +163,21 @@ def read_plan(
     levels = _read_levels(plan, "plan")
     tests: list[list[int | None]] = [[] for _ in features]
     for f, bit in levels:
-        if not 0 <= f < len(features):
-            raise InputError(
-                "bad_plan",
-                "plan tests feature {feature}, but there are {count} features.",
-                argument="plan",
-                feature=f,
-                count=len(features),
-            )
+        require(
+            0 <= f < len(features), "plan", "test features 0 to {last}", f, last=len(features) - 1
+        )
         tests[f].append(bit)
     for f, (feature, own) in enumerate(zip(features, tests, strict=True)):
-        if own != [None] and (tabled[f] or own != list(range(feature.bits))):
-            raise InputError(
-                "bad_plan",
-                "plan must test feature {feature} ({name!r:.80}) once whole, as ({feature}, "
-                "None), or, if it has no decay function, by its bits 0 to {last} in order; it "
-                "tests {value!r:.80}.",
-                argument="plan",
-                feature=f,
-                name=feature.name,
-                last=feature.bits - 1,
-                value=own,
-            )
+        require(
+            own == [None] or (not tabled[f] and own == list(range(feature.bits))),
+            "plan",
+            "test feature {feature} ({column!r:.80}) once whole, as ({feature}, None), or, if it "
+            "has no decay function, by its bits 0 to {last} in order",
+            own,
+            feature=f,
+            column=feature.name,
+            last=feature.bits - 1,
+        )
     return levels
 
 
@@ -243,16 +187,8 @@ def read_order(order: Any, definition: Definition, advice: str = "") -> tuple[Le
         levels = read_plan(order, definition.features, definition.decay)
     else:
         levels = _read_levels(order, "order")
-    if Counter(levels) != Counter(definition.plan):
-        raise InputError(
-            "bad_plan",
-            "order must list each level of the plan once: {plan!r:.200}; got "
-            "{value!r:.200}.{advice}",
-            argument="order",
-            plan=list(definition.plan),
-            value=list(levels),
-            advice=advice,
-        )
+    rule, plan = "list each level of the plan once: {plan!r:.200}", list(definition.plan)
+    require(Counter(levels) == Counter(plan), "order", rule, list(levels), advice, plan=plan)
     return levels
 
 
@@ -263,12 +199,5 @@ def _read_levels(levels: Any, name: str) -> tuple[Level, ...]:
             case (f, bit) if is_integer(f) and (bit is None or is_integer(bit)):
                 read.append((int(f), None if bit is None else int(bit)))
             case _:
-                raise InputError(
-                    "bad_plan",
-                    "{argument}[{index}] must be (feature, bit) or (feature, None); got "
-                    "{value!r:.80}.",
-                    argument=name,
-                    index=index,
-                    value=level,
-                )
+                require(False, f"{name}[{index}]", "be (feature, bit) or (feature, None)", level)
     return tuple(read)

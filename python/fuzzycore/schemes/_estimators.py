@@ -8,8 +8,8 @@ import numpy as np
 from sklearn.utils.validation import check_is_fitted
 
 from .._data.inputs import draw_seed
-from .._utils.checks import check_choice, check_integer, check_n_jobs
-from .._utils.messages import InputError
+from .._utils.checks import check_choice, check_integer, check_n_jobs, check_optional_integer
+from .._utils.require import require
 from .._utils.types import Doubles
 from ._base import SchemeEstimator
 from ._explain import scheme_rules
@@ -75,16 +75,15 @@ class GraphSchemeClassifier(SchemeEstimator):
         if isinstance(self.max_rules, str):
             check_choice(self.max_rules, "max_rules", ("auto",))
             return None if complete else sys.maxsize
-        if self.max_rules is not None and complete:
-            raise InputError(
-                "conflict",
-                "A decay below 1 and train_missing='expand' need the complete scheme, "
-                "so {argument} cannot be {value}.",
-                "Leave out one of the settings.",
-                argument="max_rules",
-                value=self.max_rules,
-            )
-        return None if self.max_rules is None else check_integer(self.max_rules, "max_rules", 1)
+        rule = "be None or 'auto', as a decay below 1 and 'expand' need the complete scheme"
+        require(
+            self.max_rules is None or not complete,
+            "max_rules",
+            rule,
+            self.max_rules,
+            kind="conflict",
+        )
+        return check_optional_integer(self.max_rules, "max_rules", 1)
 
     def _possibilities(self, shares: Doubles) -> Doubles:
         return possibility_from_probability(self._weighted(self._calibrated(shares)))

@@ -9,11 +9,20 @@ import numpy as np
 from numpy.typing import NDArray
 
 from .._core import schemes as kernel
+from .._data.inputs import unknown_class
 from .._data.mixed import is_missing
-from .._utils.checks import as_floats, check_range, first_outside, first_place, without_rounding
-from .._utils.messages import InputError, InputTypeError
+from .._utils.checks import (
+    as_floats,
+    check_range,
+    first_outside,
+    first_place,
+    is_integer,
+    without_rounding,
+)
+from .._utils.messages import InputError
+from .._utils.require import require, require_one_per, require_type
 from .._utils.types import Doubles
-from ._arguments import as_degree, as_list, is_integer
+from ._arguments import as_degree, as_list
 from ._definition import Class, Definition
 from ._features import Feature
 from ._transforms import greatest_of_others
@@ -108,13 +117,7 @@ def read_examples(examples: Any, definition: Definition) -> Batch:
     listed: list[Example] = as_list(examples, "examples")
     for row, example in enumerate(listed):
         if not isinstance(example, Example):
-            raise InputTypeError(
-                "wrong_type",
-                "examples[{row}] must be an Example(x, label), got {value!r:.80}.",
-                argument="examples",
-                row=row,
-                value=example,
-            )
+            require_type(False, f"examples[{row}]", "be an Example(x, label)", example)
     sets = _read_sets([example.x for example in listed], definition, "examples[{}].x".format)
     weights = [
         as_degree(example.weight, f"examples[{row}].weight") for row, example in enumerate(listed)
@@ -145,26 +148,12 @@ def _read_evidence(examples: list[Example], classes: tuple[Class, ...]) -> Doubl
         try:
             return places[label]
         except (KeyError, TypeError):
-            raise InputError(
-                "unknown_class",
-                "examples[{row}].{field} names {value!r:.80}, which is not one of the classes "
-                "{classes!r:.200}.",
-                argument="examples",
-                row=row,
-                field=field,
-                value=label,
-                classes=list(classes),
-            ) from None
+            raise unknown_class(f"examples[{row}].{field}", label, list(classes)) from None
 
     def write(out: Doubles, row: int, field: str, given: Any) -> None:
-        if not isinstance(given, Mapping):
-            raise InputError(
-                "wrong_type",
-                "examples[{row}].{field} must map classes to degrees.",
-                argument="examples",
-                row=row,
-                field=field,
-            )
+        require(
+            isinstance(given, Mapping), f"examples[{row}].{field}", "map classes to degrees", given
+        )
         out[row] = 0.0
         for label, degree in given.items():
             name = f"examples[{row}].{field}[{label!r:.80}]"
@@ -188,13 +177,7 @@ def _read_sets(rows: list[Any], definition: Definition, name: Callable[[int], st
     for row, x in enumerate(rows):
         listed = x if type(x) in (list, tuple) else _as_entries(x, name(row))
         if len(listed) != len(features):
-            raise InputError(
-                "wrong_shape",
-                "{argument} must have one entry for each of the {count} features, got {value}.",
-                argument=name(row),
-                count=len(features),
-                value=len(listed),
-            )
+            require_one_per("feature", np.empty(len(listed)), name(row), len(features))
         entries.append(listed)
     codes, sets, length = list(chain.from_iterable(entries)), [], 0
 

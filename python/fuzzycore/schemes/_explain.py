@@ -10,6 +10,7 @@ from numpy.typing import NDArray
 from .._core import schemes as kernel
 from .._data.examples import sum_by
 from .._data.mixed import Encoder, write_time
+from .._utils.types import Indices
 from ._definition import Definition, Level
 from ._examples import Support, crisp_batch
 from ._features import Feature, is_category
@@ -92,7 +93,7 @@ def scheme_rules(
     words = cache(lambda f, codes: _in_words(features[f], codes, encoder, f))
     row_codes, training = cache(partial(_row_codes, members)), members.training
 
-    def rule(allowed: dict[int, range], answer: list[float], rows: NDArray[np.intp]) -> Rule:
+    def rule(allowed: dict[int, range], answer: list[float], rows: Indices) -> Rule:
         counts = sum_by(
             training.labels[rows].astype(np.intp), training.weights[0, rows], len(labels)
         )
@@ -110,9 +111,7 @@ def scheme_rules(
         )
 
     found = Rules()
-    stack: list[tuple[int, dict[int, range], NDArray[np.intp]]] = [
-        (0, {}, np.arange(len(training.labels)))
-    ]
+    stack: list[tuple[int, dict[int, range], Indices]] = [(0, {}, np.arange(len(training.labels)))]
     while stack:
         node, allowed, rows = stack.pop()
         if (answer := answers[node]) is not None:

@@ -2,6 +2,7 @@
 
 import math
 from collections.abc import Callable, Hashable, Iterable, Mapping, Sequence
+from contextlib import AbstractContextManager
 from dataclasses import KW_ONLY, dataclass
 from itertools import pairwise
 from typing import Any, NamedTuple, Self
@@ -9,9 +10,10 @@ from typing import Any, NamedTuple, Self
 import numpy as np
 from numpy.typing import ArrayLike
 
-from .._data.mixed import is_missing
-from .._utils.checks import as_floats, check_integer
-from .._utils.messages import InputError, InputTypeError
+from .._data.mixed import as_python, is_missing
+from .._utils.checks import as_floats, check_flag, check_integer
+from .._utils.messages import InputError, located
+from .._utils.require import require, require_at_most, require_shape, require_type
 from .._utils.text import printable
 from .._utils.types import Doubles
 from ..sets import triangular
@@ -60,54 +62,27 @@ class Feature:
     centers: tuple[float, ...] | None = None
 
     def __post_init__(self) -> None:
-        if not isinstance(self.name, str):
-            raise InputTypeError(
-                "wrong_type",
-                "A feature's name must be a string, got {value!r:.80}.",
-                argument="name",
-                value=self.name,
-            )
-        title = f"feature {self.name!r:.80}"
-        if not isinstance(self.ordered, bool | np.bool_):
-            raise InputTypeError(
-                "wrong_type",
-                "ordered must be True or False for {feature}, got {value!r:.80}.",
-                argument="ordered",
-                feature=title,
-                value=self.ordered,
-            )
-        size = check_integer(self.size, f"The size of {title}", 1)
-        if size > MOST_VALUES:
-            raise InputError(
-                "too_large",
-                "The {feature} has {value:,} values; the limit is {limit:,}.",
-                "Use wider bins.",
-                argument="size",
-                feature=title,
-                value=size,
-                limit=MOST_VALUES,
-            )
-        checked: dict[str, Any] = {"name": str(self.name), "size": size}
-        checked["ordered"] = bool(self.ordered)
+        require_type(isinstance(self.name, str), "A feature's name", "be a string", self.name)
+        with _about(self.name):
+            self._check()
+
+    def _check(self) -> None:
+        # The fields are frozen, so their checked forms are set directly.
+        state, size = vars(self), check_integer(self.size, "size", 1)
+        require_at_most(size, MOST_VALUES, "size", "values", "Use wider bins.")
+        state.update(name=str(self.name), size=size, ordered=check_flag(self.ordered, "ordered"))
         if self.centers is not None:
-            checked["centers"] = centers = _read_centers(self.centers, title)
-            _check_count(len(centers), size, title, "centers")
+            state["centers"] = centers = _read_centers(self.centers)
             middles = (low / 2 + high / 2 for low, high in pairwise(centers))
-            vars(self)["edges"] = -math.inf, *middles, math.inf
-        if self.edges is not None and self.categories is not None:
-            raise InputError(
-                "conflict",
-                "The {feature} cannot have both edges and categories.",
-                argument="edges",
-                feature=title,
-            )
+            state["edges"] = -math.inf, *middles, math.inf
         if self.edges is not None:
-            checked["edges"] = _read_edges(self.edges, title)
-            _check_count(len(checked["edges"]), size + 1, title, "edges")
+            require(self.categories is None, "categories", "be None beside edges", self.categories)
+            state["edges"] = _read_edges(self.edges)
         if self.categories is not None:
-            checked["categories"] = _read_categories(self.categories, title)
-            _check_count(len(checked["categories"]), size, title, "groups of categories")
-        vars(self).update(checked)
+            state["categories"] = _read_categories(self.categories)
+        for name, count in {"centers": size, "edges": size + 1, "categories": size}.items():
+            if state[name] is not None and len(state[name]) != count:
+                require(False, name, "number {count} at this size", len(state[name]), count=count)
 
     @classmethod
     def from_edges(cls, name: str, edges: ArrayLike) -> Self:
@@ -116,7 +91,8 @@ class Feature:
         So n + 1 ascending edges make n bins, as in `pandas.cut`. The outer bins also take
         whatever lies beyond them. Equal edges make an empty bin.
         """
-        checked = _read_edges(edges, f"feature {name!r:.80}")
+        with _about(name):
+            checked = _read_edges(edges)
         return cls(name, len(checked) - 1, edges=checked)
 
     @classmethod
@@ -136,13 +112,10 @@ class Feature:
         from ..cluster import FuzzyCMeans  # It loads scikit-learn.
 
         numbers = as_floats(values, "values").astype(np.float64)
-        if numbers.shape[1:] not in ((), (1,)) or np.isnan(numbers).all():
-            raise InputError(
-                "wrong_shape",
-                "{argument} must be one column of numbers, not all missing; got shape {value}.",
-                argument="values",
-                value=numbers.shape,
-            )
+        is_column = numbers.shape[1:] in ((), (1,)) and not np.isnan(numbers).all()
+        require_shape(
+            is_column, "values", "be one column of numbers, not all missing", numbers.shape
+        )
         centers, counts = np.unique(numbers[~np.isnan(numbers)], return_counts=True)
         if len(centers) > check_integer(n_intervals, "n_intervals", 1) or np.isinf(centers).any():
             model = FuzzyCMeans(min(n_intervals, len(centers)), m=2, random_state=0)
@@ -158,7 +131,8 @@ class Feature:
         >>> Feature.from_categories("colour", ["red", "green", "blue"]).encode("green")
         array([0., 1., 0.])
         """
-        groups = _read_categories(categories, f"feature {name!r:.80}")
+        with _about(name):
+            groups = _read_categories(categories)
         return cls(name, len(groups), ordered, categories=groups)
 
     @property
@@ -183,23 +157,14 @@ class Feature:
             return np.ones(self.size)
         if self.categories is not None:
             return self._encode_categories(value, self.categories)
-        corners = None if isinstance(value, str) else as_floats(value, "value").astype(np.float64)
-        if corners is None or corners.shape not in ((), (2,), (3,)):
-            raise InputError(
-                "wrong_shape",
-                "value must be a number, (low, high) or (left, peak, right); got {value!r:.80}.",
-                argument="value",
-                value=value,
-            )
+        corners = (
+            np.empty(0) if isinstance(value, str) else as_floats(value, "value").astype(np.float64)
+        )
+        rule = "be a number, (low, high) or (left, peak, right)"
+        require(corners.shape in ((), (2,), (3,)), "value", rule, value, kind="wrong_shape")
         left, right = corners.flat[0], corners.flat[-1]
-        ascending = (np.diff(corners.ravel()) >= 0).all()
-        if not (ascending and left < math.inf and right > -math.inf):
-            raise InputError(
-                "out_of_range",
-                "value must be finite and in ascending order, got {value!r:.80}.",
-                argument="value",
-                value=value,
-            )
+        is_valid = (np.diff(corners.ravel()) >= 0).all() and left < math.inf and right > -math.inf
+        require(is_valid, "value", "be finite and in ascending order", value)
         if self.centers is not None:
             return _meet_intervals(np.array(self.centers), corners)
         lows, highs = self._bounds()
@@ -288,16 +253,10 @@ def _meet_intervals(centers: Doubles, corners: Doubles) -> Doubles:
     return heights
 
 
-def _read_centers(centers: Any, title: str) -> tuple[float, ...]:
-    values = as_floats(centers, f"The centers of {title}").astype(np.float64)
-    if values.ndim != 1 or not (np.isfinite(values).all() and (values[:-1] < values[1:]).all()):
-        raise InputError(
-            "out_of_range",
-            "The centers of {feature} must be finite and rising, got {value!r:.80}.",
-            argument="centers",
-            feature=title,
-            value=centers,
-        )
+def _read_centers(centers: Any) -> tuple[float, ...]:
+    values = as_floats(centers, "centers").astype(np.float64)
+    rises = values.ndim == 1 and np.isfinite(values).all() and (values[:-1] < values[1:]).all()
+    require(rises, "centers", "be finite and rising", centers)
     return tuple((values + 0.0).tolist())
 
 
@@ -321,29 +280,14 @@ def _describe_interval(name: str, interval: Interval, write: Callable[[float], s
     return f"{name} > {low}" if interval.high == math.inf else f"{low} < {name} <= {high}"
 
 
-def _check_count(count: int, wanted: int, title: str, what: str) -> None:
-    if count != wanted:
-        raise InputError(
-            "wrong_shape",
-            "The size of {feature} needs {wanted} {what}, got {value}.",
-            argument="size",
-            feature=title,
-            wanted=wanted,
-            what=what,
-            value=count,
-        )
+def _about(name: Any) -> AbstractContextManager[None]:
+    return located("Feature {column!r:.80}: ", column=name)
 
 
-def _read_edges(edges: Any, title: str) -> tuple[float, ...]:
-    values = as_floats(edges, f"The edges of {title}").astype(np.float64)
-    if values.ndim != 1 or len(values) < 2 or not (values[:-1] <= values[1:]).all():
-        raise InputError(
-            "out_of_range",
-            "The edges of {feature} must be two or more ascending numbers, got {value!r:.80}.",
-            argument="edges",
-            feature=title,
-            value=edges,
-        )
+def _read_edges(edges: Any) -> tuple[float, ...]:
+    values = as_floats(edges, "edges").astype(np.float64)
+    rises = values.ndim == 1 and len(values) > 1 and (values[:-1] <= values[1:]).all()
+    require(rises, "edges", "be two or more ascending numbers", edges)
     return tuple((values + 0.0).tolist())
 
 
@@ -355,22 +299,14 @@ def _as_group(value: Any) -> list[Any]:
     return list(value) if isinstance(value, list | tuple) else [value]
 
 
-def _read_categories(categories: Any, title: str) -> tuple[tuple[Category, ...], ...]:
-    groups = tuple(
-        tuple(item.item() if isinstance(item, np.generic) else item for item in _as_group(group))
-        for group in as_list(categories, f"The categories of {title}")
-    )
+def _read_categories(categories: Any) -> tuple[tuple[Category, ...], ...]:
+    groups = [
+        tuple(map(as_python, _as_group(group))) for group in as_list(categories, "categories")
+    ]
     flat = [category for group in groups for category in group]
-    if not all(map(is_category, flat)) or len(set(flat)) < len(flat):
-        raise InputError(
-            "repeated",
-            "The categories of {feature} must be distinct strings or finite numbers, got "
-            "{value!r:.200}.",
-            argument="categories",
-            feature=title,
-            value=flat,
-        )
-    return groups
+    is_valid = all(map(is_category, flat)) and len(set(flat)) == len(flat)
+    require(is_valid, "categories", "be distinct strings or finite numbers", flat)
+    return tuple(groups)
 
 
 def is_category(value: Any) -> bool:

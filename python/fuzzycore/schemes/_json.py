@@ -14,7 +14,8 @@ from numpy.typing import NDArray
 
 from .._core import schemes as kernel
 from .._utils.checks import check_integer
-from .._utils.messages import InputError, InputTypeError
+from .._utils.messages import InputError, MalformedError
+from .._utils.require import require_at_most, require_type
 from ._definition import Definition, read_order
 from ._examples import Support, crisp_batch
 from ._features import Feature
@@ -88,42 +89,21 @@ def _write_feature(feature: Feature) -> dict[str, Any]:
 
 
 def read(text: Any, max_length: Any) -> tuple[Definition, Support, kernel.Diagram]:
-    if not isinstance(text, str | bytes | bytearray):
-        raise InputTypeError(
-            "wrong_type",
-            "text must be the JSON itself, got {value!r:.80}.",
-            "Read the file first.",
-            argument="text",
-            value=text,
-        )
-    if len(text) > check_integer(max_length, "max_length", 0):
-        raise InputError(
-            "too_large",
-            "The JSON has {length:,} characters, over max_length={limit}.",
-            "Raise it if you trust the file.",
-            argument="text",
-            length=len(text),
-            limit=max_length,
-        )
+    is_text = isinstance(text, str | bytes | bytearray)
+    require_type(is_text, "text", "be the JSON itself", text, "Read the file first.")
+    most = check_integer(max_length, "max_length", 0)
+    require_at_most(
+        len(text), most, "text", "characters", "Raise max_length if you trust the file."
+    )
     try:
         content = json.loads(text, parse_constant=_refuse_constant, object_pairs_hook=_as_object)
     except (ValueError, RecursionError) as error:
-        raise InputError(
-            "damaged",
-            "The text is not the JSON of a graph-scheme: {reason}",
-            argument="text",
-            reason=str(error),
-        ) from None
+        raise _damaged("The text is not the JSON of a graph-scheme: {reason}", error) from None
     if not isinstance(content, dict) or content.get("format") != FORMAT:
-        raise InputError(
-            "damaged",
-            'The JSON is no graph-scheme: it lacks "format": "{format}".',
-            argument="text",
-            format=FORMAT,
-        )
+        raise _damaged('The JSON is no graph-scheme: it lacks "format": "{reason}".', FORMAT)
     if type(version := content.get("version")) is not int or not 1 <= version <= VERSION:
         raise InputError(
-            "unknown_version",
+            "newer_file",
             "The graph-scheme has version {value!r:.80}, and this release reads up to {version}.",
             "If a later release wrote it, upgrade fuzzycore.",
             argument="text",
@@ -133,19 +113,21 @@ def read(text: Any, max_length: Any) -> tuple[Definition, Support, kernel.Diagra
     try:
         return _read_content(content)
     except (ValueError, TypeError, OverflowError, RecursionError) as error:
-        raise InputError(
-            "damaged", "The graph-scheme is damaged: {reason}", argument="text", reason=str(error)
-        ) from None
+        raise _damaged("The graph-scheme is damaged: {reason}", error) from None
+
+
+def _damaged(problem: str, reason: object) -> InputError:
+    return InputError("damaged_file", problem, argument="text", reason=str(reason))
 
 
 def _refuse_constant(name: str) -> None:
-    raise ValueError(f"{name} is not a JSON number")
+    raise MalformedError(f"{name} is not a JSON number")
 
 
 def _as_object(pairs: list[tuple[str, Any]]) -> dict[str, Any]:
     # Parsers differ in which of the two they keep, so the file would have two meanings.
     if len(content := dict(pairs)) < len(pairs):
-        raise ValueError(f"an object has a key twice, among {list(content)!r:.200}")
+        raise MalformedError(f"an object has a key twice, among {list(content)!r:.200}")
     return content
 
 
@@ -159,7 +141,7 @@ def _read_content(content: dict[str, Any]) -> tuple[Definition, Support, kernel.
     settings = {key: content[key] for key in _SETTINGS}
     definition = Definition.read(features, content["classes"], **settings)
     if _least_version(definition) > content["version"]:
-        raise ValueError("its fill, decay or centers need version 2.")
+        raise MalformedError("its fill, decay or centers need version 2.")
     order = read_order(_array(content["order"], "order"), definition)
     definition = replace(definition, order=order)
     support = _read_support(_array(content["support"], "support"), definition)
@@ -169,18 +151,18 @@ def _read_content(content: dict[str, Any]) -> tuple[Definition, Support, kernel.
     answered |= definition.fill != "possibility"
     own = Support(support.points[answered], support.evidence[answered])
     if (row := diagram.first_mismatch(own)) is not None:
-        raise ValueError(f"the nodes and the support differ at {own.points[row].tolist()}.")
+        raise MalformedError(f"the nodes and the support differ at {own.points[row].tolist()}.")
     return definition, support, diagram
 
 
 def _object(item: Any, name: str, keys: set[str], optional: tuple[str, ...] = ()) -> None:
     if type(item) is not dict:
-        raise ValueError(f"{name} must be an object, got {item!r:.80}.")
+        raise MalformedError(f"{name} must be an object, got {item!r:.80}.")
     if item.keys() != keys:
         if absent := keys - item.keys():
-            raise ValueError(f"{name} lacks {sorted(absent)}.")
+            raise MalformedError(f"{name} lacks {sorted(absent)}.")
         if unknown := item.keys() - keys - set(optional):
-            raise ValueError(f"{name} has the unknown keys {sorted(unknown)!r:.200}.")
+            raise MalformedError(f"{name} has the unknown keys {sorted(unknown)!r:.200}.")
 
 
 def _listed(item: Any) -> list[Any]:
@@ -189,25 +171,25 @@ def _listed(item: Any) -> list[Any]:
 
 def _array(item: Any, name: str) -> list[Any]:
     if type(item) is not list:
-        raise ValueError(f"{name} must be an array, got {item!r:.80}.")
+        raise MalformedError(f"{name} must be an array, got {item!r:.80}.")
     return item
 
 
 def _check_types(values: list[Any], name: str, kind: type) -> None:
     if not set(map(type, values)) <= {int, kind}:
-        raise ValueError(f"{name} must hold {'whole ' * (kind is int)}numbers.")
+        raise MalformedError(f"{name} must hold {'whole ' * (kind is int)}numbers.")
 
 
 def _numbers(rows: list[Any], widths: Any, name: str, kind: type, top: Any) -> NDArray[Any]:
     """The entries of `rows`, end to end, after checking that each lies in [0, top]."""
     lengths = np.array([len(row) if type(row) is list else -1 for row in rows], np.int64)
     if (wrong := lengths != widths).any():
-        raise ValueError(f"{name} has the wrong length: {rows[wrong.argmax()]!r:.80}.")
+        raise MalformedError(f"{name} has the wrong length: {rows[wrong.argmax()]!r:.80}.")
     flat = list(chain.from_iterable(rows))
     _check_types(flat, name, kind)
     values: NDArray[Any] = np.array(flat, np.float64).reshape(-1, np.size(top))
     if (outside := (values < 0) | (values > top)).any():
-        raise ValueError(f"{name} holds {flat[outside.argmax()]!r:.80}, which is out of range.")
+        raise MalformedError(f"{name} holds {flat[outside.argmax()]!r:.80}, which is out of range.")
     return values.ravel()
 
 
@@ -234,13 +216,13 @@ def _read_support(rows: list[Any], definition: Definition) -> Support:
     batch = crisp_batch(definition, points.reshape(-1, len(sizes)), evidence)
     support = Support.empty(definition).merge(batch)
     if len(support.points) < len(rows):
-        raise ValueError("support lists a point twice.")
+        raise MalformedError("support lists a point twice.")
     return support
 
 
 def _read_nodes(nodes: list[Any], roots: Any, definition: Definition) -> kernel.Diagram:
     if len(nodes) > definition.max_nodes:
-        raise ValueError(f"it has {len(nodes):,} nodes, over max_nodes={definition.max_nodes}.")
+        raise MalformedError(f"it has {len(nodes):,} nodes, over max_nodes={definition.max_nodes}.")
     is_leaf = [type(node) is dict and "leaf" in node for node in nodes]
     for node, leaf in zip(nodes, is_leaf, strict=True):
         _object(node, "a node", {"leaf"} if leaf else {"level", "next"})

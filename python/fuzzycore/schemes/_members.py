@@ -7,11 +7,12 @@ import numpy as np
 from numpy.typing import NDArray
 
 from .._core import schemes as kernel
-from .._data.examples import stratified_sample, sum_by
+from .._data.examples import sum_by
 from .._data.mixed import Encoder
+from .._data.sampling import stratified_sample
 from .._utils.checks import allocate
-from .._utils.messages import InputError
-from .._utils.types import Doubles, Floats
+from .._utils.messages import InputError, MalformedError
+from .._utils.types import Doubles, Flags, Floats
 from ._decimals import neighbours, round_cuts
 
 BITS = 4
@@ -28,7 +29,7 @@ class Bins(NamedTuple):
     the code `fills[feature, member, class]`; an entry after the classes serves for planning.
     """
 
-    nominal: NDArray[np.bool_]
+    nominal: Flags
     spans: NDArray[np.uintp]
     edges: Doubles
     cuts: NDArray[np.int32]
@@ -111,7 +112,7 @@ class Tree(NamedTuple):
         (lower, test), own = self.nodes.astype(np.int64).T, np.arange(len(self.nodes))
         is_leaf = (lower == own) & (test == 255)
         if not (is_leaf | ((own < lower) & (lower + 1 < len(own)))).all():
-            raise ValueError("its nodes do not form a tree")
+            raise MalformedError("its nodes do not form a tree")
 
 
 class Settings(NamedTuple):
@@ -236,7 +237,7 @@ class Bounds(NamedTuple):
     possibility: Doubles
     necessity: Doubles
     height: Doubles
-    incomplete: NDArray[np.bool_]
+    incomplete: Flags
 
 
 def _all_lines(rows: Labelled) -> Doubles:
@@ -283,7 +284,7 @@ def _check_expansion(training: Training, max_points: int) -> None:
     missing = (training.slots < 0).sum(axis=0)
     if (total := (float(CODES) ** np.minimum(missing[missing > 0], 200)).sum()) > max_points:
         raise InputError(
-            "too_many_points",
+            "too_large",
             "The missing values expand into {value:,.15g} points, over max_points={most}; "
             "one row has {count} of them.",
             "Use train_missing='fill', or raise max_points.",

@@ -1,10 +1,9 @@
 """How much a row is like the rows that a model was trained on."""
 
 import numpy as np
-from numpy.typing import NDArray
 
 from .._distance.gower import GowerSimilarity, Index, Scales
-from .._utils.types import Doubles, Floats
+from .._utils.types import Doubles, Flags, Floats
 
 _NEIGHBORS = 3
 # Known rows whose distances to the others set the usual distance, and its quantile among them.
@@ -14,9 +13,7 @@ _LEAST_DISTANCE = 0.01
 _STEEPNESS = 8
 
 
-def typicality(
-    known: Floats, nominal: NDArray[np.bool_], new: Floats, n_jobs: int | None
-) -> Doubles:
+def typicality(known: Floats, nominal: Flags, new: Floats, n_jobs: int | None) -> Doubles:
     """For each new row: 0.95 at the usual distance from `known`, and 0.07 at twice that."""
     scales, count = Scales.of(known, nominal), min(_NEIGHBORS, len(known) - 1)
     if not scales.informative.any():

@@ -187,9 +187,7 @@ class GraphScheme:
             plan = read_plan(order, old.features, old.decay)
             new = replace(old, plan=plan, order=plan)
             return type(self)(new, self._support, build(new, self._support))
-        new = replace(
-            old, order=read_order(order, old, " To test other levels, pass relearn=True.")
-        )
+        new = replace(old, order=read_order(order, old, "To test other levels, pass relearn=True."))
         return type(self)(new, self._support, _reordered(self._diagram, old.order, new.order))
 
     def minimize(self, *, which: str = "both") -> Self:

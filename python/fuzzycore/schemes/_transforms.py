@@ -5,9 +5,11 @@ from typing import Any
 import numpy as np
 from numpy.typing import ArrayLike
 
-from .._utils.checks import as_floats, check_range, first_place
-from .._utils.messages import InputError
+from .._utils.checks import as_floats, check_range, refuse_entries
+from .._utils.require import require_shape
 from .._utils.types import Doubles
+
+_POSITIVE = "at least one count must be positive"
 
 
 def possibility_from_probability(p: ArrayLike) -> Doubles:
@@ -31,16 +33,10 @@ def possibility_from_probability(p: ArrayLike) -> Doubles:
     array([0. , 0.6, 1. , 0.8])
     """
     counts = _as_counts(p, "p")
-    if not counts.ndim or not counts.shape[-1]:
-        raise InputError(
-            "wrong_shape",
-            "p must have one entry per outcome, got shape {shape}.",
-            argument="p",
-            shape=counts.shape,
-        )
+    require_shape(counts.ndim and counts.shape[-1], "p", "have one entry per outcome", counts.shape)
     order = counts.argsort(axis=-1)
     ascending = np.take_along_axis(counts, order, axis=-1)
-    _refuse_empty(ascending[..., -1], "p")
+    refuse_entries(ascending[..., -1] == 0, ascending[..., -1], "The total of p", _POSITIVE)
     # A sum of steps gives equal counts equal possibilities, whatever the rounding.
     steps = np.diff(ascending / ascending[..., -1:], prepend=0.0)
     sums = (steps * np.arange(counts.shape[-1], 0, -1)).cumsum(axis=-1)
@@ -88,16 +84,11 @@ def possibility_from_poll(yes: ArrayLike, no: ArrayLike) -> Doubles:
     array([1.  , 0.25, 0.  ])
     """
     ayes, noes = _as_counts(yes, "yes"), _as_counts(no, "no")
-    if ayes.shape != noes.shape:
-        raise InputError(
-            "wrong_shape",
-            "yes and no must have one shape, got {yes} and {no}.",
-            argument="no",
-            yes=ayes.shape,
-            no=noes.shape,
-        )
+    require_shape(
+        ayes.shape == noes.shape, "no", "have the shape of yes, {yes}", noes.shape, yes=ayes.shape
+    )
     larger = np.maximum(ayes, noes)
-    _refuse_empty(larger, "yes + no")
+    refuse_entries(larger == 0, larger, "The total of yes + no", _POSITIVE)
     scale = np.where(larger > 1, 0.5, 1.0)  # or the sum could overflow
     return ayes * scale / (ayes * scale + noes * scale)
 
@@ -117,14 +108,3 @@ def _as_counts(values: Any, name: str) -> Doubles:
     counts = as_floats(values, name).astype(np.float64, copy=False)
     check_range(counts, name, np.finfo(float).max.item(), "counts must be finite and not negative")
     return counts
-
-
-def _refuse_empty(largest: Doubles, name: str) -> None:
-    if not largest.all():
-        where = f" at {list(first_place(largest == 0))}" if largest.ndim else ""
-        raise InputError(
-            "empty",
-            "The total of {argument} is zero{where}; at least one count must be positive.",
-            argument=name,
-            where=where,
-        )

@@ -4,7 +4,7 @@ import numpy as np
 from numpy.typing import ArrayLike
 
 from .._utils.checks import as_degrees, check_number
-from .._utils.messages import InputError
+from .._utils.require import require_shape
 from .._utils.types import Floats
 from ._inputs import as_points, as_universe
 from ._membership import gaussian, s_shaped, sigmoid, z_shaped
@@ -72,7 +72,6 @@ def piecewise_linear(x: ArrayLike, universe: ArrayLike, degrees: ArrayLike) -> F
     array([1. , 0.9, 0.4])
     """
     points, values = as_points(x, "x"), as_degrees(degrees, "degrees")
-    if values.ndim != 1 or not values.size:
-        raise InputError("wrong_shape", "degrees must be a list of at least one degree.")
+    require_shape(values.ndim == 1 and values.size, "degrees", "list one or more", values.shape)
     found = np.interp(points, as_universe(universe, values.shape), values)
     return np.clip(found, 0, 1).astype(points.dtype)

@@ -1,12 +1,12 @@
 """Alpha-cuts: crisp sets derived from a fuzzy set."""
 
-import numpy as np
-from numpy.typing import ArrayLike, NDArray
+from numpy.typing import ArrayLike
 
-from .._utils.checks import as_degrees, check_number
+from .._utils.checks import as_degrees, check_degree
+from .._utils.types import Flags
 
 
-def alpha_cut(degrees: ArrayLike, alpha: float, *, strong: bool = False) -> NDArray[np.bool_]:
+def alpha_cut(degrees: ArrayLike, alpha: float, *, strong: bool = False) -> Flags:
     """Which elements have a degree of at least `alpha`.
 
     Parameters
@@ -28,12 +28,12 @@ def alpha_cut(degrees: ArrayLike, alpha: float, *, strong: bool = False) -> NDAr
     >>> alpha_cut([0.2, 0.5, 0.9], 0.5, strong=True)
     array([False, False,  True])
     """
-    alpha = float(as_degrees(check_number(alpha, "alpha"), "alpha"))
+    alpha = check_degree(alpha, "alpha")
     values = as_degrees(degrees, "degrees")
     return values > alpha if strong else values >= alpha
 
 
-def support(degrees: ArrayLike) -> NDArray[np.bool_]:
+def support(degrees: ArrayLike) -> Flags:
     """Which elements have a degree above 0.
 
     Examples
@@ -44,7 +44,7 @@ def support(degrees: ArrayLike) -> NDArray[np.bool_]:
     return alpha_cut(degrees, 0, strong=True)
 
 
-def core(degrees: ArrayLike) -> NDArray[np.bool_]:
+def core(degrees: ArrayLike) -> Flags:
     """Which elements have a degree of exactly 1.
 
     Examples

@@ -3,13 +3,12 @@
 from typing import Any
 
 import numpy as np
-from numpy.typing import ArrayLike, NDArray
+from numpy.typing import ArrayLike
 
-from .._utils.checks import as_degrees, check_choice, first_place
-from .._utils.messages import InputError, entry_name
+from .._utils.checks import as_degrees, check_choice
 from .._utils.operands import binary_scale, quotient
-from .._utils.types import Floats
-from ._inputs import as_universe
+from .._utils.types import Flags, Floats
+from ._inputs import as_universe, check_heights
 
 DEFUZZIFIERS = ("centroid", "bisector", "mean_of_maxima", "smallest_of_maxima", "largest_of_maxima")
 
@@ -55,14 +54,7 @@ def defuzzify(
     """
     check_choice(method, "method", DEFUZZIFIERS)
     given = as_degrees(degrees, "degrees")
-    top = given.max(axis=-1, initial=0, keepdims=True)
-    if not top.all():
-        raise InputError(
-            "empty_set",
-            "{name} has no entry above 0: the set is empty.",
-            "Test height(degrees) > 0 first.",
-            name=entry_name("degrees", first_place(top == 0)[:-1]),
-        )
+    top = check_heights(given.max(axis=-1, initial=0))
     points = as_universe(universe, given.shape)
     values, top = given.reshape(-1, len(points)), top.reshape(-1, 1)
     if method.endswith("maxima"):
@@ -98,9 +90,7 @@ def _centroid(points: Floats, widths: Floats, heights: Floats) -> Floats:
     return _weighted_mean(points, masses, heights)
 
 
-def _among_maxima(
-    points: Floats, is_peak: NDArray[np.bool_], method: str, discrete: bool
-) -> Floats:
+def _among_maxima(points: Floats, is_peak: Flags, method: str, discrete: bool) -> Floats:
     if method == "smallest_of_maxima":
         return points[is_peak.argmax(axis=1)]
     if method == "largest_of_maxima":

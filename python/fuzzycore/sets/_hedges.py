@@ -5,7 +5,7 @@ from numpy.typing import ArrayLike
 
 from .._utils.checks import as_degrees, check_positive
 from .._utils.types import Floats
-from ._inputs import positive_height
+from ._inputs import check_heights
 from ._membership import s_curve
 
 
@@ -76,4 +76,4 @@ def normalize(degrees: ArrayLike) -> Floats:
     array([0.25, 1.  ])
     """
     values = as_degrees(degrees, "degrees")
-    return values / positive_height(values)
+    return values / float(check_heights(values.max(initial=0)))

@@ -5,6 +5,7 @@ from numpy.typing import ArrayLike
 
 from .._utils.checks import as_degrees, check_choice
 from .._utils.operands import quotient
+from .._utils.require import require_shape
 from .._utils.types import Floats
 from ..operators import Implicator, as_implicator
 from ._inputs import as_sets
@@ -104,8 +105,7 @@ def _total(values: Floats) -> float:
 
 
 def _mean(values: Floats, name: str) -> float:
-    if values.size == 0:
-        raise ValueError(f"{name} has shape {values.shape}; a mean needs at least one element.")
+    require_shape(values.size, name, "have at least one element for a mean", values.shape)
     return _total(values) / values.size
 
 

@@ -13,6 +13,8 @@ import numpy as np
 from numpy.typing import ArrayLike
 
 from .._utils.checks import check_number, check_positive
+from .._utils.messages import InputError
+from .._utils.require import require
 from .._utils.types import Floats
 from ._inputs import as_points
 
@@ -208,8 +210,7 @@ def sigmoid(x: ArrayLike, center: float, slope: float) -> Floats:
     array([0.  , 0.5 , 0.75, 1.  ])
     """
     slope = check_number(slope, "slope")
-    if slope == 0:
-        raise ValueError("slope cannot be 0. Use a positive slope to rise, a negative one to fall.")
+    require(slope, "slope", "be positive to rise, or negative to fall", slope)
     points = as_points(x, "x")
     work = _offsets(points, check_number(center, "center"))
     work *= -slope
@@ -231,9 +232,14 @@ def _corners(**given: Any) -> list[float]:
     corners = {name: check_number(value, name) for name, value in given.items()}
     for (name, value), (next_name, next_value) in itertools.pairwise(corners.items()):
         if value > next_value:
-            raise ValueError(
-                f"{name} is {value}, above {next_name}, which is {next_value}. "
-                f"Order the corners so that {' <= '.join(corners)}."
+            raise InputError(
+                "out_of_range",
+                "{argument} is {value}, above {other}, which is {most}.",
+                "Order the corners so that " + " <= ".join(corners) + ".",
+                argument=name,
+                value=value,
+                other=next_name,
+                most=next_value,
             )
     return list(corners.values())
 

@@ -1,7 +1,7 @@
 """What the estimators that learn weights inside `fit` share."""
 
 from abc import ABC, abstractmethod
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
 from copy import copy
 from dataclasses import dataclass
 from typing import Any, NamedTuple, Self
@@ -12,11 +12,12 @@ from sklearn.base import RegressorMixin, clone
 
 from .._data.classifier import CalibratedClassifier, HeldOut
 from .._data.estimator import MixedTableEstimator, as_target
-from .._data.examples import CALIBRATION_ROWS, Examples, Indices, stratified_sample
+from .._data.examples import Examples
 from .._data.mixed import target_numbers
+from .._data.sampling import CALIBRATION_ROWS, stratified_sample
 from .._distance.gower import Scales, Target, as_feature_weights
 from .._utils.checks import check_choice, check_n_jobs
-from .._utils.types import Doubles, Floats
+from .._utils.types import Doubles, Floats, Indices
 from ._feature_weights import OBJECTIVES, FeatureWeights
 
 # With fewer rows per column, learned weights fit each row so well that leaving it out of the
@@ -106,41 +107,35 @@ class NeighborClassifier(WeightedClassifier):
         self._calibrate_by(self._learn_rows(training), training)
 
     def _calibrate_by(self, scores: LeaveOneOut, training: Training) -> None:
-        examples, choice = training.examples, self.feature_weights
-        learned = isinstance(choice, FeatureWeights) or (
-            isinstance(choice, str) and choice != "uniform"
+        examples = training.examples
+        self._calibrate(
+            examples.class_totals, examples.class_factors, self._held_out(scores, training)
         )
 
-        def held_out() -> HeldOut:
-            if learned and examples.counts.sum() < _ROWS_PER_COLUMN * training.values.shape[1]:
-                return self._across_folds(training)
-            rows, factors = stratified_sample(examples.labels)
-            return scores(rows), examples.labels[rows], factors * examples.weights[rows]
-
-        self._calibrate(examples.class_totals, examples.class_factors, held_out)
-
-    def _across_folds(self, training: Training) -> HeldOut:
-        """Each fold's rows are scored under feature weights that were learned without them."""
+    def _held_out(self, scores: LeaveOneOut, training: Training) -> Iterator[HeldOut]:
         values, labels, examples, scales = training
-        order = examples.sorted_by(values)
-        parts = [(np.empty((0, len(self.classes_))), labels[:0], np.empty(0))]
+        choice = self.feature_weights
+        learned = (
+            choice != "uniform" if isinstance(choice, str) else isinstance(choice, FeatureWeights)
+        )
+        if not learned or examples.counts.sum() >= _ROWS_PER_COLUMN * values.shape[1]:
+            rows, factors = stratified_sample(labels)
+            yield scores(rows), labels[rows], factors * examples.weights[rows]
+            return
+        # Each fold's rows are scored under feature weights that were learned without them.
+        order, other = examples.sorted_by(values), copy(self)
         for fold in range(_FOLDS):
-            held = examples.fold(order, _FOLDS, fold)
-            if not held.any():
+            if not (held := examples.fold(order, _FOLDS, fold)).any():
                 break
             share = 1 - held / examples.weights
             rest = examples._replace(
                 counts=share * examples.counts, weights=share * examples.weights
             ).copies()
-            other = copy(self)
-            other.weights_ = self._learn_weights(
-                values[rest], scales, Target.of(labels[rest], classes=True)
-            )
+            target = Target.of(labels[rest], classes=True)
+            other.weights_ = self._learn_weights(values[rest], scales, target)
             sample, factors = stratified_sample(labels[held > 0], CALIBRATION_ROWS // _FOLDS)
             rows = np.flatnonzero(held)[sample]
-            parts.append((other._learn_rows(training)(rows), labels[rows], factors * held[rows]))
-        scores, truth, weights = zip(*parts, strict=True)
-        return np.concatenate(scores), np.concatenate(truth), np.concatenate(weights)
+            yield other._learn_rows(training)(rows), labels[rows], factors * held[rows]
 
 
 class WeightedRegressor(RegressorMixin, WeightedEstimator):

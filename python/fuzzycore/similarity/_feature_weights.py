@@ -12,7 +12,7 @@ from sklearn.utils.validation import check_is_fitted
 from .._data.estimator import MixedTableEstimator, as_target
 from .._data.inputs import draw_seed
 from .._distance.gower import Scales, Target
-from .._utils.checks import check_choice, check_integer, check_n_jobs
+from .._utils.checks import check_choice, check_n_jobs, check_optional_integer
 from .._utils.types import Doubles, Floats
 from ..optimize import Settings
 from ._inputs import Inputs
@@ -22,8 +22,23 @@ from ._search import Neighborhood, Problem, starting_weights, swarm
 OBJECTIVES = "neighborhood", "fuzzy", "crisp"
 
 
+class ColumnLearner(MixedTableEstimator):
+    """Learns from a target, of either kind, which columns matter."""
+
+    def _learn_columns(self, X: Any, y: ArrayLike) -> tuple[Floats, Scales, Target]:
+        values = self._learn_table(X)
+        target = Target.read(as_target(y, len(values)), self.target)
+        values = self._learn_missing(values, target.column)
+        return values, Scales.of(values, self._encoder.nominal), target
+
+    def __sklearn_tags__(self) -> Tags:
+        tags = super().__sklearn_tags__()
+        tags.target_tags.required = True
+        return tags
+
+
 @dataclass(eq=False, repr=False)
-class FeatureWeights(TransformerMixin, MixedTableEstimator):
+class FeatureWeights(TransformerMixin, ColumnLearner):
     """Learns the weights under which similar rows have similar targets.
 
     The table may hold numbers on any scale, categories and missing values.
@@ -90,19 +105,14 @@ class FeatureWeights(TransformerMixin, MixedTableEstimator):
     def fit(self, X: Any, y: ArrayLike) -> Self:
         """Learn the weights of X's columns for predicting `y`."""
         with self._fitting():
-            values = self._learn_table(X)
-            target = Target.read(as_target(y, len(values)), self.target)
-            values = self._learn_missing(values, target.column)
-            self._inputs = Inputs.of(
-                self._encoder, Scales.of(values, self._encoder.nominal), values
-            )
-            self._learn(values, self._inputs.scales, target)
+            values, scales, target = self._learn_columns(X, y)
+            self._inputs = Inputs.of(self._encoder, scales, values)
+            self._learn(values, scales, target)
         return self
 
     def _learn(self, values: Floats, scales: Scales, target: Target) -> None:
         """The part of `fit` that needs no table of the user's."""
-        most = self.max_features
-        most = None if most is None else check_integer(most, "max_features", 1)
+        most = check_optional_integer(self.max_features, "max_features", 1)
         informative = scales.informative
         found, history = self._search(Problem(values, scales, target, check_n_jobs(self.n_jobs)))
         weights = np.zeros(len(informative))
@@ -152,8 +162,3 @@ class FeatureWeights(TransformerMixin, MixedTableEstimator):
         """The names of `transform`'s columns: a feature's own, or feature_category."""
         features = OneToOneFeatureMixin.get_feature_names_out(self, input_features)
         return np.array(self._inputs.names(features.tolist(), self._support), object)
-
-    def __sklearn_tags__(self) -> Tags:
-        tags = super().__sklearn_tags__()
-        tags.target_tags.required = True
-        return tags

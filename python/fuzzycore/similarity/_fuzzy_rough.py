@@ -6,7 +6,8 @@ from typing import Any, NamedTuple
 
 import numpy as np
 
-from .._data.examples import Indices, stratified_sample, sum_by
+from .._data.examples import sum_by
+from .._data.sampling import stratified_sample
 from .._distance.gower import (
     Ballots,
     GowerSimilarity,
@@ -18,7 +19,9 @@ from .._distance.gower import (
 )
 from .._utils.batches import batches
 from .._utils.checks import check_integer, check_n_jobs
-from .._utils.types import Doubles
+from .._utils.indices import rows_by_label
+from .._utils.operands import quotient
+from .._utils.types import Doubles, Indices
 from ._base import LeaveOneOut, NeighborClassifier, Training
 from ._neighbors import count_votes
 
@@ -100,21 +103,17 @@ class FuzzyRoughClassifier(NeighborClassifier):
         firsts, places = merge_equal(placed.values, examples.labels)
         labels = examples.labels[firsts]
         counts, weights = (sum_by(places, each) for each in (examples.counts, examples.weights))
-        order, sizes = np.argsort(labels, kind="stable"), np.bincount(labels)
-        self._members = {
-            label: Voters.of(
-                Index.of(self._gower, placed.part(firsts[own]), count, n_jobs),
-                counts[own],
-                weights[own],
-            )
-            for label, own in enumerate(np.split(order, sizes.cumsum()[:-1]))
-            if len(own)
-        }
+        self._members, within = {}, np.empty(len(firsts), np.intp)
+        for label, own in enumerate(rows_by_label(labels)):
+            if len(own):
+                index = Index.of(self._gower, placed.part(firsts[own]), count, n_jobs)
+                self._members[label] = Voters.of(index, counts[own], weights[own])
+                within[own] = np.arange(len(own))
         # Each training row's place in its class, or -1 if it was thinned out.
-        within = np.full(len(training.values), -1)
-        within[kept] = (np.argsort(order) - (sizes.cumsum() - sizes)[labels])[places]
+        in_class = np.full(len(training.values), -1)
+        in_class[kept] = within[places]
         return lambda rows: self._degrees(
-            self._gower.place(training.values[rows]), (training.targets[rows], within[rows])
+            self._gower.place(training.values[rows]), (training.targets[rows], in_class[rows])
         )
 
     def approximations(self, X: Any) -> tuple[Doubles, Doubles]:
@@ -188,5 +187,4 @@ def _ordered_mean(distances: Doubles, counts: Doubles, most: int) -> Doubles:
     ends = np.minimum(counts.cumsum(axis=1), most)
     k = ends[:, -1:]
     weights = np.diff(ends * (2 * k + 1 - ends), prepend=0)
-    sums, totals = np.einsum("ij,ij->i", distances, weights), (k * (k + 1))[:, 0]
-    return np.divide(sums, totals, out=np.ones(len(sums)), where=totals > 0)
+    return quotient(np.einsum("ij,ij->i", distances, weights), (k * (k + 1))[:, 0], otherwise=1)

@@ -3,14 +3,13 @@
 from typing import Any, NamedTuple, Self
 
 import numpy as np
-from numpy.typing import NDArray
 from scipy import sparse
 
 from .._data.mixed import Encoder
 from .._distance.gower import Scales
 from .._utils.checks import allocate
-from .._utils.messages import InputError
-from .._utils.types import Doubles, Floats
+from .._utils.require import require_at_most
+from .._utils.types import Doubles, Flags, Floats, Indices
 
 _MOST_CATEGORIES = 10_000
 
@@ -40,10 +39,10 @@ class Inputs(NamedTuple):
         return cls(encoder, scales, tuple(means))
 
     @property
-    def widths(self) -> NDArray[np.intp]:
+    def widths(self) -> Indices:
         return np.array([len(mean) for mean in self.means])
 
-    def names(self, features: list[str], support: NDArray[np.bool_]) -> list[str]:
+    def names(self, features: list[str], support: Flags) -> list[str]:
         names = []
         for f in np.flatnonzero(support).tolist():
             labels = self.encoder.categories[f] if len(self.means[f]) > 1 else None
@@ -51,18 +50,11 @@ class Inputs(NamedTuple):
             names += [f"{features[f]}_{label}" for label in shown] or [features[f]]
         return names
 
-    def encode(self, values: Floats, support: NDArray[np.bool_]) -> Doubles:
+    def encode(self, values: Floats, support: Flags) -> Doubles:
         widths = self.widths * support
-        if widths.max() > _MOST_CATEGORIES:
-            raise InputError(
-                "too_many_categories",
-                "Column {column!r} has {value:,} categories, and giving each a column is "
-                "limited to {most:,}.",
-                "Drop it, or merge its rare categories.",
-                column=self.encoder.column_names[widths.argmax()],
-                value=widths.max(),
-                most=_MOST_CATEGORIES,
-            )
+        name = f"Column {self.encoder.column_names[widths.argmax()]!r}"
+        remedy = "Each becomes a column, so drop it, or merge its rare categories."
+        require_at_most(widths.max(), _MOST_CATEGORIES, name, "categories", remedy)
         out = allocate((int(widths.sum()), len(values)), np.float64).T
         parts, informative = np.split(out, widths.cumsum()[:-1], axis=1), self.scales.informative
         for f in np.flatnonzero(support).tolist():

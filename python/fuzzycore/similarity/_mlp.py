@@ -1,6 +1,7 @@
 """scikit-learn's multilayer perceptron, started from the feature weights."""
 
 import warnings
+from collections.abc import Iterator
 from dataclasses import KW_ONLY, dataclass
 from typing import Any
 
@@ -10,8 +11,8 @@ from sklearn.exceptions import ConvergenceWarning
 from sklearn.neural_network import MLPClassifier, MLPRegressor
 
 from .._data.classifier import HeldOut
-from .._data.examples import CALIBRATION_ROWS
 from .._data.inputs import draw_seed
+from .._data.sampling import CALIBRATION_ROWS
 from .._data.scaling import Standardizer
 from .._utils.types import Doubles, Floats
 from ._base import Training, WeightedClassifier, WeightedEstimator, WeightedRegressor
@@ -155,21 +156,19 @@ class WeightedMLPClassifier(WeightedClassifier, _Perceptron):
         self.network_ = self._train(_Classifier(), inputs, examples.labels, examples.weights)
         self.n_iter_ = self.network_.n_iter_
 
-        def hold_out() -> HeldOut:
-            """The scores of a second network, which lacks a part of the rows."""
-            n_folds = max(
-                _FOLDS, min(int(examples.counts.sum()), len(examples.labels)) // CALIBRATION_ROWS
-            )
-            held = examples.fold(examples.sorted_by(training.values), n_folds, 0)
-            if not (rows := np.flatnonzero(held)).size:
-                return np.empty((0, len(self.classes_))), rows, held[rows]
-            with warnings.catch_warnings(action="ignore", category=ConvergenceWarning):
-                second = self._train(
-                    _Classifier(), inputs, examples.labels, examples.weights - held
-                )
-            return self._outputs(second, inputs[rows]), examples.labels[rows], held[rows]
+        self._calibrate(
+            examples.class_totals, examples.class_factors, self._held_out(inputs, training)
+        )
 
-        self._calibrate(examples.class_totals, examples.class_factors, hold_out)
+    def _held_out(self, inputs: Any, training: Training) -> Iterator[HeldOut]:
+        """The scores of a second network, which lacks a part of the rows."""
+        values, labels, examples, _ = training
+        n_folds = max(_FOLDS, min(int(examples.counts.sum()), len(labels)) // CALIBRATION_ROWS)
+        held = examples.fold(examples.sorted_by(values), n_folds, 0)
+        if (rows := np.flatnonzero(held)).size:
+            with warnings.catch_warnings(action="ignore", category=ConvergenceWarning):
+                second = self._train(_Classifier(), inputs, labels, examples.weights - held)
+            yield self._outputs(second, inputs[rows]), labels[rows], held[rows]
 
     def _scores(self, X: Any) -> Doubles:
         values = self._encode_table(X)

@@ -6,11 +6,11 @@ from typing import Any
 
 import numpy as np
 
-from .._data.examples import Indices, sum_by
+from .._data.examples import sum_by
 from .._distance.gower import Ballots, GowerSimilarity, Index, Placed, Voters, merge_equal
 from .._utils.batches import batches
 from .._utils.checks import check_choice, check_integer, check_n_jobs
-from .._utils.types import Doubles
+from .._utils.types import Doubles, Indices
 from ._base import LeaveOneOut, NeighborClassifier, Training, WeightedEstimator, WeightedRegressor
 
 

@@ -3,7 +3,7 @@
 from typing import Any
 
 import numpy as np
-from numpy.typing import ArrayLike, NDArray
+from numpy.typing import ArrayLike
 
 from .. import _core
 from .._data.mixed import Encoder, read_target
@@ -17,7 +17,7 @@ from .._distance.gower import (
     check_pairs,
 )
 from .._utils.checks import check_choice, check_n_jobs, check_positive
-from .._utils.types import Doubles, Floats
+from .._utils.types import Doubles, Floats, Indices
 
 
 def similarity_quality(
@@ -99,7 +99,7 @@ def with_target(
     gower: GowerSimilarity,
     values: Floats,
     target: Target,
-    rows: slice | NDArray[np.intp] = slice(None),
+    rows: slice | Indices = slice(None),
 ) -> tuple[Doubles, Rules]:
     """`rows` as the kernels of weights take them: one table that ends with the target."""
     left, right = gower.place(values[rows]), target.gower.place(target.values[rows])

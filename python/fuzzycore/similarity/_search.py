@@ -4,11 +4,10 @@ import math
 from typing import NamedTuple, Self
 
 import numpy as np
-from numpy.typing import NDArray
 
 from .. import _core
 from .._distance.gower import GowerSimilarity, Rules, Scales, Target
-from .._utils.types import Doubles, Floats
+from .._utils.types import Doubles, Floats, Indices
 from ..optimize import Settings
 from ._quality import with_target
 
@@ -37,12 +36,12 @@ class Problem(NamedTuple):
     target: Target
     n_jobs: int | None
 
-    def sample(self, rows: slice | NDArray[np.intp]) -> tuple[Doubles, Rules]:
+    def sample(self, rows: slice | Indices) -> tuple[Doubles, Rules]:
         """The informative columns of `rows`, each of weight 1, and the target."""
         gower = GowerSimilarity.of(self.scales, self.scales.informative.astype(np.float64))
         return with_target(gower, self.values, self.target, rows)
 
-    def draw(self, above: int, most: int, seed: int) -> tuple[slice | NDArray[np.intp], Target]:
+    def draw(self, above: int, most: int, seed: int) -> tuple[slice | Indices, Target]:
         """All rows in order if they are at most `above`, else at most `most` in a random order.
 
         With them comes the target that they are a fair sample of.

@@ -6,19 +6,18 @@ from itertools import islice
 from typing import Any, NamedTuple, Self
 
 import numpy as np
-from numpy.typing import ArrayLike, NDArray
+from numpy.typing import ArrayLike
 from sklearn.feature_selection import SelectorMixin
-from sklearn.utils import Tags
 from sklearn.utils.validation import check_is_fitted
 
 from .. import _core
-from .._data.estimator import MixedTableEstimator, as_target
-from .._data.examples import stratified_sample
 from .._data.inputs import draw_seed
+from .._data.sampling import stratified_sample
 from .._distance.gower import GowerSimilarity, Rules, Scales, Target, check_pairs
 from .._utils.batches import batches
-from .._utils.checks import check_integer, check_n_jobs
-from .._utils.types import Doubles, Floats
+from .._utils.checks import check_n_jobs, check_optional_integer
+from .._utils.types import Doubles, Flags, Floats, Indices
+from ._feature_weights import ColumnLearner
 
 # Each chosen column, and the dependency once it is added.
 _Path = Iterator[tuple[int, float]]
@@ -31,7 +30,7 @@ _MOST_ROWS = 2048
 
 
 @dataclass(eq=False, repr=False)
-class FuzzyRoughSelector(SelectorMixin, MixedTableEstimator):
+class FuzzyRoughSelector(SelectorMixin, ColumnLearner):
     """Keeps the columns that the target depends on, by fuzzy-rough QuickReduct.
 
     It adds the column that raises the dependency most, and stops when none helps (Jensen and
@@ -73,17 +72,10 @@ class FuzzyRoughSelector(SelectorMixin, MixedTableEstimator):
 
     def fit(self, X: Any, y: ArrayLike) -> Self:
         """Choose the columns of X for predicting `y`. At least one is kept."""
-        most = (
-            None
-            if self.max_features is None
-            else check_integer(self.max_features, "max_features", 1)
-        )
+        most = check_optional_integer(self.max_features, "max_features", 1)
         seed, n_jobs = draw_seed(self.random_state), check_n_jobs(self.n_jobs)
         with self._fitting():
-            values = self._learn_table(X)
-            target = Target.read(as_target(y, len(values)), self.target)
-            values = self._learn_missing(values, target.column)
-            scales = Scales.of(values, self._encoder.nominal)
+            values, scales, target = self._learn_columns(X, y)
             path = (
                 _beyond_chance(values, scales, target, seed, n_jobs)
                 if self.adjusted
@@ -95,14 +87,9 @@ class FuzzyRoughSelector(SelectorMixin, MixedTableEstimator):
             )
         return self
 
-    def _get_support_mask(self) -> NDArray[np.bool_]:
+    def _get_support_mask(self) -> Flags:
         check_is_fitted(self)
         return np.isin(np.arange(self.n_features_in_), self.selected_)
-
-    def __sklearn_tags__(self) -> Tags:
-        tags = super().__sklearn_tags__()
-        tags.target_tags.required = True
-        return tags
 
 
 class _Trial(NamedTuple):
@@ -120,7 +107,7 @@ class _Trial(NamedTuple):
 class _Table(NamedTuple):
     """The columns that count and two targets, as `Step` in rust/src/similarity takes them."""
 
-    columns: NDArray[np.intp]
+    columns: Indices
     lines: Doubles
     rules: Rules
     soft: bool

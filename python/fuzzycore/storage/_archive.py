@@ -13,7 +13,8 @@ from numpy.typing import NDArray
 
 from .. import _core
 from .._utils.checks import allocate
-from .._utils.messages import InputError
+from .._utils.messages import InputError, MalformedError
+from .._utils.require import require_at_most
 
 FORMAT, VERSION = "fuzzycore-model", 2
 _DOCUMENT = "model.json"
@@ -42,11 +43,11 @@ def read_archive(file: IO[bytes], name: str) -> tuple[dict[str, Any], list[NDArr
         if sum(member.file_size for member in members) > size or any(
             member.compress_type != zipfile.ZIP_STORED for member in members
         ):
-            raise ValueError("its parts are compressed, or larger than the file")
+            raise MalformedError("its parts are compressed, or larger than the file")
         _check_size(f"The text of {name}", archive.getinfo(_DOCUMENT).file_size, _MOST_JSON_BYTES)
         document = json.loads(archive.read(_DOCUMENT))
         if document["format"] != FORMAT:
-            raise ValueError("it has another format")
+            raise MalformedError("it has another format")
         if document["version"] > VERSION:
             problem = "{name} has format version {value}, from fuzzycore {release}."
             remedy = "This release reads versions up to {most}. Upgrade fuzzycore."
@@ -61,7 +62,7 @@ def _read_array(archive: zipfile.ZipFile, name: str) -> NDArray[Any]:
         shape, fortran, dtype = npy.read_array_header_1_0(member)
         size = math.prod(shape) * dtype.itemsize
         if dtype.kind not in "biufmMSU" or size != archive.getinfo(name).file_size - member.tell():
-            raise ValueError(f"{name} is not a plain array of its stated shape")
+            raise MalformedError(f"{name} is not a plain array of its stated shape")
         content = allocate((size,), np.uint8)
         for start in range(0, size, _READ_AT_ONCE):
             content[start : start + _READ_AT_ONCE] = memoryview(member.read(_READ_AT_ONCE))
@@ -70,6 +71,4 @@ def _read_array(archive: zipfile.ZipFile, name: str) -> NDArray[Any]:
 
 
 def _check_size(name: str, size: int, limit: int) -> None:
-    if size > limit:
-        problem = "{name} takes {value:,} bytes, and a model file's limit is {limit:,}."
-        raise InputError("too_large", problem, name=name, value=size, limit=limit)
+    require_at_most(size, limit, name, "bytes")

@@ -7,7 +7,8 @@ from sklearn.base import BaseEstimator
 from sklearn.utils.validation import check_is_fitted
 
 from .._utils.drafts import AnyPath, naming_file, replacing_file
-from .._utils.messages import InputError, InputTypeError
+from .._utils.messages import InputError, MalformedError
+from .._utils.require import require_type
 from ._archive import read_archive, write_archive
 from ._parts import name_of
 from ._values import Arrays, decode, encode
@@ -50,9 +51,7 @@ def save_with_notes(model: Any, path: AnyPath, notes: dict[str, Any]) -> None:
     """As `save`, with plain values of your own beside the model."""
     arrays: Arrays = {}
     content = {"model": encode(model, arrays, "model"), "notes": encode(notes, arrays, "notes")}
-    if not _is_model(model):
-        problem = "{argument} must be a fitted estimator or a segmentation, got {value:.80}."
-        raise InputTypeError("wrong_type", problem, argument="model", value=repr(model))
+    require_type(_is_model(model), "model", "be a fitted estimator or a segmentation", model)
     if isinstance(model, BaseEstimator):
         check_is_fitted(model)
     with replacing_file(path) as draft, draft.open("wb") as file:
@@ -69,7 +68,7 @@ def load_with_notes(path: AnyPath) -> tuple[Any, dict[str, Any]]:
             document, arrays = read_archive(file, name)
             model, notes = (decode(document[key], arrays) for key in ("model", "notes"))
             if not (_is_model(model) and isinstance(notes, dict)):
-                raise ValueError("it holds no model")
+                raise MalformedError("it holds no model")
             if isinstance(model, BaseEstimator):
                 check_is_fitted(model)
         except (InputError, ImportError, MemoryError):

@@ -8,81 +8,37 @@ from importlib import import_module
 from typing import Any
 
 import numpy as np
-from sklearn.pipeline import Pipeline
-from sklearn.preprocessing import StandardScaler
 
-# A class is stored as its package and its name, so it may move between a package's modules.
+from .._utils.messages import MalformedError
+
+# The parts, beside the classes in `fuzzycore.__all__`. A class is stored as its package and its
+# name, so it may move between a package's modules.
 _PARTS = {
     "_data.calibration": ["Calibration"],
     "_data.mixed._encoder": ["Encoder", "Placeholder"],
     "_data.rows": ["AffineTransform"],
     "_data.scaling": ["Standardizer"],
     "_distance.dissimilarity": ["Dissimilarity"],
-    "_distance.gower._index": ["Index"],
-    "_distance.gower._measure": ["GowerSimilarity", "Placed", "Rules"],
-    "_distance.gower._scales": ["Scales"],
-    "_distance.gower._voters": ["Voters"],
+    "_distance.gower": ["GowerSimilarity", "Index", "Placed", "Rules", "Scales", "Voters"],
     "_distance.indicators": ["Indicators"],
     "_distance.kdtree": ["RowMetric"],
-    "classifiers._bayes": ["GaussianBayes", "Kernels", "ParzenBayes", "_Gaussian"],
+    "classifiers._bayes": ["Kernels", "_Gaussian"],
     "classifiers._coordinates": ["Coordinates"],
-    "classifiers._map": ["SelfOrganizingMap"],
-    "classifiers._prototypes": [
-        "Codebook",
-        "FuzzyCMeansClassifier",
-        "LearningVectorQuantization",
-        "VectorQuantizer",
-    ],
-    "cluster._closure": ["ClosureClustering"],
-    "cluster._cmeans": ["FuzzyCMeans"],
-    "cluster._density": ["FuzzyDensityClustering", "_MatrixSearch", "_TableSearch"],
-    "cluster._ellipsoids": ["GathGeva", "GustafsonKessel"],
+    "classifiers._prototypes": ["Codebook"],
+    "cluster._density": ["_MatrixSearch", "_TableSearch"],
     "cluster._engine": ["Membership", "Possibilistic", "Rule", "Shape"],
-    "cluster._entropy": ["EntropyFuzzyCMeans"],
     "cluster._fitted": ["Fitted"],
-    "cluster._medoids": ["FuzzyCMedoids"],
     "cluster._peaks": ["Peaks"],
-    "cluster._polynomial": ["PolynomialFuzzyCMeans"],
-    "cluster._possibilistic": [
-        "FuzzyPossibilisticCMeans",
-        "PossibilisticCMeans",
-        "PossibilisticFuzzyCMeans",
-    ],
-    "cluster._prototypes": ["FuzzyKPrototypes"],
-    "cluster._relational": ["RelationalFuzzyCMeans"],
-    "cluster._varieties": ["FuzzyCVarieties"],
-    "decision._classifier": ["TOPSISClassifier"],
     "image._classes": ["Classes"],
     "image._segmentation": ["Reading", "Segmentation", "Summary"],
-    "inference._learners": ["FuzzyRuleClassifier", "FuzzyRuleRegressor"],
-    "inference._system": ["RuleSystem"],
-    "inference._variable": ["Variable"],
-    "operators._averages": ["OWA", "WeightedAverage"],
+    "inference": ["RuleSystem", "Variable"],
+    "operators": ["OWA", "Frank", "Hamacher", "SugenoYager", "TConorm", "WeightedAverage", "Yager"],
     "operators._duality": ["DeMorganTriple", "_DelAmo", "_Dual"],
-    "operators._families": ["Frank", "Hamacher", "Yager"],
-    "operators._negations": ["SugenoYager", "_Standard"],
-    "operators._norms": [
-        "TConorm",
-        "_Drastic",
-        "_Einstein",
-        "_Lukasiewicz",
-        "_Minimum",
-        "_Product",
-    ],
-    "schemes._estimators": ["GraphSchemeClassifier", "GraphSchemeForest"],
+    "operators._negations": ["_Standard"],
+    "operators._norms": ["_Drastic", "_Einstein", "_Lukasiewicz", "_Minimum", "_Product"],
     "schemes._members": ["Bins", "Labelled", "Members", "Settings", "Tree"],
-    "schemes._scheme": ["GraphScheme"],
-    "similarity._feature_weights": ["FeatureWeights"],
-    "similarity._fuzzy_rough": ["FuzzyRoughClassifier"],
     "similarity._inputs": ["Inputs"],
-    "similarity._mlp": [
-        "WeightedMLPClassifier",
-        "WeightedMLPRegressor",
-        "_Classifier",
-        "_Regressor",
-    ],
-    "similarity._neighbors": ["WeightedKNeighborsClassifier", "WeightedKNeighborsRegressor"],
-    "similarity._selector": ["FuzzyRoughSelector"],
+    "similarity._mlp": ["_Classifier", "_Regressor"],
 }
 _MODULES = {
     f"{module.split('.')[0].lstrip('_')}.{name}": f"fuzzycore.{module}"
@@ -93,14 +49,20 @@ _MODULES |= {
     "sklearn.Pipeline": "sklearn.pipeline",
     "sklearn.StandardScaler": "sklearn.preprocessing",
 }
-_NAMES = {(module, name.split(".")[1]): name for name, module in _MODULES.items()}
 _CONSTRUCTED = "inference.RuleSystem", "inference.Variable", "sklearn.Pipeline"
 
 
 def name_of(kind: type) -> str | None:
-    if kind in (Pipeline, StandardScaler):
-        return f"sklearn.{kind.__name__}"
-    return _NAMES.get((kind.__module__, kind.__qualname__))
+    """What a model file calls the class, or None if it cannot hold one."""
+    library, package, *_ = *kind.__module__.split("."), ""
+    name = f"{package.lstrip('_') if library == 'fuzzycore' else library}.{kind.__qualname__}"
+    return name if _class_of(name) is kind else None
+
+
+def _class_of(name: str) -> Any:
+    own, home = name.split(".")[1], import_module(_MODULES.get(name, "fuzzycore"))
+    is_listed = name in _MODULES or (own[:1].isupper() and own in home.__all__)
+    return getattr(home, own) if is_listed else None
 
 
 def fields_of(part: Any) -> dict[str, Any]:
@@ -129,7 +91,8 @@ def assemble(name: str, fields: dict[str, Any]) -> Any:
         return fields
     if name == "cluster.Rule" and "m" in fields:
         fields = _rule_of_version_1(fields)
-    kind = getattr(import_module(_MODULES[name]), name.split(".")[1])
+    if (kind := _class_of(name)) is None:
+        raise MalformedError(f"it names the unknown class {name!r}")
     if name == "schemes.Tree":
         kind(**fields).check_links()
     if issubclass(kind, tuple) or name in _CONSTRUCTED:

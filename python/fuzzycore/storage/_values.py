@@ -10,7 +10,7 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
-from .._utils.messages import InputTypeError
+from .._utils.messages import InputTypeError, MalformedError
 from ._parts import assemble, fields_of, name_of
 
 # By the identity of each array: its number in the file, and itself.
@@ -89,7 +89,7 @@ def decode(stored: Any, arrays: list[NDArray[Any]]) -> Any:
         name, fields = content
         return assemble(name, {key: decode(one, arrays) for key, one in fields.items()})
     if isinstance(content, dict):  # One large array could otherwise be unpacked many times.
-        raise ValueError(f"{tag!r} holds another tagged value")
+        raise MalformedError(f"{tag!r} holds another tagged value")
     content = decode(content, arrays)
     match tag:
         case "array":

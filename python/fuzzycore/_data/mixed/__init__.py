@@ -1,6 +1,6 @@
 """The one encoder of mixed tables: numbers, categories and missing values, as a float matrix."""
 
-from ._columns import FEW_VALUES, Column, factorize, is_missing, is_nominal
+from ._columns import FEW_VALUES, Column, as_python, factorize, is_missing, is_nominal
 from ._encoder import Encoder
 from ._missing import keep_informative_missing
 from ._table import MixedTable, read_table
@@ -12,6 +12,7 @@ __all__ = [
     "Column",
     "Encoder",
     "MixedTable",
+    "as_python",
     "factorize",
     "is_missing",
     "is_nominal",

@@ -9,12 +9,11 @@ import numpy as np
 from numpy.typing import NDArray
 
 from ..._utils.messages import InputTypeError
-from ..._utils.types import Doubles
+from ..._utils.types import Doubles, Indices
 from ._times import Time, TimeKind, array_seconds, kind_of_time, seconds
 
 # A numpy array, masked or not, or a narwhals series.
 Column: TypeAlias = Any
-Codes = NDArray[np.intp]
 
 # Up to this many values can all differ by chance, or be the labels of classes.
 FEW_VALUES = 20
@@ -93,7 +92,7 @@ def time_kind(column: Column) -> TimeKind | None:
     return kind_of_time(next((item for item in column if not is_missing(item)), None))
 
 
-def factorize(column: Column, name: str) -> tuple[list[Hashable], Codes]:
+def factorize(column: Column, name: str) -> tuple[list[Hashable], Indices]:
     """The distinct values in ascending order, and each row's place among them: -1 if missing."""
     try:
         values, codes = _distinct(column)
@@ -106,7 +105,7 @@ def factorize(column: Column, name: str) -> tuple[list[Hashable], Codes]:
             where=name,
             reason=str(error),
         ) from None
-    labels = [value.item() if isinstance(value, np.generic) else value for value in values]
+    labels = [as_python(value) for value in values]
     try:
         present.sort(key=labels.__getitem__)
     except TypeError:
@@ -122,6 +121,11 @@ def is_missing(value: Any) -> bool:
     if type(value).__name__ in _MISSING_TYPES:
         return True
     return (unequal := value != value) is True or unequal is np.True_
+
+
+def as_python(value: Any) -> Any:
+    """A numpy scalar as Python's own. Anything else as it is."""
+    return value.item() if isinstance(value, np.generic) else value
 
 
 def _distinct(column: Column) -> tuple[list[Any], NDArray[Any]]:
@@ -147,9 +151,9 @@ def _distinct_in_array(column: NDArray[Any]) -> tuple[list[Any], NDArray[Any]]:
     if column.dtype.kind in "biufmM":
         if not np.ma.isMaskedArray(column):
             values, codes = np.unique(column, return_inverse=True)
-            return _as_labels(values), codes
-        seen, codes = ~np.ma.getmaskarray(column), np.full(len(column), -1)
-        values, codes[seen] = np.unique(np.ma.getdata(column)[seen], return_inverse=True)
+        else:
+            seen, codes = ~np.ma.getmaskarray(column), np.full(len(column), -1)
+            values, codes[seen] = np.unique(np.ma.getdata(column)[seen], return_inverse=True)
         return _as_labels(values), codes
     items = column.tolist()
     places = {value: place for place, value in enumerate(dict.fromkeys(items))}

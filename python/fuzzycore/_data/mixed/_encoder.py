@@ -6,13 +6,18 @@ from functools import cached_property
 from typing import Any, NamedTuple, Self
 
 import numpy as np
-from numpy.typing import NDArray
 
-from ..._utils.checks import allocate, as_floats, entry_fields, first_place, readable_in_place
-from ..._utils.messages import InputError, InputTypeError
-from ..._utils.types import Floats
+from ..._utils.checks import (
+    allocate,
+    as_floats,
+    is_integer,
+    readable_in_place,
+    refuse_infinity,
+)
+from ..._utils.messages import InputError
+from ..._utils.require import require_shape, require_type
+from ..._utils.types import Flags, Floats, Indices
 from ._columns import (
-    Codes,
     as_numbers,
     declared_order,
     factorize,
@@ -69,7 +74,7 @@ class Encoder:
         table = read_table(X, name)
         chosen = _chosen_columns(table, nominal)
         categories: list[Categories | None] = [None] * table.shape[1]
-        coded: dict[int, tuple[Any, Codes]] = {}
+        coded: dict[int, tuple[Any, Indices]] = {}
         times, orders = {}, {}
         for f in chosen if _all_numbers(table) else range(table.shape[1]):
             column, forced = table.column(f), f in chosen
@@ -90,7 +95,7 @@ class Encoder:
         return cls(table.names, tuple(categories), times, orders), _assemble(table, coded)
 
     @property
-    def nominal(self) -> NDArray[np.bool_]:
+    def nominal(self) -> Flags:
         return np.array([labels is not None for labels in self.categories])
 
     @property
@@ -102,7 +107,7 @@ class Encoder:
         """Another table with the same columns."""
         table = read_table(X, name)
         self.check_columns(table)
-        coded: dict[int, tuple[Any, Codes]] = {}
+        coded: dict[int, tuple[Any, Indices]] = {}
         for f, known in self._codes.items():
             labels, codes = _categories(table, f)
             places = np.array([known.get(label, -1) for label in labels], np.intp)
@@ -161,14 +166,10 @@ class Encoder:
                 )
 
     def check_columns(self, table: MixedTable) -> None:
-        if table.shape[1] != len(self.categories):
-            raise InputError(
-                "wrong_shape",
-                "{argument} has {value} columns, where {expected} were expected.",
-                argument=table.name,
-                value=table.shape[1],
-                expected=len(self.categories),
-            )
+        count = len(self.categories)
+        require_shape(
+            table.shape[1] == count, table.name, "have {count} columns", table.shape, count=count
+        )
         if not (table.names and self.names) or table.names == self.names:
             return
         # Names that are not text are often mere positions, so only a new order of them is wrong.
@@ -201,7 +202,7 @@ def _all_numbers(table: MixedTable) -> bool:
     return table.array is not None and table.array.dtype.kind in "iuf"
 
 
-def _categories(table: MixedTable, f: int) -> tuple[list[Hashable], Codes]:
+def _categories(table: MixedTable, f: int) -> tuple[list[Hashable], Indices]:
     labels, codes = factorize(table.column(f), table.describe(f))
     if np.inf in labels[-1:] or -np.inf in labels[:1]:
         raise InputError(
@@ -213,7 +214,7 @@ def _categories(table: MixedTable, f: int) -> tuple[list[Hashable], Codes]:
     return labels, codes
 
 
-def _assemble(table: MixedTable, coded: dict[int, tuple[Any, Codes]]) -> Floats:
+def _assemble(table: MixedTable, coded: dict[int, tuple[Any, Indices]]) -> Floats:
     """`coded` has, for each column of labels, each label's number and each row's label."""
     if _all_numbers(table) and not coded:
         values = readable_in_place(as_floats(table.array, table.name))
@@ -225,19 +226,12 @@ def _assemble(table: MixedTable, coded: dict[int, tuple[Any, Codes]]) -> Floats:
                 np.take(np.append(places, np.nan), codes, out=values[:, f], mode="wrap")
             else:
                 values[:, f] = as_numbers(table.column(f))
-    if (infinite := np.isinf(values)).any():
-        place = first_place(infinite)
-        raise InputError(
-            "not_finite",
-            "{entry} is {value} (row {row}, column {column!r}); infinity is not allowed.",
-            "Use NaN for a missing value.",
-            **entry_fields(table.name, place, values[place]) | table.fields(place[1]),
-        )
+    refuse_infinity(values, table.name, table.names)
     return values
 
 
 def _label_numbers(
-    table: MixedTable, f: int, labels: list[Hashable], codes: Codes, order: Categories
+    table: MixedTable, f: int, labels: list[Hashable], codes: Indices, order: Categories
 ) -> Floats:
     """Each label's rank in `order`, or NaN if it has none. Without an order, its own number."""
     if order:
@@ -266,39 +260,24 @@ def _chosen_columns(table: MixedTable, nominal: Any) -> set[int]:
     keys, count = [nominal] if single else list(nominal), table.shape[1]
     if len(keys) == count and all(isinstance(key, bool | np.bool_) for key in keys):
         return {f for f, key in enumerate(keys) if key}
-    places = {name: f for f, name in enumerate(table.names or ())}
-    chosen = set()
-    for key in keys:
-        if isinstance(key, str):
-            if key not in places:
-                known = f"its columns are {list(places)!r:.200}" if places else "use indices"
-                raise InputError(
-                    "unknown_column",
-                    "{argument} names {column!r}, which {table} lacks; {known}.",
-                    argument="nominal",
-                    column=key,
-                    table=table.name,
-                    known=known,
-                )
-            chosen.add(places[key])
-        elif isinstance(key, bool) or not isinstance(key, int | np.integer):
-            raise InputTypeError(
-                "wrong_type",
-                "{argument} must hold column names, indices or one boolean per column; "
-                "got {value!r}.",
-                argument="nominal",
-                value=key,
-            )
-        elif not -count <= key < count:
-            raise InputError(
-                "unknown_column",
-                "{argument} holds {column}, but {table} has {count} columns.",
-                "A number is a column's position, counted from 0.",
-                argument="nominal",
-                column=key,
-                table=table.name,
-                count=count,
-            )
-        else:
-            chosen.add(int(key) % count)
-    return chosen
+    return {_column_index(table, key) for key in keys}
+
+
+def _column_index(table: MixedTable, key: Any) -> int:
+    count, names = table.shape[1], list(table.names or ())
+    if isinstance(key, str):
+        if key in names:
+            return count - 1 - names[::-1].index(key)
+        problem = "{argument} names {column!r}, which {table} lacks; "
+        problem += "its columns are {names!r:.200}." if names else "use indices."
+    else:
+        rule = "hold column names, indices or one boolean per column"
+        require_type(is_integer(key), "nominal", rule, key)
+        if -count <= key < count:
+            return int(key) % count
+        problem = (
+            "{argument} holds {column}, but {table} has {count} columns. "
+            "A number is a column's position, counted from 0."
+        )
+    fields: dict[str, Any] = {"table": table.name, "names": names, "count": count}
+    raise InputError("unknown_column", problem, argument="nominal", column=key, **fields)

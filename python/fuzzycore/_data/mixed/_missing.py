@@ -4,8 +4,7 @@ from dataclasses import replace
 
 import numpy as np
 
-from ..._utils.types import Doubles, Floats
-from ._columns import Codes
+from ..._utils.types import Doubles, Floats, Indices
 from ._encoder import Encoder, Placeholder
 
 # A numeric target is tested as this many classes of equal size.
@@ -13,7 +12,7 @@ _TARGET_BINS = 4
 
 
 def keep_informative_missing(
-    encoder: Encoder, values: Floats, target: Doubles | Codes, counts: Doubles | None = None
+    encoder: Encoder, values: Floats, target: Doubles | Indices, counts: Doubles | None = None
 ) -> tuple[Encoder, Floats]:
     """The encoder and its table, with "missing" as a value of its own where it predicts `target`.
 
@@ -36,13 +35,13 @@ def keep_informative_missing(
     return marking, marking.mark_missing(values)
 
 
-def _binned(target: Doubles | Codes, counts: Doubles) -> Codes:
+def _binned(target: Doubles | Indices, counts: Doubles) -> Indices:
     places = np.unique(target, return_inverse=True)[1]
     sizes = np.bincount(places, counts)
     return (_TARGET_BINS * (sizes.cumsum() - sizes / 2) / sizes.sum()).astype(np.intp)[places]
 
 
-def _predicts(missing: np.ndarray, classes: Codes, counts: Doubles) -> bool:
+def _predicts(missing: np.ndarray, classes: Indices, counts: Doubles) -> bool:
     """Whether the Bayesian information criterion prefers a share of missing values per class."""
     sizes = np.bincount(classes, counts)
     absent = np.bincount(classes[missing], counts[missing], len(sizes))

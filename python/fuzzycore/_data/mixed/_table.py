@@ -6,8 +6,9 @@ from typing import Any, NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
-from ..._utils.checks import as_real_array
+from ..._utils.checks import as_real_array, eager_frame, is_frame
 from ..._utils.messages import InputTypeError
+from ..._utils.require import require_type
 from ..inputs import check_table_shape
 from ._columns import Column
 
@@ -37,7 +38,7 @@ def read_table(X: Any, name: str = "X") -> MixedTable:
     """`X` as a table with at least one row and one column. Its values are not looked at."""
     if isinstance(X, MixedTable):
         return X
-    if not (hasattr(type(X), "columns") or hasattr(type(X), "collect")):
+    if not (is_frame(X) or hasattr(type(X), "collect")):
         array = plain_array(X, name)
         return MixedTable(name, check_table_shape(array.shape, name), None, array)
 
@@ -50,11 +51,7 @@ def read_table(X: Any, name: str = "X") -> MixedTable:
         return MixedTable(
             name, shape, names, series=tuple(as_column(s, name) for _, s in X.items())
         )
-    frame = nw.from_native(X)
-    if isinstance(frame, nw.LazyFrame):
-        raise InputTypeError(
-            "wrong_type", "{argument} is a lazy frame.", "Collect it first.", argument=name
-        )
+    frame = eager_frame(X, name)
     series = tuple(as_column(column, name) for column in frame.iter_columns())
     return MixedTable(
         name, check_table_shape(frame.shape, name), tuple(frame.columns), series=series
@@ -86,13 +83,7 @@ def as_column(series: Any, name: str) -> Column:
 def plain_array(values: Any, name: str) -> NDArray[Any]:
     """An array in which each entry of a list keeps its type."""
     array = as_real_array(values, name)
-    if array.dtype.kind == "V":
-        raise InputTypeError(
-            "wrong_type",
-            "{argument} is a structured array.",
-            "Make a data frame of it first.",
-            argument=name,
-        )
+    require_type(array.dtype.kind != "V", name, "be a plain array", array.dtype, "Use a frame.")
     if isinstance(values, list | tuple) and not np.ma.isMaskedArray(array):
         # numpy turns numbers into strings or durations beside one, and booleans into numbers.
         first = values[0] if array.ndim == 2 else ()

@@ -5,9 +5,11 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
+from ..._utils.checks import is_frame
 from ..._utils.messages import InputError
-from ..._utils.types import Doubles
-from ._columns import Codes, Column, as_numbers, factorize, is_nominal
+from ..._utils.require import require, require_shape
+from ..._utils.types import Doubles, Flags, Indices
+from ._columns import Column, as_numbers, factorize, is_nominal
 from ._table import as_column, plain_array, read_table
 
 
@@ -18,7 +20,7 @@ def read_target(y: Any, n_samples: int) -> Column:
             "no_target", "This requires y to be passed, but the target y is None.", argument="y"
         )
     shape: tuple[int, ...]
-    if hasattr(type(y), "columns"):
+    if is_frame(y):
         table = read_table(y, "y")
         column, shape = table.column(0), table.shape
     elif _is_series(y):
@@ -27,13 +29,7 @@ def read_target(y: Any, n_samples: int) -> Column:
     else:
         array = plain_array(y, "y")
         column, shape = array.reshape(-1), (*array.shape, 1) if array.ndim == 1 else array.shape
-    if shape[1:] != (1,):
-        raise InputError(
-            "wrong_shape",
-            "{argument} should be a 1d array with one target per row, got shape {value}.",
-            argument="y",
-            value=shape,
-        )
+    require_shape(shape[1:] == (1,), "y", "be a 1d array with one target per row", shape)
     if shape[0] != n_samples:
         raise InputError(
             "wrong_shape",
@@ -53,7 +49,7 @@ def _is_series(y: Any) -> bool:
     return nw.dependencies.is_into_series(y)
 
 
-def target_classes(column: Column) -> tuple[NDArray[Any], Codes]:
+def target_classes(column: Column) -> tuple[NDArray[Any], Indices]:
     """The sorted classes, and each row's place among them."""
     labels, codes = factorize(column, "y")
     _refuse(codes < 0, "missing (NaN)")
@@ -71,13 +67,13 @@ def target_classes(column: Column) -> tuple[NDArray[Any], Codes]:
 def target_numbers(column: Column) -> Doubles:
     if is_nominal(column):
         labels, codes = target_classes(column)
-        if labels.dtype.kind not in "biuf":
-            raise InputError(
-                "not_numeric",
-                "{argument} must hold numbers, but it holds {value!r:.80}.",
-                argument="y",
-                value=labels.tolist()[-1],
-            )
+        require(
+            labels.dtype.kind in "biuf",
+            "y",
+            "hold numbers",
+            labels.tolist()[-1],
+            kind="not_numeric",
+        )
         return labels.astype(np.float64)[codes]
     values = as_numbers(column)
     _refuse(np.isnan(values), "missing (NaN)")
@@ -85,7 +81,7 @@ def target_numbers(column: Column) -> Doubles:
     return values
 
 
-def _refuse(rows: NDArray[np.bool_], what: str) -> None:
+def _refuse(rows: Flags, what: str) -> None:
     if rows.any():
         raise InputError(
             "missing_target",

@@ -6,8 +6,8 @@ from collections.abc import Hashable, Sequence
 
 import numpy as np
 
-from ..._utils.types import Doubles
-from ._columns import FEW_VALUES, Codes
+from ..._utils.types import Doubles, Indices
+from ._columns import FEW_VALUES
 
 _NUMBER = re.compile(r"[-+]?(\d+\.?\d*|\.\d+)([eE][-+]?\d+)?", re.ASCII)
 # A decimal comma cannot be told from one between thousands, so such a number is not read.
@@ -24,7 +24,7 @@ def read_number(label: Hashable) -> float | None:
     return float(text) if _NUMBER.fullmatch(text) else None if text else math.nan
 
 
-def holds_numbers(labels: Sequence[Hashable], codes: Codes) -> bool:
+def holds_numbers(labels: Sequence[Hashable], codes: Indices) -> bool:
     """Whether a column of text is a measurement: many different numbers, and little else.
 
     Whole numbers alone are codes, since no cell made their reader keep them as text. So are

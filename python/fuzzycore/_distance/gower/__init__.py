@@ -1,13 +1,20 @@
 """The similarity of mixed tables, as rough sets, estimators and clustering share it."""
 
-from ._arguments import TARGETS, Target, as_feature_weights, as_ranges, as_reach, check_pairs
+from ._arguments import (
+    Target,
+    as_feature_weights,
+    as_ranges,
+    as_reach,
+    check_mixed_options,
+    check_pairs,
+    learn_gower,
+)
 from ._index import Index
 from ._measure import GowerSimilarity, Placed, Rules, ordered_mean
 from ._scales import Scales
 from ._voters import Ballots, Voters, first_places, merge_equal
 
 __all__ = [
-    "TARGETS",
     "Ballots",
     "GowerSimilarity",
     "Index",
@@ -19,8 +26,10 @@ __all__ = [
     "as_feature_weights",
     "as_ranges",
     "as_reach",
+    "check_mixed_options",
     "check_pairs",
     "first_places",
+    "learn_gower",
     "merge_equal",
     "ordered_mean",
 ]

@@ -6,15 +6,26 @@ from typing import Any, NamedTuple, Self
 import numpy as np
 from numpy.typing import NDArray
 
-from ..._data.inputs import WEIGHT_RULE
+from ..._data.inputs import WEIGHT_RULE, check_weights
 from ..._data.mixed import FEW_VALUES, Column, Encoder, is_nominal, target_classes, target_numbers
-from ..._utils.checks import as_floats, check_choice, check_number, entry_fields, nearest_degree
-from ..._utils.messages import InputError, InputTypeError
-from ..._utils.types import Doubles
+from ..._utils.checks import (
+    as_floats,
+    check_choice,
+    check_degree,
+    entry_error,
+)
+from ..._utils.indices import rows_by_label
+from ..._utils.messages import InputError
+from ..._utils.require import (
+    require_at_most,
+    require_distinct,
+    require_one_per,
+    require_type,
+)
+from ..._utils.types import Doubles, Flags, Floats, Indices
 from ._measure import GowerSimilarity
-from ._scales import Mask, Scales
+from ._scales import Scales
 
-TARGETS = "auto", "class", "numeric"
 _TOLERANCE = 1e-9
 # A threshold of 1 asks for equal rows, and two times a second apart differ by less than the above.
 _TOLERANCE_AT_ONE = 1e-15
@@ -35,7 +46,7 @@ class Target(NamedTuple):
     @classmethod
     def read(cls, column: Column, kind: str) -> Self:
         """Under "auto", floats are numbers, and so are integers of many distinct values."""
-        kind = check_choice(kind, "target", TARGETS)
+        kind = check_choice(kind, "target", ("auto", "class", "numeric"))
         if kind == "class" or (kind == "auto" and is_nominal(column)):
             return cls.of(target_classes(column)[1], classes=True)
         if kind == "auto" and not (isinstance(column, np.ndarray) and column.dtype.kind == "f"):
@@ -53,10 +64,9 @@ class Target(NamedTuple):
         """Integers for classes, and floats for numbers."""
         return self.values[:, 0].astype(np.intp if self.has_classes else np.float64)
 
-    def members(self) -> list[NDArray[np.intp]]:
+    def members(self) -> list[Indices]:
         """The rows of each class, in order."""
-        codes = self.column
-        return np.split(np.argsort(codes, kind="stable"), np.bincount(codes).cumsum()[:-1])
+        return rows_by_label(self.column)
 
     @property
     def gower(self) -> GowerSimilarity:
@@ -69,13 +79,7 @@ def as_feature_weights(weights: Any, encoder: Encoder, name: str = "weights") ->
         return np.full(len(encoder.categories), 1 / len(encoder.categories))
     values = _by_column(weights, encoder, name, 0)
     _refuse(~np.isfinite(values) | (values < 0), values, encoder, name, WEIGHT_RULE)
-    if not values.any():
-        raise InputError(
-            "zero_weights",
-            "{argument} is all zero; at least one weight must be positive.",
-            argument=name,
-        )
-    values = values / values.max()
+    values = values / check_weights(values, name).max()
     return values / values.sum()
 
 
@@ -85,34 +89,26 @@ def as_ranges(ranges: Any, encoder: Encoder, scales: Scales) -> Doubles | None:
         return None
     values = _by_column(ranges, encoder, "ranges", np.nan)
     wrong = (values < 0) | np.isinf(values) | ((values == 0) & scales.varying & ~scales.nominal)
-    rule = "a range must be positive and finite. Use NaN for a column's observed range"
+    rule = "a range must be positive and finite, or NaN for the observed range"
     _refuse(wrong, values, encoder, "ranges", rule)
     return values
 
 
-def _refuse(wrong: Mask, values: Doubles, encoder: Encoder, name: str, rule: str) -> None:
+def _refuse(wrong: Flags, values: Doubles, encoder: Encoder, name: str, rule: str) -> None:
     if wrong.any():
-        f = int(wrong.argmax())
-        named = f" (column {encoder.names[f]!r})" if encoder.names else ""
-        raise InputError(
-            "out_of_range",
-            "{entry} is {value}{named}; {rule}.",
-            named=named,
-            rule=rule,
-            **entry_fields(name, (f,), values[f]),
+        at = int(wrong.argmax())
+        error = entry_error(name, (at,), values[at], rule)
+        raise (
+            error.within("Column {column!r}: ", column=encoder.names[at])
+            if encoder.names
+            else error
         )
 
 
 def _by_column(values: Any, encoder: Encoder, name: str, otherwise: float) -> Doubles:
     """A sequence in the columns' order, or a mapping or pandas series by their names."""
     names = encoder.names or encoder.column_names
-    if isinstance(values, str):
-        raise InputTypeError(
-            "wrong_type",
-            "{argument} must hold one number per column, got {value!r:.80}.",
-            argument=name,
-            value=values,
-        )
+    require_type(not isinstance(values, str), name, "hold one number per column", values)
     keys = list(values.keys()) if hasattr(values, "keys") else []
     known = set(names)
     unknown = [key for key in keys if key not in known]
@@ -127,46 +123,34 @@ def _by_column(values: Any, encoder: Encoder, name: str, otherwise: float) -> Do
                 column=unknown[0],
                 names=list(names),
             )
+        require_distinct(keys, f"In {name}, column")
         given = dict(values.items())
-        if len(given) < len(keys):
-            raise InputError(
-                "repeated_column",
-                "{argument} names a column twice, in {value!r:.200}.",
-                argument=name,
-                value=keys,
-            )
         values = [given.get(column, otherwise) for column in names]
     floats = as_floats(values, name).astype(np.float64)
-    if floats.shape != (len(names),):
-        raise InputError(
-            "wrong_shape",
-            "{argument} must hold one number per column, shape {expected}; got shape {value}.",
-            argument=name,
-            value=floats.shape,
-            expected=(len(names),),
-        )
+    require_one_per("column", floats, name, len(names))
     return floats
 
 
 def as_reach(threshold: Any, name: str) -> float:
     """The greatest distance at which the similarity meets `threshold`, allowing for rounding."""
-    if not 0 <= (degree := nearest_degree(check_number(threshold, name))) <= 1:
-        raise InputError(
-            "out_of_range",
-            "{argument} is a degree of similarity and must lie in [0, 1], got {value}.",
-            argument=name,
-            value=degree,
-        )
+    degree = check_degree(threshold, name)
     return 1 - degree + (_TOLERANCE if degree < 1 else _TOLERANCE_AT_ONE)
 
 
 def check_pairs(rows: int, remedy: str = "Take a sample of the rows.") -> None:
-    if rows > _MOST_ROWS:
-        raise InputError(
-            "too_many_rows",
-            "{argument} has {value:,} rows, and comparing every pair is limited to {most:,}.",
-            remedy,
-            argument="X",
-            value=rows,
-            most=_MOST_ROWS,
-        )
+    require_at_most(rows, _MOST_ROWS, "X", "rows to compare pair by pair", remedy)
+
+
+def learn_gower(
+    encoder: Encoder, values: Floats, feature_weights: Any, *, final: bool = False
+) -> GowerSimilarity:
+    """The similarity of an encoded table's rows. `final` is as in `Scales.of`."""
+    weights = as_feature_weights(feature_weights, encoder, "feature_weights")
+    return GowerSimilarity.of(Scales.of(values, encoder.nominal, final=final), weights)
+
+
+def check_mixed_options(metric: str, nominal: Any, feature_weights: Any, needed: str) -> None:
+    """Only the metric `needed`, and "auto", take the options of a mixed table."""
+    if metric not in ("auto", needed) and not (feature_weights is None and nominal is None):
+        problem = "{@feature_weights} and {@nominal} need {@metric:{needed!r}}, not {value!r}."
+        raise InputError("conflict", problem, argument="metric", value=metric, needed=needed)

@@ -7,10 +7,10 @@ from numpy.typing import NDArray
 
 from ... import _core
 from ..._data.rows import Rows
-from ..._utils.types import Doubles
+from ..._utils.types import Doubles, Indices
 from ._measure import GowerSimilarity, Placed
 
-Neighbors = tuple[Doubles, NDArray[np.intp]]
+Neighbors = tuple[Doubles, Indices]
 
 # With fewer rows or more columns, a k-d tree does not repay the time to build it.
 _FEWEST_ROWS, _MOST_COLUMNS = 512, 15

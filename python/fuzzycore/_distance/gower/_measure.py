@@ -4,13 +4,12 @@ from functools import reduce
 from typing import NamedTuple, Self
 
 import numpy as np
-from numpy.typing import NDArray
 
 from ... import _core
 from ..._data.rows import Rows
 from ..._utils.checks import allocate
-from ..._utils.types import Doubles, Floats
-from ._scales import Mask, Scales
+from ..._utils.types import Doubles, Flags, Floats, Indices
+from ._scales import Scales
 
 # Kernels take a value this far beyond all others as missing: a NaN would not survive loading.
 _FARTHEST = 1e200
@@ -31,16 +30,16 @@ class Placed(NamedTuple):
     values: Doubles
     low: Doubles
     high: Doubles
-    incomplete: Mask
+    incomplete: Flags
 
-    def part(self, rows: slice | NDArray[np.intp]) -> "Placed":
+    def part(self, rows: slice | Indices) -> "Placed":
         return self._replace(values=self.values[rows])
 
 
 class GowerSimilarity(NamedTuple):
     """The columns that count, and their units, weights, spans and mean distances."""
 
-    columns: NDArray[np.intp]
+    columns: Indices
     unit: Doubles
     weights: Doubles
     span: Doubles

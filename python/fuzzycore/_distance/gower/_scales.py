@@ -3,13 +3,10 @@
 from typing import NamedTuple, Self
 
 import numpy as np
-from numpy.typing import NDArray
 
 from ..._data.mixed import FEW_VALUES
 from ..._utils.batches import batches
-from ..._utils.types import Doubles, Floats
-
-Mask = NDArray[np.bool_]
+from ..._utils.types import Doubles, Flags, Floats, Indices
 
 _SORTED_AT_ONCE = 2**20
 # A far outlier lies this many times the width of the middle 80% of the distinct values beyond
@@ -20,33 +17,31 @@ _OUTLIER_WIDTHS = 5
 class Scales(NamedTuple):
     """Each column's statistics. `low` and `span` are of its values times its `unit`."""
 
-    nominal: Mask
+    nominal: Flags
     # A power of two, so that no range overflows and no value is rounded.
     unit: Doubles
     low: Doubles
     # The gap that counts as a distance of 1. It is 1 for a nominal or a constant column.
     span: Doubles
-    varying: Mask
+    varying: Flags
     # Nominal, and no value occurs twice.
-    identifier: Mask
+    identifier: Flags
     # Zero for a constant column.
     mean_distance: Doubles
     # Far outliers are left out of `low` and `span`.
-    trimmed: Mask
+    trimmed: Flags
 
     @classmethod
-    def of(cls, values: Floats, nominal: Mask, *, final: bool = False) -> Self:
+    def of(cls, values: Floats, nominal: Flags, *, final: bool = False) -> Self:
         """With `final`, no other rows will come, so complete columns need no mean distance."""
-        rows, columns = values.shape
-        parts = []
-        for part in batches(columns, rows, _SORTED_AT_ONCE):
-            lines = np.array(values.T[part], np.float64, order="C")
-            lines.sort()
-            parts.append(cls._of_sorted(lines, nominal[part], final))
+        parts = [
+            cls._of_sorted(_sorted_lines(values, part), nominal[part], final)
+            for part in batches(values.shape[1], len(values), _SORTED_AT_ONCE)
+        ]
         return cls(*map(np.concatenate, zip(*parts, strict=True)))
 
     @classmethod
-    def _of_sorted(cls, lines: Doubles, nominal: Mask, final: bool) -> Self:
+    def _of_sorted(cls, lines: Doubles, nominal: Flags, final: bool) -> Self:
         counts = np.full(len(lines), lines.shape[1])
         incomplete = np.isnan(lines[:, -1])
         counts[incomplete] -= np.count_nonzero(np.isnan(lines[incomplete]), axis=1)
@@ -74,7 +69,7 @@ class Scales(NamedTuple):
         return scales
 
     @property
-    def informative(self) -> Mask:
+    def informative(self) -> Flags:
         """The columns in which some pairs of rows are nearer than others."""
         return self.varying & ~self.identifier
 
@@ -89,16 +84,14 @@ class Scales(NamedTuple):
             shares = shares.clip(0, 1) + beyond / (1 + np.abs(beyond))
         return shares
 
-    def sum_distances(self, values: Floats, columns: NDArray[np.intp]) -> Doubles:
+    def sum_distances(self, values: Floats, columns: Indices) -> Doubles:
         """For each of `columns`, the distances of its observed values, over all ordered pairs."""
         sums = np.empty(len(columns))
         for part in batches(len(columns), len(values), _SORTED_AT_ONCE):
-            lines = np.array(values.T[columns[part]], np.float64, order="C")
-            lines.sort()
-            sums[part] = self._sum_sorted(lines, columns[part])
+            sums[part] = self._sum_sorted(_sorted_lines(values, columns[part]), columns[part])
         return sums
 
-    def _sum_sorted(self, lines: Doubles, columns: NDArray[np.intp]) -> Doubles:
+    def _sum_sorted(self, lines: Doubles, columns: Indices) -> Doubles:
         """As `sum_distances`, from a sorted copy of each column, which it overwrites."""
         nominal, span = self.nominal[columns], self.span[columns]
         with np.errstate(over="ignore"):
@@ -122,7 +115,13 @@ class Scales(NamedTuple):
         return 2 * sums
 
 
-def _outlier_thresholds(lines: Doubles, counts: NDArray[np.intp]) -> tuple[Doubles, Doubles]:
+def _sorted_lines(values: Floats, columns: slice | Indices) -> Doubles:
+    lines = np.array(values.T[columns], np.float64, order="C")
+    lines.sort()
+    return lines
+
+
+def _outlier_thresholds(lines: Doubles, counts: Indices) -> tuple[Doubles, Doubles]:
     """Distinct values count once, so that no code such as -9999 hides by being frequent."""
     rises = lines[:, 1:] > lines[:, :-1]
     distinct, each = np.count_nonzero(rises, axis=1) + 1, np.arange(len(lines))

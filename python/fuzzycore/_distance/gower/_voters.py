@@ -7,11 +7,9 @@ import numpy as np
 from numpy.typing import NDArray
 
 from ..._utils.batches import batches
-from ..._utils.types import Doubles
+from ..._utils.types import Doubles, Flags, Indices
 from ._index import Index
 from ._measure import Placed
-
-Indices = NDArray[np.intp]
 
 # Distances this close, relative to their size, are sums of the same terms in another order.
 _TIE = 1e-12
@@ -85,7 +83,7 @@ class Voters(NamedTuple):
             waiting, width = np.concatenate([waiting[:0], *unsettled]), 4 * width
 
 
-def first_places(ballots: Ballots, count: int) -> tuple[Ballots, NDArray[np.bool_]]:
+def first_places(ballots: Ballots, count: int) -> tuple[Ballots, Flags]:
     """Ballots with `count` observations each, and where the last one listed ties for a place."""
     distances, counts = (
         np.ascontiguousarray(ballots.distances.T),

@@ -10,10 +10,12 @@ from sklearn.utils.validation import check_is_fitted
 
 from ..._data.estimator import last_step
 from ..._data.inputs import as_weights
-from ..._data.mixed import Encoder
+from ..._data.mixed import Encoder, as_python
 from ..._data.partition import Partition, require_rows
 from ..._utils.checks import check_integer, is_sparse
+from ..._utils.indices import rows_by_label
 from ..._utils.messages import InputError, worded_as
+from ..._utils.require import require, require_shape
 from ..._utils.types import Floats, Integers
 from ._columns import Groups, Moments, association, count_categories
 from ._description import Description
@@ -66,12 +68,9 @@ def describe(
     values: Any = np.empty((len(labels), 0))
     if has_columns := not (X is None or _is_matrix_of(model, X, len(labels))):
         encoder, values = (None, X := X.tocsr()) if is_sparse(X) else Encoder.learn(X, nominal)
-    if values.shape[0] != len(labels):
-        problem = "{argument} has {value:,} rows, and the model was fitted to {rows:,}."
-        remedy = "To describe new rows, pass model.predict_proba(X) in place of the model."
-        raise InputError(
-            "wrong_shape", problem, remedy, argument="X", value=values.shape[0], rows=len(labels)
-        )
+    remedy = "To describe new rows, pass model.predict_proba(X) in place of the model."
+    rule = "have the {rows:,} rows that the model was fitted to"
+    require_shape(values.shape[0] == len(labels), "X", rule, values.shape, remedy, rows=len(labels))
     own_names = (encoder and encoder.names) or [f"x{at}" for at in range(values.shape[1])]
     names = _as_names(feature_names, own_names, "feature_names")
     index = X.index if hasattr(type(X), "iloc") else range(len(labels))
@@ -99,7 +98,7 @@ def describe(
         n_noise=int(sizes[0]),
         columns=tuple(names),
         influence=influence,
-        typical=tuple(tuple(_plain(rows[at]) for at in found) for found in typical),
+        typical=tuple(tuple(as_python(rows[at]) for at in found) for found in typical),
         is_sparse=is_sparse(X),
         **columns,
     )
@@ -140,16 +139,10 @@ def _with_nominal_of(
 def _as_names(given: Any, default: Any, argument: str) -> Any:
     if given is None:
         return default
-    if len(given) != len(default):
-        problem = "{argument} has {value:,} names, where {expected:,} were expected."
-        raise InputError(
-            "wrong_shape", problem, argument=argument, value=len(given), expected=len(default)
-        )
+    require(
+        len(given) == len(default), argument, "have {count:,} names", len(given), count=len(default)
+    )
     return given.to_numpy() if hasattr(given, "to_numpy") else given
-
-
-def _plain(name: Any) -> Any:
-    return name.item() if isinstance(name, np.generic) else name
 
 
 def _describe_columns(
@@ -176,13 +169,9 @@ def _typical_rows(groups: Groups, merits: Floats | None, count: int) -> list[lis
     """Each cluster's rows of greatest merit; of equals, the first."""
     if merits is None or not count:
         return [[]] * groups.n_clusters
-    rows = np.flatnonzero(groups.weights)
-    # Narrow integers sort by radix.
-    labels = groups.labels[rows].astype(np.min_scalar_type(groups.n_clusters))
-    ends = np.bincount(labels, minlength=groups.n_clusters).cumsum()
-    typical = []
-    for cluster, own in enumerate(np.split(rows[labels.argsort(kind="stable")], ends[:-1])):
-        if len(own) > count:
+    rows, typical = np.flatnonzero(groups.weights), []
+    for cluster, places in enumerate(rows_by_label(groups.labels[rows], groups.n_clusters)):
+        if len(own := rows[places]) > count:
             own = own[(merit := merits[own, cluster]) >= np.partition(merit, -count)[-count]]
         typical.append(own[np.argsort(-merits[own, cluster], kind="stable")[:count]].tolist())
     return typical

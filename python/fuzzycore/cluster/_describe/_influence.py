@@ -9,7 +9,8 @@ from sklearn.utils import _safe_indexing, get_tags
 
 from ..._data.estimator import last_step
 from ..._data.mixed import Encoder
-from ..._utils.checks import as_floats, is_sparse
+from ..._data.sampling import some_of
+from ..._utils.checks import as_floats, is_frame, is_sparse
 from ..._utils.types import Doubles, Floats, Integers
 from ._columns import Groups, Moments
 
@@ -35,8 +36,7 @@ class Measure(NamedTuple):
         if not hasattr(model, "predict") or get_tags(model).input_tags.pairwise:
             return None
         columns, known = list(range(len(names))), getattr(model, "feature_names_in_", None)
-        is_frame = hasattr(type(X), "columns")
-        if is_frame and known is not None:
+        if is_frame(X) and known is not None:
             places = {name: at for at, name in enumerate(names)}
             if not places.keys() >= set(known):
                 return None
@@ -46,13 +46,11 @@ class Measure(NamedTuple):
             return None
         elif not is_sparse(X):
             X = np.asarray(X, None if hasattr(X, "shape") else object)
-        rows = np.flatnonzero(groups.weights)
         size = int(np.clip(_SAMPLE_CELLS // len(columns), _FEWEST_ROWS, _SAMPLE_ROWS))
-        if len(rows) > size:
-            rows = np.sort(np.random.default_rng(0).choice(rows, size, replace=False))
+        rows = some_of(np.flatnonzero(groups.weights), size)
         try:
             labels = model.predict(_safe_indexing(X, rows))
-        except ValueError:  # Such as text or gaps, which were dealt with before the fit.
+        except ValueError:  # Such as text or missing values, which were dealt with before the fit.
             return None
         same = np.mean(labels == groups.labels[rows]) >= _SAME_LABELS
         return cls(model, X, columns, rows) if same else None

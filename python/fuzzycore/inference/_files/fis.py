@@ -5,6 +5,7 @@ import re
 from collections.abc import Iterator, Sequence
 from typing import Any
 
+from ..._utils.messages import MalformedError
 from ...operators import Hamacher
 from .._names import check_count
 from .._rules import Compound, Proposition, Rule, format_rule, joined
@@ -74,7 +75,7 @@ def parse(source: Source) -> RuleSystem:
 
     def section(title: str) -> Section:
         if title.lower() not in sections:
-            raise ValueError(f"The section [{title}] is missing.")
+            raise MalformedError(f"The section [{title}] is missing.")
         found = sections.pop(title.lower())
         source.take(found, "[")
         return found
@@ -107,7 +108,7 @@ def parse(source: Source) -> RuleSystem:
         rules.append(format_rule(_rule(line, terms, hedges)))
         source.places[len(rules)] = source.line
     if _count(source, head, "NumRules") != len(rules):
-        raise ValueError(f"NumRules does not match the {len(rules):,} rules of the file.")
+        raise MalformedError(f"NumRules does not match the {len(rules):,} rules of the file.")
     source.take(head, "Version", "")
     for rest in (head, body, {f"[{title}]": lines["["] for title, lines in sections.items()}):
         source.finish(rest)
@@ -127,7 +128,7 @@ def _sections(source: Source) -> dict[str, Section]:
         elif title == "rules":
             key, value = "", line
         elif title is None or not equals:
-            raise ValueError(f"Expected a [section] or a key=value line, found {line!r:.80}.")
+            raise MalformedError(f"Expected a [section] or a key=value line, found {line!r:.80}.")
         lines = sections.setdefault(title, {}).setdefault(key.strip().lower(), [])
         lines.append((source.line, value.strip()))
     return sections
@@ -139,7 +140,7 @@ def _text(value: str) -> str:
 
 def _count(source: Source, section: Section, key: str) -> int:
     if not (text := source.take(section, key)).isdecimal():
-        raise ValueError(f"{key} must be a whole number, got {text!r:.80}.")
+        raise MalformedError(f"{key} must be a whole number, got {text!r:.80}.")
     check_count(int(text[:20]), MOST_RULES, key.removeprefix("Num"), least=int(key != "NumMFs"))
     return int(text)
 
@@ -151,7 +152,7 @@ def _variable(source: Source, section: Section) -> Variable:
     terms: dict[str, Term] = {}
     for at in range(1, _count(source, section, "NumMFs") + 1):
         if not (match := _TERM.fullmatch(source.take(section, f"MF{at}"))):
-            raise ValueError("A membership function must look like MF1='low':'trimf',[0 1 2].")
+            raise MalformedError("A membership function must look like MF1='low':'trimf',[0 1 2].")
         # Rules refer to terms by number, so names may repeat.
         term = match[1] or f"mf{at}"
         while term in terms:
@@ -167,7 +168,7 @@ def _term(shape: str, values: list[float]) -> Term:
     order = order or range(len(values))
     # Early versions of MATLAB pad the parameters with zeros.
     if len(values) < len(order) or any(values[len(order) :]):
-        raise ValueError(f"{shape} takes {len(order)} parameters, got {len(values)}.")
+        raise MalformedError(f"{shape} takes {len(order)} parameters, got {len(values)}.")
     values = [values[at] for at in order]
     if function in ("gaussian", "bell", "two_sided_gaussian"):
         # The formulas square a width, and training can leave it negative.
@@ -183,22 +184,22 @@ def _rule(
     line: str, terms: list[list[tuple[str, list[str]]]], hedges: dict[int, tuple[str, ...]]
 ) -> Rule:
     if not (match := _RULE.fullmatch(line)) or len(weight := numbers(match[3])) != 1:
-        raise ValueError(f"A rule must look like '1 2, 1 (1) : 1', got {line!r:.80}.")
+        raise MalformedError(f"A rule must look like '1 2, 1 (1) : 1', got {line!r:.80}.")
     sides: list[list[Any]] = [[], []]
     for side, text, variables in zip(sides, match.groups(), terms, strict=False):
         if len(codes := numbers(text)) != len(variables):
-            raise ValueError("A rule needs one number for each input and for each output.")
+            raise MalformedError("A rule needs one number for each input and for each output.")
         for code, (variable, names) in zip(codes, variables, strict=True):
             if code == 0:
                 continue
             if not 1 <= abs(code) < len(names) + 0.995:
-                raise ValueError(f"{variable!r} has no term number {code:g}.")
+                raise MalformedError(f"{variable!r} has no term number {code:g}.")
             index, decimals = divmod(round(abs(code) * 100), 100)
             words = ("not",) * (code < 0) + hedges.get(decimals, ())
             power = 1.0 if decimals in hedges else decimals / 10
             side.append(Proposition(variable, names[index - 1], words, power))
     if not all(sides):
-        raise ValueError("A rule must name at least one input term and one output term.")
+        raise MalformedError("A rule must name at least one input term and one output term.")
     return Rule(joined("and" if match[4] == "1" else "or", sides[0]), tuple(sides[1]), weight[0])
 
 

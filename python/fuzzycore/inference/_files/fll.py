@@ -6,10 +6,11 @@ import warnings
 from collections.abc import Iterator, Sequence
 from typing import Any
 
-from ..._utils.messages import DataWarning
+from ..._utils.messages import DataWarning, MalformedError
+from ..._utils.require import require_distinct
 from ...operators import Hamacher
 from ...sets import DEFUZZIFIERS
-from .._names import check_count, check_distinct
+from .._names import check_count
 from .._rules import (
     KEYWORDS,
     Compound,
@@ -114,14 +115,14 @@ def _blocks(source: Source) -> dict[str, list[Section]]:
         if not (key or colon) or key == "description":
             continue
         if block is None or not colon:
-            raise ValueError(f"Expected a 'key: value' line in a block, found {line!r:.80}.")
+            raise MalformedError(f"Expected a 'key: value' line in a block, found {line!r:.80}.")
         block.setdefault(key, []).append((source.line, value.strip()))
     return blocks
 
 
 def _agree(options: dict[str, Any], key: str, value: Any) -> None:
     if options.setdefault(key, value) != value:
-        raise ValueError(f"Blocks that differ in their {key} are not supported.")
+        raise MalformedError(f"Blocks that differ in their {key} are not supported.")
 
 
 def _require(source: Source, block: Section, key: str, *values: str) -> None:
@@ -153,7 +154,7 @@ def _variable(
         )
     default = [math.nan]
     if options is not None and len(default := numbers(source.take(block, "default", "nan"))) != 1:
-        raise ValueError("default must be one number.")
+        raise MalformedError("default must be one number.")
     variable = Variable(name, limits, terms, default=default[0], clip=clip)
     if options is not None:
         _require(source, block, "lock-previous", "false")
@@ -163,7 +164,9 @@ def _variable(
         options["defuzzifier"][name] = look_up(method, _DEFUZZIFIERS, "defuzzifier")
         weighted, detail = method.lower().startswith("weighted"), detail.strip()
         if weighted != variable.is_sugeno or detail == "Tsukamoto":
-            raise ValueError(f"{method} of such terms, as in a Tsukamoto system, is not supported.")
+            raise MalformedError(
+                f"{method} of such terms, as in a Tsukamoto system, is not supported."
+            )
         if detail.isdecimal():
             options["resolution"] = max(
                 min(int(detail), MOST_SAMPLES), options.get("resolution", 1000)
@@ -181,14 +184,14 @@ def _term(shape: str, text: str, n_inputs: int) -> Term:
         return function, *values, *[0.0] * (len(values) == n_inputs)
     count = max(order) + 1 if order else len(values) // 2 * 2
     if len(values) < count or values[count:] not in ([], [1.0]):
-        raise ValueError(
+        raise MalformedError(
             f"{shape} takes {count} parameters. A height other than 1 is not supported."
         )
     values = [values[at] for at in order or range(count)]
     if shape in ("ramp", "binary"):
         start, end = values
         if start == end:
-            raise ValueError(f"The two parameters of a {shape} must differ.")
+            raise MalformedError(f"The two parameters of a {shape} must differ.")
         top = start if shape == "binary" else end
         values = (
             [start, top, math.inf, math.inf] if start < end else [-math.inf, -math.inf, top, start]
@@ -202,14 +205,14 @@ def _rule(rule: Rule, text: str, outputs: dict[str, Variable]) -> str:
     for conclusion in rule.conclusions:
         hedges = conclusion.hedges + hedges
         if hedges and not outputs[conclusion.variable].is_sugeno:
-            raise ValueError("Hedges in the conclusion for a Mamdani output are not supported.")
+            raise MalformedError("Hedges in the conclusion for a Mamdani output are not supported.")
         conclusions.append(conclusion._replace(hedges=hedges))
     return format_rule(rule._replace(conclusions=tuple(conclusions))) if hedges else text
 
 
 def lines(system: RuleSystem) -> Iterator[str]:
     variables = [*system.inputs, *system.outputs]
-    check_distinct((_word(each.name) for each in variables), "variables in the .fll file")
+    require_distinct([_word(each.name) for each in variables], "In the .fll file, variable")
     functions = {shape: function for shape, (function, _) in _SHAPES.items()}
     yield f"Engine: {_word(system.name)}"
     for at, variable in enumerate(variables):
@@ -223,7 +226,7 @@ def lines(system: RuleSystem) -> Iterator[str]:
             yield f"  aggregation: {name_of(aggregation, _AGGREGATIONS, '.fll')}"
             yield f"  defuzzifier: {name_of(method, _DEFUZZIFIERS, '.fll')} {detail}"
             yield from (f"  default: {number_text(variable.default)}", "  lock-previous: false")
-        check_distinct(map(_word, variable.terms), "terms in the .fll file")
+        require_distinct([*map(_word, variable.terms)], "In the .fll file, term")
         for name, (function, *values) in variable.terms.items():
             shape = name_of(function, functions, ".fll")
             # Each order is its own inverse.

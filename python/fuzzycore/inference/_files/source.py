@@ -4,7 +4,7 @@ import io
 from collections.abc import Iterator, Mapping
 from typing import Any, TypeVar
 
-from ..._utils.messages import InputError
+from ..._utils.messages import InputError, MalformedError
 
 T = TypeVar("T")
 # The lines of one section: each key, with the number and the value of each line that has it.
@@ -33,14 +33,14 @@ class Source:
     def take(self, section: Section, key: str, default: str | None = None) -> str:
         values = list(self.every(section, key))
         if len(values) > 1 or (not values and default is None):
-            raise ValueError(f"This section needs one line {key!r}, and has {len(values)}.")
+            raise MalformedError(f"This section needs one line {key!r}, and has {len(values)}.")
         return values[0] if values else default or ""
 
     def finish(self, section: Section) -> None:
         """Refuses whatever was not taken from a section."""
         for key, lines in section.items():
             self.line = lines[0][0]
-            raise ValueError(f"{key!r:.80} is not expected here, or is not supported.")
+            raise MalformedError(f"{key!r:.80} is not expected here, or is not supported.")
 
     def line_of(self, error: ValueError) -> int:
         if not isinstance(error, InputError):
@@ -55,7 +55,7 @@ def numbers(text: str) -> list[float]:
         try:
             found.append(float(word))
         except ValueError:
-            raise ValueError(f"{word!r:.80} is not a number.") from None
+            raise MalformedError(f"{word!r:.80} is not a number.") from None
     return found
 
 

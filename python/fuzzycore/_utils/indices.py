@@ -1,0 +1,30 @@
+"""Orders and groups of row numbers."""
+
+from typing import Any
+
+import numpy as np
+
+from .types import Indices, Integers
+
+
+def order_by(labels: Integers) -> Indices:
+    """The rows in the order of their labels, which are not negative. Ties keep their order."""
+    # numpy sorts short integers by radix, in linear time.
+    return labels.astype(np.min_scalar_type(labels.max(initial=0))).argsort(kind="stable")
+
+
+def rows_by_label(labels: Integers, count: int = 0) -> list[Indices]:
+    """The rows of each label, for at least `count` labels."""
+    return np.split(order_by(labels), np.bincount(labels, minlength=count).cumsum()[:-1])
+
+
+def inverse(order: Integers) -> Indices:
+    """Each row's place in `order`."""
+    places = np.empty(len(order), np.intp)
+    places[order] = np.arange(len(order))
+    return places
+
+
+def edges_of(sizes: Any) -> list[int]:
+    """Where each of several runs starts, and where the last one ends."""
+    return [0, *np.cumsum(sizes).tolist()]
