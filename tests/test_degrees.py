@@ -53,5 +53,5 @@ def test_a_dask_condition_may_carry_rounding():
         return model.fit(da.from_array(X, 10), condition=lazy).cluster_centers_
 
     assert_array_equal(centers(np.where(Y, 1 + 2e-16, -2e-16)), centers(1.0 * Y))
-    with pytest.raises(ValueError, match=r"condition holds 1\.001"):
+    with pytest.raises(ValueError, match=r"condition is 1\.001"):
         centers(np.full(20, 1.001))

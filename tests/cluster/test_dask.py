@@ -99,7 +99,7 @@ def test_errors_give_the_row_of_the_whole_table():
     table[12_345, 1] = np.nan
     with pytest.raises(ValueError, match="row 12345, column 1"):
         fc.FuzzyCMeans(3).fit(da.from_array(table, 5000))
-    with pytest.raises(ValueError, match=r"sample_weight holds -1\.0"):
+    with pytest.raises(ValueError, match=r"sample_weight is -1\.0"):
         fc.FuzzyCMeans(3).fit(da.from_array(X), sample_weight=-da.ones(len(X)))
     with pytest.raises(ValueError, match="must be a 2D array"):
         fc.FuzzyCMeans(3).fit(da.ones(9))

@@ -136,8 +136,8 @@ def test_thresholds_choose_the_preference_functions_by_name():
     [
         (partial(vikor, v=2), r"v must lie in \[0, 1\]"),
         (partial(waspas, lambda_=-1), r"lambda_ must lie in \[0, 1\]"),
-        (partial(promethee, preference="linear", q=1), "criterion 0 needs a positive p"),
-        (partial(promethee, q=2, p=1), "below its q"),
+        (partial(promethee, preference="linear", q=1), "p must be positive .* of criterion 0"),
+        (partial(promethee, q=2, p=1), "p must be at least q"),
         (partial(promethee, q=2, s=1), "Give preference"),
         (partial(promethee, s=1), "5,001 alternatives .* the limit is 5,000"),
         (partial(compare, methods=["electre"]), "must be one of 'topsis'"),

@@ -140,7 +140,7 @@ def test_a_damaged_rule_is_refused_or_runs(rule, at, removed, inserted):
         (lambda: Variable.uniform("x", 0, 1, ["a", "a"]), "Term 'a' appears 2 times"),
         (lambda: RuleSystem([SERVICE, SERVICE], [TIP], RULES), "inputs, 'service' appears 2 times"),
         (lambda: tipper(RULES * 40_000), "to 100,000"),
-        (lambda: tipper(conjunction=Yager(2)), "cannot be Yager"),
+        (lambda: tipper(conjunction=Yager(2)), "in a rule system, got Yager"),
         (lambda: tipper(defuzzifier="weighted_sum"), "defuzzifier of 'tip'"),
         (lambda: tipper(defuzzifier={"tipp": "bisector"}), "Did you mean 'tip'"),
         (

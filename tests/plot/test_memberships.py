@@ -122,7 +122,7 @@ def test_frames_name_the_axes(ax, frame):
     ("change", "message"),
     [
         ({"U": U.T}, "transposed"),
-        ({"U": U[:4]}, "wrong length"),
+        ({"U": U[:4]}, "each of the 5 rows of X"),
         ({"U": U * 2}, r"U\[0, 0\] is 2"),
         ({"X": np.where(X == 3, np.inf, X)}, r"X\[3, 1\] is inf"),
         ({"X": X * np.nan}, "No row of X can be drawn"),

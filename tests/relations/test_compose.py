@@ -90,9 +90,9 @@ def test_negative_zero_is_zero():
 @pytest.mark.parametrize(
     ("left", "right", "options", "message"),
     [
-        (np.ones((2, 3)), np.ones((1, 3)), {}, r"\(2, 3\).*\(1, 3\) do not chain"),
-        (np.ones((2, 2, 2)), np.eye(2), {}, "do not chain"),
-        (0.5, np.eye(2), {}, "do not chain"),
+        (np.ones((2, 3)), np.ones((1, 3)), {}, r"\(2, 3\); got shape \(1, 3\)"),
+        (np.ones((2, 2, 2)), np.eye(2), {}, "one row for each column of R"),
+        (0.5, np.eye(2), {}, "one row for each column of R"),
         (np.eye(2), [[0, 1.2], [0, 0]], {}, r"S\[0, 1\] is 1.2; degrees must lie in \[0, 1\]"),
         (np.eye(2), [0, np.nan], {}, r"S\[1\] is NaN"),
         ([[0, -1]], np.eye(2), {"kind": "min-max"}, r"R\[0, 1\] is -1.0; distances"),

@@ -176,7 +176,10 @@ def test_a_float32_degree_meets_its_own_threshold():
         ({"implicator": "product"}, "implicator must be one of"),
         ({"X": np.ones((5, 4)), "precomputed": True}, "square"),
         ({"X": 2 * np.eye(5), "precomputed": True}, r"X\[0, 0\] is 2"),
-        ({"X": np.eye(5), "precomputed": True, "weights": [1] * 5}, "describe a table"),
+        (
+            {"X": np.eye(5), "precomputed": True, "weights": [1] * 5},
+            "None for a precomputed relation",
+        ),
     ],
 )
 def test_bad_arguments_are_named(arguments, message):

@@ -217,9 +217,9 @@ FINE = Example([0, 0], "A")
 @pytest.mark.parametrize(
     ("attempt", "message"),
     [
-        (lambda: one(Example([4, 0], "A")), r"examples\[0\].x\[0\] is 4; .* from 0 to 3"),
-        (lambda: one(Example([-1, 0], "A")), "is -1"),
-        (lambda: one(Example([1.5, 0], "A")), "is 1.5"),
+        (lambda: one(Example([4, 0], "A")), r"examples\[0\].x\[0\] .* from 0 to 3.*got 4"),
+        (lambda: one(Example([-1, 0], "A")), "got -1"),
+        (lambda: one(Example([1.5, 0], "A")), "got 1.5"),
         (lambda: one(Example([0], "A")), "one value per feature"),
         (lambda: one(Example([(1, 0), 0], "A")), "sequence of 4 degrees"),
         (lambda: one(Example([(1, 0, 0, 0), (0, 1.2)], "A")), r"x\[1\]\[1\] is 1.2"),
@@ -239,14 +239,14 @@ FINE = Example([0, 0], "A")
         (lambda: one(FINE, decay=0), r"decay must lie in \(0, 1\]"),
         (lambda: one(FINE, decay=lambda distance: 1 + distance), "never rise"),
         (lambda: one(FINE, decay=[[1, 0.5], 1], plan=[(0, 0), (0, 1), (1, 0)]), "once whole"),
-        (lambda: one(FINE).classify_many(np.array([[0, 0], [0.5, 0]])), r"X\[1\]\[0\] is 0.5"),
+        (lambda: one(FINE).classify_many(np.array([[0, 0], [0.5, 0]])), r"X\[1\]\[0\] .*got 0.5"),
         (lambda: Feature("a", 2, centers=(1, 1)), "finite and rising"),
         (lambda: Feature.from_data("a", [np.nan]), "not all missing"),
         (lambda: one(FINE, fill="contra"), "fill must be"),
         (lambda: one(FINE).reorder("whole"), "each level of the plan once"),
         (lambda: one(FINE).reorder([(0, 1), (0, 0), (1, 0)], relearn=True), "in order"),
         (lambda: one(FINE).rules(which="both"), "which must be"),
-        (lambda: one(FINE).classify([0, 2]), r"x\[1\] is 2"),
+        (lambda: one(FINE).classify([0, 2]), r"x\[1\] .*got 2"),
         (lambda: GraphScheme.learn([Feature("a", 2)] * 2, [0], []), "'a' appears 2 times"),
         (lambda: GraphScheme.learn([Feature("a", 2)], [0.5], []), "string or an integer"),
         (lambda: GraphScheme.learn([], [0], []), "features must not be empty"),
@@ -298,7 +298,7 @@ def test_nodes_states_rules_and_vertices_have_limits():
     with pytest.raises(ValueError, match=r"more nodes .*max_nodes=20000"):
         scattered(30, 5, decay=0.9, max_nodes=20_000)
     scheme = scattered(8, 20_000)
-    with pytest.raises(ValueError, match="max_rules=10 "):
+    with pytest.raises(ValueError, match="more than 10 rules"):
         scheme.rules(max_rules=10)
     vague = [np.linspace(0.5, 1, 8)] * 8
     with pytest.raises(ValueError, match="5,000 vertices"):

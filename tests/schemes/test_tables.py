@@ -120,7 +120,7 @@ def test_each_row_matches_one_rule_which_gives_its_answer():
     for (_, row), possibility in zip(X.iterrows(), model.predict_possibility(X), strict=True):
         (rule,) = (r for r in rules if all(a < row[n] <= b for n, (a, b) in r.conditions.items()))
         assert [rule.degrees.get(label, 0) for label in range(3)] == possibility.tolist()
-    with pytest.raises(ValueError, match="max_rules=2 "):
+    with pytest.raises(ValueError, match="more than 2 rules"):
         model.rules(max_rules=2)
 
 
@@ -219,7 +219,7 @@ def test_decay_works_on_wide_tables_and_marks_strange_rows(make):
         ({}, lambda m: m.partial_fit(X[:1] * np.nan, Y[:1]), "65,536 points, over max_points=99"),
         ({}, lambda m: m.fit(np.full((2, 500), np.nan), [0, 1]), "max_points=99"),
         ({}, lambda m: m.partial_fit(X, Y + 1), "y holds 3"),
-        ({}, lambda m: m.partial_fit(X, Y, classes=[0, 1]), "not the same"),
+        ({}, lambda m: m.partial_fit(X, Y, classes=[0, 1]), "the same as on the last call"),
         ({}, lambda m: m.fit(X * [1, np.inf, 1, 1], Y), "row 0, column 1"),
         ({}, lambda m: m.fit(X[:, :2], Y, -np.ones(150)), "sample_weight"),
         ({"decay": [0.5, 1]}, lambda m: m.fit(X, Y), "each of the 4 features"),

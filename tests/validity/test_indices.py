@@ -191,7 +191,7 @@ def test_weights_that_are_shares_give_the_plain_silhouette(name):
 
 @pytest.mark.parametrize("name", OF_CENTERS + SILHOUETTES)
 def test_x_is_checked_and_its_masked_entries_are_missing(name):
-    with pytest.raises(ValueError, match="wrong length: 149 rows, where X has 150"):
+    with pytest.raises(ValueError, match="each of the 150 rows of X; got shape .149"):
         index(name, IRIS, U[1:])
     with pytest.raises(ValueError, match=r"X\[0, 0\] is inf"):
         index(name, np.where(np.eye(150, 4), np.inf, IRIS), U)

@@ -96,15 +96,17 @@ class Blocks(NamedTuple):
         import dask.array as da
 
         chunks = (1,) * self.values.numblocks[0], (1,)
-        parts = self._each(lambda rows, n_jobs: _boxed(task(rows, n_jobs)), chunks, object, n_jobs)
+        parts = self._each(
+            lambda rows, n_jobs: _as_cell(task(rows, n_jobs)), chunks, object, n_jobs
+        )
 
-        def merge_boxes(boxes: NDArray[Any], axis: Any, keepdims: bool) -> NDArray[Any]:
-            return _boxed(reduce(merge, boxes.flat)) if boxes.size else boxes
+        def merge_cells(cells: NDArray[Any], axis: Any, keepdims: bool) -> NDArray[Any]:
+            return _as_cell(reduce(merge, cells.flat)) if cells.size else cells
 
         total = da.reduction(
             parts,
-            lambda box, axis, keepdims: box,
-            merge_boxes,
+            lambda cell, axis, keepdims: cell,
+            merge_cells,
             axis=0,
             keepdims=True,
             dtype=object,
@@ -158,7 +160,7 @@ def _as_table(
     return task(rows, n_jobs).reshape(len(rows.values), -1)
 
 
-def _boxed(result: object) -> NDArray[Any]:
-    box = np.empty((1, 1), object)
-    box[0, 0] = result
-    return box
+def _as_cell(result: object) -> NDArray[Any]:
+    cell = np.empty((1, 1), object)
+    cell[0, 0] = result
+    return cell

@@ -6,7 +6,7 @@ import numpy as np
 
 from .._utils.batches import batches
 from .._utils.indices import order_by
-from .._utils.types import Doubles, Floats
+from .._utils.types import Doubles, Floats, Integers
 from .._utils.types import Indices as Indices
 from .inputs import as_weights
 from .sampling import stratified_sample as stratified_sample
@@ -97,8 +97,8 @@ class Examples(NamedTuple):
         return order[order_by(self.labels[order])]
 
 
-def sum_by(groups: Indices, values: Doubles, n_groups: int = 0) -> Doubles:
-    return np.asarray(np.bincount(groups, values, n_groups), np.float64)
+def sum_by(groups: Integers, values: Doubles, n_groups: int = 0) -> Doubles:
+    return np.asarray(np.bincount(groups.astype(np.intp, copy=False), values, n_groups), np.float64)
 
 
 def _repeated(times: Doubles) -> Indices:

@@ -76,13 +76,8 @@ class Partition(NamedTuple):
         return math.fsum(sums) / float(total)
 
     def require_classes(self, index: str) -> None:
-        if self.n_clusters < 2:
-            raise InputError(
-                "too_few_clusters",
-                "{index} compares classes, so {argument} needs at least 2 columns; got 1.",
-                argument="U",
-                index=index,
-            )
+        rule, shape = "have at least 2 columns, as {index} compares classes", self.memberships.shape
+        require_shape(self.n_clusters > 1, "U", rule, shape, index=index)
 
 
 def require_rows(counted: Flags) -> Flags:
@@ -115,15 +110,8 @@ def _check_shape(memberships: Floats, n_samples: int | None) -> None:
             argument="U",
             shape=shape,
         )
-    if n_samples not in (None, rows):
-        raise InputError(
-            "wrong_shape",
-            "{argument} has the wrong length: {rows:,} rows, where {@X} has {expected:,}.",
-            "It needs one row of memberships for each row of {@X}.",
-            argument="U",
-            rows=rows,
-            expected=n_samples,
-        )
+    rule = "have one row of memberships for each of the {rows:,} rows of {@X}"
+    require_shape(n_samples in (None, rows), "U", rule, shape, rows=n_samples)
 
 
 @np.errstate(all="ignore")

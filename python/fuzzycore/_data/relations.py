@@ -14,7 +14,6 @@ from .._utils.checks import (
     as_array,
     as_degrees,
     as_floats,
-    entry_error,
     entry_fields,
     first_outside,
     first_place,
@@ -25,6 +24,7 @@ from .._utils.checks import (
 from .._utils.messages import InputError
 from .._utils.require import require, require_at_most, require_shape, require_type
 from .._utils.types import Flags, Floats
+from .sparse import canonical, stored_entry_error, with_entries
 
 # Each kind of composition, with the greatest value that it takes.
 KINDS = {"max-min": 1.0, "min-max": math.inf, "max-product": 1.0, "max-lukasiewicz": 1.0}
@@ -137,18 +137,12 @@ def as_sparse(
     """A checked scipy relation as canonical CSR, and the arrays of that for a kernel."""
     if square:
         require_at_most(check_square(relation.shape, name), 2**32 - 1, name, "nodes")
-    matrix = relation.tocsr()
-    if not matrix.has_canonical_format:
-        matrix = matrix.copy()
-        matrix.sum_duplicates()
+    matrix = canonical(relation.tocsr())
     degrees = as_floats(matrix.data, name)
     if first_outside(degrees, KINDS[kind], 1):
-        degrees = without_rounding(degrees, KINDS[kind])
-        matrix = type(matrix)((degrees, matrix.indices, matrix.indptr), matrix.shape)
-    if invalid := first_outside(degrees, KINDS[kind], 1):
-        (arc,) = invalid
-        place = int(np.searchsorted(matrix.indptr, arc, "right")) - 1, int(matrix.indices[arc])
-        raise entry_error(name, place, degrees[arc], _RULES.get(kind, DEGREE_RULE))
+        matrix = with_entries(matrix, degrees := without_rounding(degrees, KINDS[kind]))
+        if invalid := first_outside(degrees, KINDS[kind], 1):
+            raise stored_entry_error(matrix, invalid[0], name, _RULES.get(kind, DEGREE_RULE))
     starts, columns = matrix.indptr.astype(np.uintp), matrix.indices.astype(np.uint32)
     return matrix, SparseRows(starts, columns, np.require(degrees, np.float64, ["C", "A"]))
 

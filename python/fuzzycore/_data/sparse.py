@@ -9,7 +9,8 @@ from numpy.typing import NDArray
 
 from .._utils.batches import CACHED, batches
 from .._utils.checks import as_floats, entry_error
-from .._utils.types import Doubles, Flags, Indices
+from .._utils.messages import InputError
+from .._utils.types import Doubles, Flags, Floats, Indices
 
 if TYPE_CHECKING:
     from .rows import AffineTransform
@@ -58,16 +59,11 @@ class SparseTable:
         from scipy.sparse import csr_array
 
         matrix = csr_array(X)
-        matrix = _with_entries(matrix, as_floats(matrix.data, "X").astype(np.float64, copy=False))
-        if not matrix.has_canonical_format:
-            # Unsorted columns are harmless, but only sorting shows whether a cell is stored twice.
-            matrix = matrix.copy()
-            matrix.sum_duplicates()
+        matrix = with_entries(matrix, as_floats(matrix.data, "X").astype(np.float64, copy=False))
+        matrix = canonical(matrix)
         if not (finite := np.isfinite(matrix.data)).all():
-            entry = int(finite.argmin())
-            place = int(matrix.indptr.searchsorted(entry, "right")) - 1, int(matrix.indices[entry])
             rule, remedy = "a sparse matrix must be finite", "Drop or impute such rows first."
-            raise entry_error("X", place, matrix.data[entry], rule, remedy, "not_finite")
+            raise stored_entry_error(matrix, int(finite.argmin()), "X", rule, remedy, "not_finite")
         return cls(matrix, [0, matrix.shape[1]])
 
     @property
@@ -123,7 +119,7 @@ class SparseTable:
         if transform.shift.any():
             matrix = matrix - kind(np.ones((len(self), 1))) @ kind(transform.shift[None])
         with np.errstate(over="ignore"):
-            return _with_entries(matrix, matrix.data * transform.scale[0])
+            return with_entries(matrix, matrix.data * transform.scale[0])
 
     def _directions(self) -> Any:
         values, squares, sizes = self.matrix.data, self.squares, np.diff(self.matrix.indptr)
@@ -132,7 +128,7 @@ class SparseTable:
             values = values / np.repeat(np.where(largest > 0, largest, 1), sizes)
             squares = self._over_rows(np.add, np.square, values)
         lengths = np.repeat(np.sqrt(np.where(squares > 0, squares, 1)), sizes)
-        return _with_entries(self.matrix, np.divide(values, lengths, out=lengths))
+        return with_entries(self.matrix, np.divide(values, lengths, out=lengths))
 
     def _over_rows(self, operation: np.ufunc, term: np.ufunc, entries: Doubles) -> Doubles:
         """Each row's `operation` over the `term` of its entries."""
@@ -164,7 +160,7 @@ class SparseTable:
     def moments(self, weights: Doubles) -> Doubles:
         """Each column's weight, mean, and sum of squared deviations."""
         totals, mean = self.means(weights)
-        squares = weights @ _with_entries(self.matrix, np.square(self.matrix.data))
+        squares = weights @ with_entries(self.matrix, np.square(self.matrix.data))
         return np.array([totals, mean, np.maximum(squares - totals * mean**2, 0)])
 
     def squares_to(self, centers: Doubles) -> Doubles:
@@ -181,5 +177,20 @@ class SparseTable:
         return np.asarray(sums[:, None])
 
 
-def _with_entries(matrix: Any, values: Doubles) -> Any:
+def with_entries(matrix: Any, values: Floats) -> Any:
     return type(matrix)((values, matrix.indices, matrix.indptr), matrix.shape)
+
+
+def canonical(matrix: Any) -> Any:
+    """A CSR matrix in which no cell is stored twice. The one given is not changed."""
+    if not matrix.has_canonical_format:
+        # Unsorted columns are harmless, but only sorting shows whether a cell is stored twice.
+        matrix = matrix.copy()
+        matrix.sum_duplicates()
+    return matrix
+
+
+def stored_entry_error(matrix: Any, entry: int, name: str, *wording: str) -> InputError:
+    """The `entry_error` of a CSR matrix's `data[entry]`."""
+    place = int(matrix.indptr.searchsorted(entry, "right")) - 1, int(matrix.indices[entry])
+    return entry_error(name, place, matrix.data[entry], *wording)

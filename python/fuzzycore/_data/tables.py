@@ -5,8 +5,7 @@ from typing import Any
 
 import numpy as np
 
-from .._utils.checks import DEGREE_RULE, as_degrees, without_rounding
-from .._utils.messages import InputError
+from .._utils.checks import DEGREE_RULE, as_degrees, entry_error, without_rounding
 from .._utils.require import require_one_per
 from .blocks import Blocks, is_dask, with_known_chunks
 from .inputs import WEIGHT_RULE, as_dense_or_sparse, as_weights, check_table_shape
@@ -66,12 +65,7 @@ def _lazy_column(values: Any, name: str, data: Data, top: float, rule: str) -> t
     if np.isfinite(top):
         values = values.map_blocks(without_rounding, top, dtype=np.float64)
     least, greatest = da.compute(values.min(), values.max())
-    for value in (least, greatest):
+    for value in least, greatest:
         if not (0 <= value <= top and np.isfinite(value)):
-            raise InputError(
-                "out_of_range",
-                "{argument} holds {value}; " + rule + ".",
-                argument=name,
-                value=value,
-            )
+            raise entry_error(name, (), value, rule, entry=f"A value of {name}")
     return values, float(greatest)

@@ -12,7 +12,7 @@ from .._data.tables import weighted
 from .._utils.checks import as_floats, check_choice
 from .._utils.messages import InputError
 from .._utils.require import require
-from .._utils.types import Doubles, Flags
+from .._utils.types import Doubles
 
 METRICS = ("euclidean", "diagonal", "mahalanobis", "correlation", "cosine")
 FITTED_METRICS = ("diagonal", "mahalanobis")
@@ -65,18 +65,12 @@ def metric_transform(
 
 
 def _sparse_transform(rows: Rows, metric: str) -> AffineTransform:
+    rule, remedy = "be 'euclidean' or 'cosine' for a sparse matrix", "Or use X.toarray()."
+    require(metric in ("euclidean", "cosine"), "metric", rule, metric, remedy, "unsupported")
     if metric == "cosine":
         return AffineTransform.identity(rows.shape[1], "unit")
-    if metric == "euclidean":
-        shift, reach = rows.values.extent()
-        return scaling_transform(shift, reach, rows.dtype)
-    raise InputError(
-        "unsupported",
-        "For a sparse matrix, {argument} must be 'euclidean' or 'cosine'; got {value!r}.",
-        "Use one of those, or X.toarray().",
-        argument="metric",
-        value=metric,
-    )
+    shift, reach = rows.values.extent()
+    return scaling_transform(shift, reach, rows.dtype)
 
 
 def with_directions(rows: Data) -> Data:
@@ -176,7 +170,7 @@ def _standardizing_transform(
 
     lengths = np.where(varies, np.sqrt(variance * weight), np.inf)
     variances, axes = _principal_axes(rows.within(by_range), mean, lengths, n_jobs)
-    kept = above_rounding(variances, dtype)
+    kept = variances > variances.max() * max(4 * np.finfo(dtype).eps, 1e-14)  # Above rounding.
     axes, deviations = axes[:, kept] * varies[:, None], np.sqrt(variances[kept])
     whitening = np.ascontiguousarray((axes / deviations).T)
     return transform._replace(matrix=whitening, inverse=axes * deviations)
@@ -203,8 +197,3 @@ def _principal_axes(
     scores = (rows.embed(n_jobs) - mean) / lengths * np.sqrt(rows.relative_weights())[:, None]
     _, singular_values, axes = np.linalg.svd(scores, full_matrices=False)
     return singular_values**2, axes.T
-
-
-def above_rounding(eigenvalues: Doubles, dtype: Any) -> Flags:
-    """Which eigenvalues of a scatter matrix, summed from `dtype` values, are not just rounding."""
-    return eigenvalues > eigenvalues.max() * max(4 * np.finfo(dtype).eps, 1e-14)

@@ -8,7 +8,7 @@ from .. import _core
 from .._data.ranges import check_resolution, check_row_scaling, finite_ranges
 from .._data.rows import AffineTransform, Rows, scaling_transform
 from .._utils.checks import allocate, check_choice
-from .._utils.types import Doubles, Floats
+from .._utils.types import Floats
 
 # Each metric as a kernel's distance, between rows that are scaled first or not.
 DISTANCES = {
@@ -53,10 +53,6 @@ class Pairs(NamedTuple):
             for rows in tables:
                 check_resolution(rows, reach, 1e23 if rows.dtype == np.float32 else 1e42)
         return cls(x.within(transform), y.within(transform), distance, units, n_jobs)
-
-    def in_units(self, distances: Doubles) -> Doubles:
-        with np.errstate(over="ignore"):
-            return distances * self.units[0] * self.units[1]
 
     def matrix(self) -> Floats:
         out = allocate((len(self.x.values), len(self.y.values)), self.x.values.dtype)

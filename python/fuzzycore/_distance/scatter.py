@@ -7,7 +7,7 @@ import numpy as np
 
 from .._data.partition import Partition
 from .._data.rows import Rows
-from .._utils.messages import InputError
+from .._utils.require import require
 from .._utils.types import Doubles
 from .centroids import means_of, squares_between, squares_to, weighted_mean, weighted_sums
 
@@ -43,14 +43,7 @@ class Scatter(NamedTuple):
             powers = lines**m
             within += float((powers * squares_to(points.only(rows), centers)).sum(axis=0) @ weights)
             masses += powers @ weights
-        if not present.any():
-            raise InputError(
-                "out_of_range",
-                "m={value} is so high that no membership is left.",
-                "Use the fit's m.",
-                argument="m",
-                value=m,
-            )
+        require(present.any(), "m", "be low enough to leave some membership", m, "Use the fit's m.")
         centers = centers[present]
         gaps = squares_between(centers, centers)
         np.fill_diagonal(gaps, np.inf)

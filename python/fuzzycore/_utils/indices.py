@@ -1,5 +1,8 @@
 """Orders and groups of row numbers."""
 
+from collections import defaultdict
+from collections.abc import Sequence
+from itertools import count
 from typing import Any
 
 import numpy as np
@@ -13,9 +16,9 @@ def order_by(labels: Integers) -> Indices:
     return labels.astype(np.min_scalar_type(labels.max(initial=0))).argsort(kind="stable")
 
 
-def rows_by_label(labels: Integers, count: int = 0) -> list[Indices]:
-    """The rows of each label, for at least `count` labels."""
-    return np.split(order_by(labels), np.bincount(labels, minlength=count).cumsum()[:-1])
+def rows_by_label(labels: Integers, least: int = 0) -> list[Indices]:
+    """The rows of each label, for at `least` so many labels."""
+    return np.split(order_by(labels), np.bincount(labels, minlength=least).cumsum()[:-1])
 
 
 def inverse(order: Integers) -> Indices:
@@ -28,3 +31,10 @@ def inverse(order: Integers) -> Indices:
 def edges_of(sizes: Any) -> list[int]:
     """Where each of several runs starts, and where the last one ends."""
     return [0, *np.cumsum(sizes).tolist()]
+
+
+def number_items(items: Sequence[Any]) -> tuple[list[Any], Indices]:
+    """The distinct items in their order of appearance, and each item's place among them."""
+    places: dict[Any, int] = defaultdict(count().__next__)
+    numbers = np.fromiter(map(places.__getitem__, items), np.intp, len(items))
+    return list(places), numbers

@@ -8,6 +8,7 @@ import numpy as np
 
 from .._utils.checks import first_place, is_frame
 from .._utils.messages import InputError
+from .._utils.require import require_at_most, require_shape
 from .._utils.types import Doubles
 from ._aggregate import by_expert, naming, positions, read_expert_weights
 from ._cells import COMPARISON_SCALE, Scale, read_scale, show
@@ -117,15 +118,9 @@ def _holds_experts(given: Any) -> bool:
 def _read_matrix(matrix: Any, scale: Scale) -> _Matrix:
     rows, criteria, layout = _read_rows(matrix)
     count = len(rows)
-    if not 0 < count <= _MOST_CRITERIA or {len(criteria), *map(len, rows)} != {count}:
-        raise InputError(
-            "wrong_shape",
-            "The comparisons must be square, with 1 to {most} criteria; got {count} rows of "
-            "{value} cells.",
-            most=_MOST_CRITERIA,
-            count=count,
-            value=" or ".join(map(str, sorted(set(map(len, rows))))) or 0,
-        )
+    require_at_most(count, _MOST_CRITERIA, "comparisons", "criteria")
+    shape = count, *sorted(set(map(len, rows)))
+    require_shape(shape == (len(criteria),) * 2, "comparisons", "be square", shape)
 
     def locate(error: InputError, *place: int) -> InputError:
         row, column = (criteria[at] for at in divmod(place[-1], count))

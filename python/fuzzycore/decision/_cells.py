@@ -11,7 +11,7 @@ import numpy as np
 
 from .._data.mixed import is_missing
 from .._utils.messages import InputError, located
-from .._utils.require import require_type
+from .._utils.require import require, require_type
 from .._utils.text import printable
 
 Vertices = tuple[float, ...]
@@ -79,8 +79,7 @@ def read_scale(scale: Any, name: str, default: Scale) -> Scale:
         if terms.setdefault(_key(term), vertices) != vertices:
             problem = "{argument} gives {value!r} two meanings; terms ignore case."
             raise InputError("repeated_name", problem, argument=name, value=term)
-    if not terms:
-        raise InputError("empty", "{argument} has no terms.", argument=name)
+    require(terms, name, "have terms", scale, kind="empty")
     # A scale on which good lies below poor was made for costs.
     good, poor = ([term for term in terms if words & {*term.split()}] for words in (_GOOD, _POOR))
     for_costs = good and poor and max(terms[good[0]]) < max(terms[poor[0]])

@@ -10,7 +10,7 @@ import numpy as np
 from .._utils.batches import CACHED, batches
 from .._utils.checks import check_choice, check_number
 from .._utils.messages import InputError
-from .._utils.require import require_at_most
+from .._utils.require import require, require_at_most
 from .._utils.types import Doubles
 from ._criteria import one_each
 from ._frames import Names
@@ -215,20 +215,13 @@ def _read_function(
         raise InputError("invalid_threshold", problem, column=criterion)
     needed = _THRESHOLDS[check_choice(name, "preference", _THRESHOLDS)]
     for key in needed:
-        if given.get(key, -1) < 0 or (key == "s" and not given[key]):
-            raise InputError(
-                "invalid_threshold",
-                "The {name} preference of criterion {column!r} needs a positive {argument}; "
-                "got {value}.",
-                argument=key,
-                column=criterion,
-                value=given.get(key),
-                name=name,
-            )
+        is_valid = given.get(key, -1) > 0 or (key != "s" and given.get(key) == 0)
+        rule = "be positive for the {shape} preference of criterion {column!r}"
+        require(is_valid, key, rule, given.get(key), shape=name, column=criterion)
     q = given["q"] if "q" in needed else 0.0
     p = given["p"] if "p" in needed else q
-    if p < q:
-        problem = "{@p} of criterion {column!r} is {value}, which is below its {@q} of {least}."
-        raise InputError("invalid_threshold", problem, column=criterion, value=p, least=q)
+    require(
+        p >= q, "p", "be at least {@q}, {q}, for criterion {column!r}", p, q=q, column=criterion
+    )
     shape = "bell" if name == "gaussian" else "steps" if name == "level" or p == q else "ramp"
     return name, _Function(shape, q, p, given.get("s", 0.0), TIE * size)

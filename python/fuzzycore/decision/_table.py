@@ -1,10 +1,9 @@
 """A table of ratings, from whatever form it comes in to one array."""
 
-from collections import defaultdict
 from collections.abc import Callable, Iterable, Mapping, Set
 from contextlib import suppress
 from functools import partial
-from itertools import chain, count
+from itertools import chain
 from typing import Any, NamedTuple
 
 import numpy as np
@@ -12,8 +11,10 @@ from numpy.typing import NDArray
 
 from .._utils.batches import CACHED, batches
 from .._utils.checks import as_array, first_place, is_frame
+from .._utils.indices import number_items
 from .._utils.messages import InputError
-from .._utils.types import Doubles, Indices
+from .._utils.require import require_shape
+from .._utils.types import Doubles
 from ._cells import EXPERTS_HINT, LARGEST, Scale, Vertices, check_cell, read_cell
 from ._frames import LABEL_COLUMN, Layout, Names, is_pandas, read_frame
 from ._sheets import tidy
@@ -87,7 +88,10 @@ def read_cells(
     """Unchecked vertices of shape (1 or 3 or 4, cells), and the position of the first verdict."""
     if not scale.numerals and (numbers := _plain_numbers(cells)) is not None:
         return numbers, None
-    distinct, codes = _distinct(cells)
+    try:
+        distinct, codes = number_items(cells)
+    except TypeError:  # Lists and arrays have no hash.
+        distinct, codes = cells, np.arange(len(cells))
     meanings: list[Vertices] = []
     verdict = None
     for code, cell in enumerate(distinct):
@@ -147,16 +151,6 @@ def as_list(values: Any, rule: str, **fields: Any) -> list[Any]:
     return list(values)
 
 
-def _distinct(cells: list[Any]) -> tuple[list[Any], Indices]:
-    """The cells that need reading, in order of appearance, and each cell's place among them."""
-    places: dict[Any, int] = defaultdict(count().__next__)
-    try:
-        codes = np.fromiter(map(places.__getitem__, cells), np.intp, len(cells))
-    except TypeError:  # Lists and arrays have no hash.
-        return cells, np.arange(len(cells))
-    return list(places), codes
-
-
 def _unlabelled(matrix: Any) -> NDArray[Any] | list[list[Any]]:
     """An array of numbers, or else the columns of cells."""
     rule = "The matrix must have one row per alternative and one column per criterion"
@@ -172,13 +166,9 @@ def _unlabelled(matrix: Any) -> NDArray[Any] | list[list[Any]]:
     with suppress(ValueError):  # Cells of several kinds are ragged.
         values = as_array(matrix, "matrix")
     if values is not None and values.dtype.kind in "biuf":
-        if values.size and not (values.ndim == 2 or values.shape[2:] in ((2,), (3,), (4,))):
-            raise InputError(
-                "wrong_shape",
-                rule + ", in shape (n, k) or (n, k, 2 to 4); got shape {value}.",
-                EXPERTS_HINT if values.ndim > 2 else "",
-                value=values.shape,
-            )
+        is_table = not values.size or values.ndim == 2 or values.shape[2:] in ((2,), (3,), (4,))
+        shapes = "have one row per alternative, in shape (n, k) or (n, k, 2 to 4)"
+        require_shape(is_table, "matrix", shapes, values.shape, EXPERTS_HINT * (values.ndim > 2))
         if np.ma.isMaskedArray(values):
             values = np.ma.filled(values.astype(np.float64), np.nan)
         if values.shape[2:] == (2,):
@@ -215,14 +205,8 @@ def _read_columns(
 
     def locate_in(criterion: int, error: InputError, row: int) -> InputError:
         if in_frame and criterion == 0 and error.kind == "unknown_term":
-            error = InputError(
-                error.kind,
-                "Unknown term {value!r:.80}.",
-                "If that column names the alternatives, call it {label!r}. Otherwise use a number, "
-                "a triangle such as (3, 5, 7), or one of: {terms}.",
-                value=error.value,
-                label=LABEL_COLUMN,
-                **error.details,
+            error = error.advising(
+                "If that column names the alternatives, call it " + repr(LABEL_COLUMN) + "."
             )
         return locate(error, criterion, row)
 

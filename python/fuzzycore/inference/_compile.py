@@ -6,7 +6,7 @@ from collections.abc import Sequence
 from typing import TYPE_CHECKING, Any, NamedTuple
 
 from .._core.inference import Program
-from .._utils.messages import InputError
+from .._utils.require import require
 from ..operators import Hamacher, TConorm, in_role
 from ._names import check_count
 from ._output_sets import check_areas, sampled_cells, straight_cells
@@ -50,16 +50,10 @@ def as_norm(given: Any, argument: str) -> Any:
     t_norm = operator.t_norm if isinstance(operator, TConorm) else operator
     if repr(t_norm) in _T_NORMS:
         return repr(operator)
-    if isinstance(t_norm, Hamacher) and t_norm.gamma < math.inf:
-        return operator
-    raise InputError(
-        "unsupported",
-        "{argument} cannot be {value!r} in a rule system.",
-        "Use {names}, a finite Hamacher(gamma), or the conorm of one of these.",
-        argument=argument,
-        value=given,
-        names=", ".join(_T_NORMS),
-    )
+    rule = "be {names}, a finite Hamacher(gamma), or the conorm of one of these in a rule system"
+    is_finite = isinstance(t_norm, Hamacher) and t_norm.gamma < math.inf
+    require(is_finite, argument, rule, given, kind="unsupported", names=", ".join(_T_NORMS))
+    return operator
 
 
 def _function(norm: Any) -> Function:

@@ -2,9 +2,9 @@
 
 import functools
 from abc import abstractmethod
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass
-from typing import ClassVar
+from typing import NamedTuple
 
 import numpy as np
 
@@ -36,16 +36,20 @@ class _Associative(Operator):
 class TNorm(_Associative):
     """A fuzzy "and": symmetric, associative and monotone, with T(a, 1) = a.
 
+    - `minimum`, the greatest, is min(a, b). Its conorm is `maximum`.
+    - `product` is ab. Its conorm is `probabilistic_sum`, a + b − ab.
+    - `lukasiewicz` is max(0, a + b − 1). Its conorm is `bounded_sum`, min(1, a + b).
+    - `drastic`, the least, is min(a, b) if either is 1, else 0. Its conorm is `drastic_sum`,
+      max(a, b) if either is 0, else 1.
+    - `einstein` is ab / (1 + (1 − a)(1 − b)). Its conorm is `einstein_sum`, (a + b) / (1 + ab).
+
     Examples
     --------
-    >>> isinstance(lukasiewicz, TNorm)
-    True
+    >>> lukasiewicz([0.2, 0.9], 0.5)
+    array([0. , 0.4])
     >>> lukasiewicz.conorm
     bounded_sum
     """
-
-    _name: ClassVar[str]
-    _conorm_name: ClassVar[str] = ""
 
     @property
     def conorm(self) -> "TConorm":
@@ -58,9 +62,6 @@ class TNorm(_Associative):
 
     def _empty_result(self) -> float:
         return 1.0
-
-    def __repr__(self) -> str:
-        return self._name
 
 
 @dataclass(frozen=True, repr=False)
@@ -93,7 +94,9 @@ class TConorm(_Associative):
         return 0.0
 
     def __repr__(self) -> str:
-        return self.t_norm._conorm_name or f"{self.t_norm!r}.conorm"
+        return (
+            _PAIRS[name].conorm_name if (name := repr(self.t_norm)) in _PAIRS else f"{name}.conorm"
+        )
 
 
 def ordered(a: Floats, b: Floats) -> tuple[Floats, Floats]:
@@ -101,109 +104,65 @@ def ordered(a: Floats, b: Floats) -> tuple[Floats, Floats]:
     return np.minimum(a, b), np.maximum(a, b)
 
 
-class _Minimum(TNorm):
-    """The greatest t-norm, min(a, b). Its conorm is `maximum`.
-
-    Examples
-    --------
-    >>> minimum([0.2, 0.9], 0.5)
-    array([0.2, 0.5])
-    """
-
-    _name, _conorm_name = "minimum", "maximum"
-
-    def _pair(self, a: Floats, b: Floats) -> Floats:
-        return np.minimum(a, b)
-
-    def _conorm_pair(self, a: Floats, b: Floats) -> Floats:
-        return np.maximum(a, b)
+_Formula = Callable[[Floats, Floats], Floats]
 
 
-class _Product(TNorm):
-    """The t-norm ab. Its conorm is `probabilistic_sum`, a + b − ab.
-
-    Examples
-    --------
-    >>> product([0.2, 0.9], 0.5)
-    array([0.1 , 0.45])
-    """
-
-    _name, _conorm_name = "product", "probabilistic_sum"
-
-    def _pair(self, a: Floats, b: Floats) -> Floats:
-        return a * b
-
-    def _conorm_pair(self, a: Floats, b: Floats) -> Floats:
-        low, high = ordered(a, b)
-        return high + low * (1 - high)
+class _Pair(NamedTuple):
+    t_norm: _Formula
+    conorm_name: str
+    conorm: _Formula
 
 
-class _Lukasiewicz(TNorm):
-    """The t-norm max(0, a + b − 1). Its conorm is `bounded_sum`, min(1, a + b).
+def _of_ordered(formula: _Formula) -> _Formula:
+    return lambda a, b: formula(*ordered(a, b))
 
-    Examples
-    --------
-    >>> lukasiewicz([0.2, 0.9], 0.5)
-    array([0. , 0.4])
-    """
 
-    _name, _conorm_name = "lukasiewicz", "bounded_sum"
-
-    def _pair(self, a: Floats, b: Floats) -> Floats:
-        low, high = ordered(a, b)
+_PAIRS = {
+    "minimum": _Pair(np.minimum, "maximum", np.maximum),
+    "product": _Pair(
+        np.multiply, "probabilistic_sum", _of_ordered(lambda low, high: high + low * (1 - high))
+    ),
+    "lukasiewicz": _Pair(
         # high − 1 is exact whenever the result is positive, so this rounds once.
-        return np.maximum((high - 1) + low, 0)
-
-    def _conorm_pair(self, a: Floats, b: Floats) -> Floats:
-        return np.minimum(a + b, 1)
-
-
-class _Drastic(TNorm):
-    """The least t-norm: min(a, b) if either is 1, else 0.
-
-    Its conorm is `drastic_sum`: max(a, b) if either is 0, else 1.
-
-    Examples
-    --------
-    >>> drastic([0.9, 1.0], 0.5)
-    array([0. , 0.5])
-    """
-
-    _name, _conorm_name = "drastic", "drastic_sum"
-
-    def _pair(self, a: Floats, b: Floats) -> Floats:
-        low, high = ordered(a, b)
-        return low * (high == 1)
-
-    def _conorm_pair(self, a: Floats, b: Floats) -> Floats:
-        low, high = ordered(a, b)
-        return np.maximum(high, low > 0)
-
-
-class _Einstein(TNorm):
-    """The t-norm ab / (1 + (1 − a)(1 − b)). Its conorm is `einstein_sum`, (a + b) / (1 + ab).
-
-    Examples
-    --------
-    >>> einstein([0.5, 1.0], 0.5)
-    array([0.2, 0.5])
-    """
-
-    _name, _conorm_name = "einstein", "einstein_sum"
-
-    def _pair(self, a: Floats, b: Floats) -> Floats:
-        return a * b / (1 + (1 - a) * (1 - b))
-
-    def _conorm_pair(self, a: Floats, b: Floats) -> Floats:
+        _of_ordered(lambda low, high: np.maximum((high - 1) + low, 0)),
+        "bounded_sum",
+        lambda a, b: np.minimum(a + b, 1),
+    ),
+    "drastic": _Pair(
+        _of_ordered(lambda low, high: low * (high == 1)),
+        "drastic_sum",
+        _of_ordered(lambda low, high: np.maximum(high, low > 0)),
+    ),
+    "einstein": _Pair(
+        lambda a, b: a * b / (1 + (1 - a) * (1 - b)),
+        "einstein_sum",
         # Rounding can take the quotient just below an operand.
-        return np.clip((a + b) / (1 + a * b), np.maximum(a, b), 1)
+        lambda a, b: np.clip((a + b) / (1 + a * b), np.maximum(a, b), 1),
+    ),
+}
 
 
-minimum: TNorm = _Minimum()
-product: TNorm = _Product()
-lukasiewicz: TNorm = _Lukasiewicz()
-drastic: TNorm = _Drastic()
-einstein: TNorm = _Einstein()
+@dataclass(frozen=True, repr=False)
+class _Named(TNorm):
+    __doc__ = TNorm.__doc__
+
+    name: str
+
+    def _pair(self, a: Floats, b: Floats) -> Floats:
+        return _PAIRS[self.name].t_norm(a, b)
+
+    def _conorm_pair(self, a: Floats, b: Floats) -> Floats:
+        return _PAIRS[self.name].conorm(a, b)
+
+    def __repr__(self) -> str:
+        return self.name
+
+
+minimum: TNorm = _Named("minimum")
+product: TNorm = _Named("product")
+lukasiewicz: TNorm = _Named("lukasiewicz")
+drastic: TNorm = _Named("drastic")
+einstein: TNorm = _Named("einstein")
 
 maximum = minimum.conorm
 probabilistic_sum = product.conorm

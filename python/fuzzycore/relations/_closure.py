@@ -16,7 +16,7 @@ from .._data.relations import (
     checked_values,
 )
 from .._utils.checks import allocate, check_choice, check_n_jobs, is_sparse, readable_in_place
-from .._utils.messages import InputError
+from .._utils.require import require_shape
 from .._utils.types import Floats
 
 
@@ -45,15 +45,9 @@ def compose(R: Any, S: Any, *, kind: str = "max-min", n_jobs: int | None = None)
     """
     kind, n_jobs = check_choice(kind, "kind", KINDS), check_n_jobs(n_jobs)
     (left, crisp), (right, right_crisp) = as_relation(R, "R"), as_relation(S, "S")
-    if not ({left.ndim, right.ndim} <= {1, 2} and left.shape[-1] == right.shape[0]):
-        raise InputError(
-            "wrong_shape",
-            "R of shape {left} and S of shape {right} do not chain: each must be a matrix or a "
-            "vector, and S needs one row for each column of R.",
-            argument="S",
-            left=left.shape,
-            right=right.shape,
-        )
+    chains = {left.ndim, right.ndim} <= {1, 2} and left.shape[-1] == right.shape[0]
+    rule = "be a matrix or a vector with one row for each column of R, whose shape is {left}"
+    require_shape(chains, "S", rule, right.shape, left=left.shape)
     check_labels(R, S, "The columns of R and the rows of S")
     out = allocate(left.shape[:-1] + right.shape[1:], np.result_type(left, right))
     left = checked_values(left, "R", kind, n_jobs)

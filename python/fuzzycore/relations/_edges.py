@@ -7,6 +7,7 @@ import numpy as np
 from .._data.mixed import is_missing, read_table
 from .._data.relations import checked_values
 from .._utils.checks import as_floats
+from .._utils.indices import number_items
 from .._utils.messages import InputError
 from .._utils.require import require_shape
 from .._utils.types import Indices
@@ -66,16 +67,12 @@ def from_edges(edges: Any, *, directed: bool = False, distances: bool = False) -
 
 def _number_nodes(one: Any, other: Any) -> tuple[list[Any], Indices]:
     """The distinct ids, and the numbers of each column's."""
-    numbers: dict[Any, int] = {}
-    pairs = zip(
-        *(x.tolist() if isinstance(x, np.ndarray) else x.to_list() for x in (one, other)),
-        strict=True,
-    )
-    ends = np.array([numbers.setdefault(x, len(numbers)) for pair in pairs for x in pair])
-    for name, number in numbers.items():
+    columns = (x.tolist() if isinstance(x, np.ndarray) else x.to_list() for x in (one, other))
+    nodes, ends = number_items([name for pair in zip(*columns, strict=True) for name in pair])
+    for number, name in enumerate(nodes):
         if is_missing(name):
             row = int((ends == number).argmax()) // 2
             raise InputError(
                 "missing_value", "Row {row} of {argument} lacks an id.", argument="edges", row=row
             )
-    return list(numbers), ends.reshape(-1, 2).T
+    return nodes, ends.reshape(-1, 2).T

@@ -18,11 +18,9 @@ from .._distance.gower import (
     as_feature_weights,
     as_reach,
     check_pairs,
-    ordered_mean,
 )
 from .._utils.batches import batches
 from .._utils.checks import as_degrees, check_choice, check_integer, check_n_jobs
-from .._utils.messages import InputError
 from .._utils.require import require, require_one_per
 from .._utils.types import Doubles, Floats
 from ..operators import Implicator, Operator, OperatorLike, TConorm, as_implicator, as_operator
@@ -85,11 +83,13 @@ class Relation:
         by_mean = check_choice(combine, "combine", ("lukasiewicz", "mean")) == "mean"
         self.given: Floats | None = None
         if precomputed:
-            if weights is not None or nominal is not None:
-                raise InputError(
-                    "conflict",
-                    "{@weights} and {@nominal} describe a table, not a precomputed relation.",
-                    argument="precomputed",
+            for name, value in {"weights": weights, "nominal": nominal}.items():
+                require(
+                    value is None,
+                    name,
+                    "be None for a precomputed relation",
+                    value,
+                    kind="conflict",
                 )
             self.given = values = as_square_degrees(X, "X")
         else:
@@ -133,7 +133,8 @@ class Relation:
         """Each row's least degree, or the OWA of the least few. A t-norm's degrees are negated."""
         inlined = self.given is None and connective in _INLINED
         parts = (self._from_kernel if inlined else self._from_blocks)(connective, concept)
-        return np.concatenate([ordered_mean(part) for part in parts])
+        weights = np.arange(self.count, 0, -1.0)
+        return np.concatenate([(part * weights).sum(axis=1) for part in parts]) / weights.sum()
 
     def _from_kernel(
         self, connective: Implicator | Operator, concept: Doubles | Target

@@ -15,7 +15,7 @@ from .._data.inputs import unknown_class
 from .._utils.checks import check_choice, check_integer
 from .._utils.messages import InputError
 from .._utils.require import require
-from .._utils.types import Doubles, Floats, Indices
+from .._utils.types import Doubles, Floats
 from ._arguments import as_list
 from ._definition import check_limit, read_decay
 from ._explain import member_scheme
@@ -100,9 +100,7 @@ class SchemeEstimator(CalibratedClassifier, MixedTableEstimator):
         fades, expand = min(decay) < 1, missing == "expand"
         budget = self._rule_budget(fades or expand)
         settings = Settings(seed, expand, decay * fades, *self._limits(), budget)
-        present, labels = as_classes(y, len(values))
-        self.classes_ = present if classes is None else classes
-        examples = Examples.of(self._codes(present)[labels], len(self.classes_), sample_weight)
+        examples = self._examples(y, sample_weight, len(values), classes)
         values = self._learn_missing(values[examples.rows], examples.labels, examples.counts)
         self._weight_units = examples.class_factors
         rows = _in_folds(values, examples, _FOLDS if self.calibrate is not False else 0)
@@ -111,20 +109,13 @@ class SchemeEstimator(CalibratedClassifier, MixedTableEstimator):
 
     def _extend(self, X: Any, y: Any, classes: Any, sample_weight: Any) -> None:
         self._check_training_rows("partial_fit")
-        if classes is not None and _read_classes(classes).tolist() != self.classes_.tolist():
-            raise InputError(
-                "wrong_classes",
-                "classes={value!r:.200} is not the same as on the last call to partial_fit, "
-                "which was {expected!r:.200}.",
-                argument="classes",
-                value=classes,
-                expected=self.classes_,
-            )
+        is_same = classes is None or _read_classes(classes).tolist() == self.classes_.tolist()
+        rule = "be the same as on the last call to partial_fit, {expected!r:.200}"
+        require(is_same, "classes", rule, classes, expected=self.classes_)
         values = self._encode_table(X)
-        present, labels = as_classes(y, len(values))
-        examples = Examples.of(self._codes(present)[labels], len(self.classes_), sample_weight)
+        examples = self._examples(y, sample_weight, len(values), self.classes_)
         # A class keeps the unit of weight that it had in the first batch that held it.
-        seen = self._class_totals(self._sample.labels, self._sample.weights) > 0
+        seen = sum_by(self._sample.labels, self._sample.weights, len(self.classes_)) > 0
         self._weight_units = np.where(seen, self._weight_units, examples.class_factors)
         weights = examples.weights * (
             examples.class_factors[examples.labels] / self._weight_units[examples.labels]
@@ -141,22 +132,24 @@ class SchemeEstimator(CalibratedClassifier, MixedTableEstimator):
     def _limits(self) -> tuple[int, int]:
         return check_limit(self.max_points, "max_points"), check_limit(self.max_nodes, "max_nodes")
 
-    def _codes(self, present: NDArray[Any]) -> Indices:
-        """The place in `classes_` of each class that is `present`."""
+    def _examples(
+        self, y: Any, sample_weight: Any, n_samples: int, classes: NDArray[Any] | None
+    ) -> Examples:
+        """Sets `classes_`: to `classes`, or else to those of `y`."""
+        present, labels = as_classes(y, n_samples)
+        self.classes_ = present if classes is None else classes
         places = {label: place for place, label in enumerate(self.classes_.tolist())}
         if unknown := [label for label in present.tolist() if label not in places]:
             remedy = "List every class on the first call to partial_fit."
             raise unknown_class("y", unknown[0], list(places), remedy)
-        return np.array([places[label] for label in present.tolist()], np.intp)
+        codes = np.array([places[label] for label in present.tolist()], np.intp)
+        return Examples.of(codes[labels], len(places), sample_weight)
 
     def _keep(self, members: Members, rows: Labelled) -> None:
         self._members, self._sample = members, rows.sample()
         self._built: dict[int, GraphScheme] = {}
-        totals = self._class_totals(members.training.labels, members.training.weights[0])
+        totals = sum_by(members.training.labels, members.training.weights[0], len(self.classes_))
         self._calibrate(totals, self._weight_units, self._out_of_fold())
-
-    def _class_totals(self, labels: NDArray[np.uint32], weights: Doubles) -> Doubles:
-        return sum_by(labels.astype(np.intp), weights, len(self.classes_))
 
     def _out_of_fold(self) -> Iterator[HeldOut]:
         values, labels, _, held = self._sample

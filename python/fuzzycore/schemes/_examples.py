@@ -217,17 +217,16 @@ def _as_entries(x: Any, name: str) -> list[Any]:
 
 
 def _as_set(entry: Any, feature: Feature, name: str) -> Any:
-    if hasattr(entry, "__len__") and np.shape(entry) == (feature.size,):
-        return as_floats(entry, name)
     has_units = feature.edges is not None or feature.categories is not None
-    raise InputError(
-        "out_of_range",
-        "{argument} is {value!r:.80}; feature {column!r:.80} takes an integer from 0 to {last}, "
-        "a sequence of {size} degrees, or None.",
-        "Its encode method turns a measurement into degrees." if has_units else "",
-        argument=name,
-        value=entry,
+    require(
+        hasattr(entry, "__len__") and np.shape(entry) == (feature.size,),
+        name,
+        "be an integer from 0 to {last}, a sequence of {size} degrees, or None "
+        "for feature {column!r:.80}",
+        entry,
+        "Its encode method turns a measurement into degrees." * has_units,
         column=feature.name,
         last=feature.size - 1,
         size=feature.size,
     )
+    return as_floats(entry, name)

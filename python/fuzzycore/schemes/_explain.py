@@ -94,9 +94,7 @@ def scheme_rules(
     row_codes, training = cache(partial(_row_codes, members)), members.training
 
     def rule(allowed: dict[int, range], answer: list[float], rows: Indices) -> Rule:
-        counts = sum_by(
-            training.labels[rows].astype(np.intp), training.weights[0, rows], len(labels)
-        )
+        counts = sum_by(training.labels[rows], training.weights[0, rows], len(labels))
         best, support = int(np.argmax(answer)), float(counts.sum())
         return Rule(
             {

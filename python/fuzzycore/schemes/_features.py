@@ -180,15 +180,9 @@ class Feature:
         given = value.items() if isinstance(value, Mapping) else [(c, 1) for c in _as_group(value)]
         degrees = np.zeros(self.size)
         for category, degree in given:
-            if not isinstance(category, Hashable) or category not in places:
-                raise InputError(
-                    "unknown_category",
-                    "Feature {column!r} takes {known!r:.200}; got {value!r:.80}.",
-                    argument="value",
-                    column=self.name,
-                    known=list(places),
-                    value=category,
-                )
+            is_known = isinstance(category, Hashable) and category in places
+            rule = "be one of {known!r:.200} for feature {column!r}"
+            require(is_known, "value", rule, category, known=list(places), column=self.name)
             place = places[category]
             degrees[place] = max(degrees[place], as_degree(degree, f"value[{category!r:.80}]"))
         return degrees

@@ -107,18 +107,22 @@ def _quoted(text: str) -> str:
     return '"' + text.replace("\\", "\\\\").replace('"', '\\"').replace("&", "&amp;") + '"'
 
 
+def too_many(things: str, most: int, argument: str, remedy: str) -> InputError:
+    problem = "The result has more than {value:,} {things}, which is the limit."
+    return InputError("too_large", problem, remedy, argument=argument, value=most, things=things)
+
+
 def fuzzy_graph(
     nodes: Nodes, diagram: kernel.Diagram, side: int, query: Sets
 ) -> tuple[Doubles, list[str]]:
     classes = nodes.definition.classes
     graph = diagram.graph(side, query, max(0, MOST_VERTICES - len(classes)))
     if graph is None:
-        raise InputError(
-            "too_large",
-            "The relation would have over {limit:,} vertices, which is the limit.",
+        raise too_many(
+            "vertices",
+            MOST_VERTICES,
+            "x",
             "Give a crisper x, or use classify, which needs no matrix.",
-            argument="x",
-            limit=MOST_VERTICES,
         )
     states, arcs, ends = graph
     relation = np.zeros((len(states) + len(classes),) * 2)

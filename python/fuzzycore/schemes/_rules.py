@@ -7,7 +7,7 @@ from typing import Any
 
 from .._utils.messages import InputError
 from .._utils.text import printable
-from ._nodes import Nodes, list_degrees
+from ._nodes import Nodes, list_degrees, too_many
 
 
 @dataclass(frozen=True)
@@ -52,13 +52,7 @@ class Rules(list[Rule]):
 
 
 def too_many_rules(max_rules: int) -> InputError:
-    return InputError(
-        "too_large",
-        "The scheme has more than max_rules={value} rules.",
-        "Raise it, or use fewer features.",
-        argument="max_rules",
-        value=max_rules,
-    )
+    return too_many("rules", max_rules, "max_rules", "Raise max_rules, or use fewer features.")
 
 
 def diagram_rules(nodes: Nodes, side: int, max_rules: int) -> Rules:

@@ -6,11 +6,10 @@ from typing import Any
 import numpy as np
 
 from .._core import schemes as kernel
-from .._utils.messages import InputError
 from .._utils.types import Doubles
 from ._definition import Definition
 from ._members import CODES, Tree
-from ._nodes import LEAF
+from ._nodes import LEAF, too_many
 
 
 def tree_diagram(definition: Definition, tree: Tree, sides: list[Doubles]) -> kernel.Diagram:
@@ -24,12 +23,8 @@ def tree_diagram(definition: Definition, tree: Tree, sides: list[Doubles]) -> ke
     def subtree(*parts: int) -> int:
         subtrees.append(parts)
         if len(subtrees) + len(nodes) > definition.max_nodes:
-            raise InputError(
-                "too_large",
-                "The scheme needs more than max_nodes={value} nodes.",
-                "Raise it, or lower max_rules.",
-                argument="max_nodes",
-                value=definition.max_nodes,
+            raise too_many(
+                "nodes", definition.max_nodes, "max_nodes", "Raise max_nodes, or lower max_rules."
             )
         return len(subtrees) - 1
 

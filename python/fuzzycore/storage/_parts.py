@@ -35,7 +35,7 @@ _PARTS = {
     "operators": ["OWA", "Frank", "Hamacher", "SugenoYager", "TConorm", "WeightedAverage", "Yager"],
     "operators._duality": ["DeMorganTriple", "_DelAmo", "_Dual"],
     "operators._negations": ["_Standard"],
-    "operators._norms": ["_Drastic", "_Einstein", "_Lukasiewicz", "_Minimum", "_Product"],
+    "operators._norms": ["_Named"],
     "schemes._members": ["Bins", "Labelled", "Members", "Settings", "Tree"],
     "similarity._inputs": ["Inputs"],
     "similarity._mlp": ["_Classifier", "_Regressor"],
@@ -49,6 +49,9 @@ _MODULES |= {
     "sklearn.Pipeline": "sklearn.pipeline",
     "sklearn.StandardScaler": "sklearn.preprocessing",
 }
+_T_NORMS_OF_VERSION_1 = [
+    f"operators._{name}" for name in ("Drastic", "Einstein", "Lukasiewicz", "Minimum", "Product")
+]
 _CONSTRUCTED = "inference.RuleSystem", "inference.Variable", "sklearn.Pipeline"
 
 
@@ -87,6 +90,8 @@ def fields_of(part: Any) -> dict[str, Any]:
 
 def assemble(name: str, fields: dict[str, Any]) -> Any:
     """The part that `fields_of` took apart."""
+    if name in _T_NORMS_OF_VERSION_1:
+        name, fields = "operators._Named", {"name": name.removeprefix("operators._").lower()}
     if name == "cluster.Typicality":  # Of version 1, where its rule completes it.
         return fields
     if name == "cluster.Rule" and "m" in fields:

@@ -8,6 +8,7 @@ from typing import Any, TypeAlias
 import numpy as np
 from numpy.typing import NDArray
 
+from ..._utils.indices import number_items
 from ..._utils.messages import InputTypeError
 from ..._utils.types import Doubles, Indices
 from ._times import Time, TimeKind, array_seconds, kind_of_time, seconds
@@ -155,9 +156,7 @@ def _distinct_in_array(column: NDArray[Any]) -> tuple[list[Any], NDArray[Any]]:
             seen, codes = ~np.ma.getmaskarray(column), np.full(len(column), -1)
             values, codes[seen] = np.unique(np.ma.getdata(column)[seen], return_inverse=True)
         return _as_labels(values), codes
-    items = column.tolist()
-    places = {value: place for place, value in enumerate(dict.fromkeys(items))}
-    return list(places), np.fromiter(map(places.__getitem__, items), np.intp, len(items))
+    return number_items(column.tolist())
 
 
 def _as_labels(values: NDArray[Any]) -> list[Any]:

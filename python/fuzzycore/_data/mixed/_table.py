@@ -7,8 +7,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from ..._utils.checks import as_real_array, eager_frame, is_frame
-from ..._utils.messages import InputTypeError
-from ..._utils.require import require_type
+from ..._utils.require import require, require_type
 from ..inputs import check_table_shape
 from ._columns import Column
 
@@ -66,15 +65,8 @@ def as_column(series: Any, name: str) -> Column:
         return plain_array(series.to_numpy(), name)
     column = nw.from_native(series, series_only=True)
     if column.dtype.is_nested():
-        raise InputTypeError(
-            "nested_column",
-            "Column {column!r} of {argument} is {dtype}; "
-            "each entry must be one number or one category.",
-            "Drop or flatten that column.",
-            argument=name,
-            column=column.name,
-            dtype=str(column.dtype),
-        )
+        rule, remedy = "hold one number or category per cell", "Drop or flatten column {column!r}."
+        require(False, name, rule, column.dtype, remedy, "wrong_type", column=column.name)
     if column.dtype in (nw.Object, nw.Unknown, nw.Time):
         return np.fromiter(column.to_list(), object, len(column))
     return column

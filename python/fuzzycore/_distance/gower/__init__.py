@@ -10,7 +10,7 @@ from ._arguments import (
     learn_gower,
 )
 from ._index import Index
-from ._measure import GowerSimilarity, Placed, Rules, ordered_mean
+from ._measure import GowerSimilarity, Placed, Rules
 from ._scales import Scales
 from ._voters import Ballots, Voters, first_places, merge_equal
 
@@ -31,5 +31,4 @@ __all__ = [
     "first_places",
     "learn_gower",
     "merge_equal",
-    "ordered_mean",
 ]

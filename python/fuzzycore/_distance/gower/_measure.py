@@ -87,9 +87,3 @@ class GowerSimilarity(NamedTuple):
         out = allocate((len(x.values), len(y.values)), np.float64)
         _core.similarity.matrix(Rows.of(x.values), Rows.of(y.values), self.rules(x, y), out, n_jobs)
         return out
-
-
-def ordered_mean(ranked: Doubles) -> Doubles:
-    """The mean of each row with weights k, k - 1, ... 1: an OWA of values already in order."""
-    weights = np.arange(ranked.shape[1], 0, -1.0)
-    return (ranked * weights).sum(axis=1) / weights.sum()

@@ -252,9 +252,8 @@ def _variable_lines(variable: Variable) -> Iterator[str]:
         raise cannot_write(f"the clip or default setting of {variable.name!r}", ".fis")
     yield from (f"Name={_quoted(variable.name)}", f"Range=[{number_text(*variable.range)}]")
     yield f"NumMFs={len(variable.terms)}"
-    functions = {shape: function for shape, (function, _) in _SHAPES.items()}
     for at, (name, (function, *values)) in enumerate(variable.terms.items(), 1):
-        shape = name_of(function, functions, ".fis")
+        shape = name_of(function, _SHAPES, ".fis")
         if math.isinf(values[0]):
             values[:2] = -2 * _FAR, -_FAR
         if math.isinf(values[-1]):

@@ -213,7 +213,6 @@ def _rule(rule: Rule, text: str, outputs: dict[str, Variable]) -> str:
 def lines(system: RuleSystem) -> Iterator[str]:
     variables = [*system.inputs, *system.outputs]
     require_distinct([_word(each.name) for each in variables], "In the .fll file, variable")
-    functions = {shape: function for shape, (function, _) in _SHAPES.items()}
     yield f"Engine: {_word(system.name)}"
     for at, variable in enumerate(variables):
         is_output = at >= len(system.inputs)
@@ -228,7 +227,7 @@ def lines(system: RuleSystem) -> Iterator[str]:
             yield from (f"  default: {number_text(variable.default)}", "  lock-previous: false")
         require_distinct([*map(_word, variable.terms)], "In the .fll file, term")
         for name, (function, *values) in variable.terms.items():
-            shape = name_of(function, functions, ".fll")
+            shape = name_of(function, _SHAPES, ".fll")
             # Each order is its own inverse.
             values = [values[at] for at in _SHAPES[shape][1]] or values
             yield f"  term: {_word(name)} {shape} {number_text(*values)}"

@@ -75,9 +75,9 @@ def look_up(word: str, table: Mapping[str, T], kind: str) -> T:
 
 
 def name_of(entry: Any, table: Mapping[str, Any], suffix: str) -> str:
-    """The first name of an entry."""
+    """The first name of an entry. In a table of shapes, the function stands for its entry."""
     for name, other in table.items():
-        if other == entry:
+        if (other[0] if isinstance(other, tuple) else other) == entry:
             return name
     raise cannot_write(repr(entry), suffix)
 
