@@ -75,7 +75,7 @@ def cluster(rows: int, columns: int) -> Contest:
         assert_allclose(one, other[:, (one.T @ other).argmax(axis=1)], atol=0.01)
 
     def reader() -> object:
-        return features(read_table(path("in")), numbers_only=True).frame.to_numpy()
+        return features(read_table(path("in")), numbers_only=True)[0].to_numpy()
 
     return Contest(ours, {"pandas + scikit-fuzzy": script}, agree, {"our reader": reader})
 

@@ -51,26 +51,30 @@ def test_identifiers(read, name, values, is_one):
 
 @pytest.mark.parametrize(
     ("header", "row", "message"),
-    [("Geneid,x", "{n},0.5", "could be IDs"), ("x,joined", "0.5,{day}", "dates, such as 2023-")],
+    [
+        ("Geneid,x", "{n},0.5", "could be IDs"),
+        ("x,joined", "0.5,{day}", "dates, such as 2023-"),
+        ("x,joined", "0.5,{day}.375", "dates, such as 2023-"),
+    ],
 )
-def test_whole_numbers_that_may_be_no_measurement_are_asked_about(header, row, message, read):
+def test_numbers_that_may_be_no_measurement_are_asked_about(header, row, message, read):
     rows = [row.format(n=n, day=45_000 + n % 90) for n in SCATTERED]
     table = read("\n".join([header, *rows]))
     [name] = set(table.names) - {"x"}
     with pytest.raises(ValueError, match=f"{message}.*--ignore '{name}'.*--use '{name}'"):
         features(table)
-    assert features(table, use=[name]).frame.columns == table.names
-    assert features(table, ignore=[name]).frame.columns == ["x"]
+    assert features(table, use=[name])[0].columns == table.names
+    assert features(table, ignore=[name])[0].columns == ["x"]
 
 
 def test_options_choose_the_columns(read):
     table = read("ID,Grade,x,note,void,town\n7,1,0.5,1,,a\n9,2,1.5,2?,,b\n8,2,1,3,,a\n")
-    found = features(table, ignore=["NOTE"], nominal=["grade"])
-    assert found.frame.row(0, named=True) == {"Grade": "1", "x": 0.5, "town": "a"}
-    assert found.left_out == {"ID": "an ID", "void": "empty"}
-    found = features(table, ignore=["4"], use=["id"], numbers_only=True)
-    assert found.frame.columns == ["ID", "Grade", "x"]
-    assert found.left_out["town"] == "not numbers"
+    frame, left_out = features(table, ignore=["note"], nominal=["Grade"])
+    assert frame.row(0, named=True) == {"Grade": "1", "x": 0.5, "town": "a"}
+    assert left_out == {"ID": "an ID", "void": "empty"}
+    frame, left_out = features(table, ignore=["note"], use=["ID"], numbers_only=True)
+    assert frame.columns == ["ID", "Grade", "x"]
+    assert left_out["town"] == "not numbers"
 
 
 def test_finding_a_column(read):
@@ -83,7 +87,7 @@ def test_finding_a_column(read):
 
 
 def test_a_second_file_takes_the_first_ones_kinds(read):
-    known = features(read("x,size,ok\n1.5,1,True\n2,L,False\n3,M,True\n4,M,True\n")).frame
+    known = features(read("x,size,ok\n1.5,1,True\n2,L,False\n3,M,True\n4,M,True\n"))[0]
     new = features_like(read("extra;OK;Size;x\nq;TRUE;1,0;\nr;maybe;2;\n"), columns_of(known))
     assert new.schema == known.schema
     assert new.rows() == [(None, "1", "True"), (None, "2", "maybe")]

@@ -5,8 +5,11 @@ import subprocess
 import sys
 
 import nibabel
+import numpy as np
 import openpyxl
 import polars as pl
+import pyarrow as pa
+import pyarrow.parquet as pq
 import pytest
 import xlsxwriter
 import xlwt
@@ -45,6 +48,13 @@ def write_files(folder):
     (folder / "zeros.csv.gz").write_bytes(gzip.compress(b"0,0\n" * 2**20) * 400)
     zeros = pl.repeat(0, 10**7, dtype=pl.Int8)
     pl.select(**dict.fromkeys("abcdefgh", zeros)).write_parquet(folder / "zeros.parquet")
+    texts = pa.DictionaryArray.from_arrays(np.zeros(100_000, np.int32), [long])
+    listed = pa.ListArray.from_arrays([0, len(texts)], texts)
+    pq.write_table(pa.table({"a": texts}), folder / "categories.parquet")
+    for name, column in ("texts", texts), ("listed", listed):
+        pq.write_table(pa.table({"a": column}), folder / f"{name}.parquet", store_schema=False)
+    lists = pa.ListArray.from_arrays([0, 10**6], np.zeros(10**6, np.int8))
+    pq.write_table(pa.table({"a": pa.chunked_array([lists] * 70)}), folder / "lists.parquet")
     header = nibabel.Nifti1Header()
     header.set_data_shape((1000, 1000, 1000))
     header.set_data_offset(352)

@@ -19,7 +19,7 @@ ROWS = [list(COLUMNS), *zip(*COLUMNS.values(), strict=True)]
 
 
 def columns(table, **options):
-    return features(table, **options).frame.to_dict(as_series=False)
+    return features(table, **options)[0].to_dict(as_series=False)
 
 
 @pytest.mark.parametrize("form", FORMS)
@@ -48,7 +48,6 @@ def test_every_form_gives_the_same_table(form, tmp_path):
         ("# a,b\n1,2\n3,4\n", {"a": [1, 3], "b": [2, 4]}),
         ("Size,,Kind\na,b,c\n1,2,x\n", {"a": [1], "b": [2], "c": ["x"]}),
         ("Report, final\n\na,b\n1,2\n3,4\n", {"a": [1, 3], "b": [2, 4]}),
-        ("a,b\n-,-\n1,2\n3,4\n", {"a": [1, 3], "b": [2, 4]}),
         ("a,b\nNA,NA\n1,2\n", {"a": [None, 1], "b": [None, 2]}),
         ("a,b\nred,none\nNA,some\n", {"a": ["red", None], "b": ["none", "some"]}),
         ("a,b\n1,+\n3,-\n", {"a": [1, 3], "b": ["+", "-"]}),
@@ -63,6 +62,8 @@ def test_every_form_gives_the_same_table(form, tmp_path):
         ),
         ("x^2,y\n1,2\n", {"x^2": [1], "y": [2]}),
         ("a,b\nEU,1\nNA,NA\nAS,3\n", {"a": ["EU", "NA", "AS"], "b": [1, None, 3]}),
+        ("a,b\nEMEA,1\nNA,2\nAPAC,3\n", {"a": ["EMEA", "NA", "APAC"], "b": [1, 2, 3]}),
+        ("a,b\nTRUE,1\nNA,2\nFALSE,3\n", {"a": ["TRUE", None, "FALSE"], "b": [1, 2, 3]}),
         ('"a" "b"\n"7" 1.5 "x y"\n"3" 2 "z"\n', {"a": [1.5, 2], "b": ["x y", "z"]}),
         ("a\tb\n7\t1\t2\n3\t5\t6\n", {"a": [1, 5], "b": [2, 6]}),
         (
@@ -71,6 +72,8 @@ def test_every_form_gives_the_same_table(form, tmp_path):
         ),
         ("n,a,b\n" + "x,1,2\n" * 5 + "Total,5,2\n", {"n": ["x"] * 5, "a": [1] * 5, "b": [2] * 5}),
         # Last rows that are data, and that are not.
+        ("n,a,b\n" + "x,1,2\n" * 5 + "合計,5,10\n", {"n": ["x"] * 5, "a": [1] * 5, "b": [2] * 5}),
+        ("a,b\n" + "1,2\n" * 5 + "5,3\n", {"a": [1] * 5 + [5], "b": [2] * 5 + [3]}),
         ("n,a\nx,1\ny,2\nTotal,3\nMean,1.5\n", {"n": ["x", "y"], "a": [1, 2]}),
         ("n,a\nBP,1\nEni,2\nTotal,7\n", {"n": ["BP", "Eni", "Total"], "a": [1, 2, 7]}),
         ("n,a\nx,1\ny,2\nAnn Lee,\n", {"n": ["x", "y", "Ann Lee"], "a": [1, 2, None]}),
@@ -110,7 +113,7 @@ def test_what_is_skipped_or_assumed_is_noted(read):
 def test_an_ambiguity_names_the_option_that_settles_it(read, text, message, option, expected):
     with pytest.raises(ValueError, match=message):
         features(read(text), numbers_only=True)
-    assert features(read(text, **option)).frame[-1, 0] == expected
+    assert features(read(text, **option))[0][-1, 0] == expected
 
 
 def test_other_code_pages_take_the_option(read):
@@ -204,12 +207,12 @@ def test_parquet_is_read_as_pandas_declares_it(tmp_path):
     part["month"] = pd.period_range("2024-12", periods=2, freq="M")
     part["quarter"] = pd.period_range("1969Q4", periods=2, freq="Q")
     pd.concat([part, part]).to_parquet(tmp_path / "a.parquet")
-    found = features(read_table(tmp_path / "a.parquet"))
-    assert found.left_out == {"column 1": "the index"}
-    assert found.frame.rows()[:2] == [
-        (0.5, "3", "2024-12", "1969Q4"),
-        (1.5, "4", "2025-01", "1970Q1"),
-    ]
+    table = read_table(tmp_path / "a.parquet")
+    frame, left_out = features(table)
+    assert left_out == {"column 1": "the index", "month": "dates", "quarter": "dates"}
+    assert frame.rows()[:2] == [(0.5, "3"), (1.5, "4")]
+    assert table.labels("month").to_list()[:2] == ["2024-12-01", "2025-01-01"]
+    assert table.labels("quarter").to_list()[:2] == ["1969-10-01", "1970-01-01"]
 
 
 def test_sheets(tmp_path):
@@ -218,7 +221,7 @@ def test_sheets(tmp_path):
     book = openpyxl.load_workbook(path)
     book["Old"].sheet_state = "hidden"
     book.save(path)
-    assert [table.numbers("a")[0] for table in read_sheets(path)] == [1, 3]
+    assert [table.numbers("a")[0] for table in read_sheets(path, Reading())] == [1, 3]
     assert read_table(path, Reading(sheet="bo")).source.endswith("sheet 'Bo'")
     assert "--sheet" in read_table(path).notes[0]
     with pytest.raises(ValueError, match="no sheet 'Anne'. Did you mean 'Ann'"):

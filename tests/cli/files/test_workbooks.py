@@ -1,5 +1,8 @@
 """What workbooks declare beside their values, in files that the formats' own libraries wrote."""
 
+import re
+from zipfile import ZipFile
+
 import openpyxl
 import pytest
 import xlsxwriter
@@ -71,7 +74,7 @@ def test_merged_groups_name_their_columns_and_a_merged_title_does_not(tmp_path):
     found = read_table(tmp_path / "a.xlsx")
     assert found.names == ["name", "price l", "price m", "price u"]
     assert found.rows.to_list() == [4, 5]
-    assert "Hidden columns" in found.notes[0]
+    assert "Hidden columns" in found.notes[-1]
 
 
 def test_formulas_that_were_never_calculated_are_refused(tmp_path):
@@ -85,10 +88,36 @@ def test_formulas_that_were_never_calculated_are_refused(tmp_path):
 
     assert read_table(with_result("saved.xlsx", 4)).numbers("b").to_list() == [None, 4]
     header = [{}, word("a"), word("b")]
+    sheet = (book := xlwt.Workbook()).add_sheet("S")
+    for at, cell in enumerate(["a", "b", 1, 2, 3, xlwt.Formula("A3*2")]):
+        sheet.write(*divmod(at, 2), cell)
+    book.save(tmp_path / "a.xls")
     for path in (
         with_result("zero.xlsx"),
+        tmp_path / "a.xls",
         save_sheets(tmp_path / "empty.xlsx", {"S": [["a", "b"], [1, 2], [2, "=A3"]]}),
         save_ods(tmp_path / "a.ods", [header, header, [{}, number(1), {"formula": "of:=1"}]]),
     ):
         with pytest.raises(ValueError, match="row 3 has a formula with no result"):
             read_table(path)
+
+
+@pytest.mark.parametrize(
+    "edits",
+    [
+        {rb"<(/?)(?=\w)": rb"<\1x:", b"xmlns=": b"xmlns:x="},
+        {b'"': b"'"},
+        {b"><(?=c|row|v)": b">\n  <"},
+    ],
+)
+def test_the_spelling_of_a_sheets_xml_does_not_matter(edits, tmp_path):
+    merged_and_hidden(tmp_path / "a.xlsx")
+    with ZipFile(tmp_path / "a.xlsx") as old, ZipFile(tmp_path / "b.xlsx", "w") as new:
+        for name in old.namelist():
+            xml = old.read(name)
+            for pattern, other in edits.items() if "sheet1" in name else ():
+                xml = re.sub(pattern, other, xml)
+            new.writestr(name, xml)
+    found = read_table(tmp_path / "b.xlsx")
+    assert found.cells.rows() == [("x", "1"), ("x", "2")]
+    assert "Hidden rows are read" in found.notes[0]

@@ -33,7 +33,7 @@ def written(path):
 def test_every_form_can_be_written_and_read_again(form, suffix, tmp_path):
     out = tmp_path / f"out{suffix}"
     write_table(out, {"u": np.full(6, 0.25)}, read_table(save(form, tmp_path, ROWS)))
-    assert features(read_table(out)).frame.to_dict(as_series=False) == {**COLUMNS, "u": [0.25] * 6}
+    assert features(read_table(out))[0].to_dict(as_series=False) == {**COLUMNS, "u": [0.25] * 6}
 
 
 def test_values_are_not_damaged(read, tmp_path):

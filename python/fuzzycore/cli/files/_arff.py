@@ -1,47 +1,39 @@
 """Weka's ARFF, through liac-arff."""
 
 import re
-from collections.abc import Iterator
-from typing import Any
 
 import polars as pl
 
-from .paths import CELL_BYTES, FileError, check_expansion
+from .paths import CELL_BYTES, check_expansion, unpacking
 from .table import Table
 
+# A quoted value, a list in braces, or a word; or else a comment, which is not captured.
 _QUOTED = r"""'(?:\\.|[^'\\])*'|"(?:\\.|[^"\\])*\""""
+_WORD = re.compile(rf"({_QUOTED}|{{(?:{_QUOTED}|[^}}])*+}}|[^\s,{{%]+)|%.*")
 
 
 def read_arff(source: str, text: str) -> Table:
+    """The library takes no comments after values and no dates, and rounds numbers. So it gets
+    each line's words alone, with every column declared as text unless it lists its values."""
     import arff
 
-    names, kinds, numbers = [], [], []
-
-    def lines() -> Iterator[str]:
-        """Without what Weka takes and the library does not: comments after values, dates, and
-        spaces for commas. Numbers are declared as text, so that their digits are kept."""
-        for number, line in enumerate(re.split(r"\r\n?|\n", text), 1):
-            words = re.findall(rf"({_QUOTED}|[{{}}]|[^\s,{{}}%]+)|%.*", line)
-            first, *rest = list(filter(None, words)) or [""]
-            if first.lower() == "@attribute" and len(rest) > 1:
-                names.append(re.sub(r"\\(.)", r"\1", re.sub(r"^(['\"])(.*)\1$", r"\2", rest[0])))
-                kinds.append(rest[1].lower() in ("numeric", "real", "integer"))
-                values = "{" + ",".join(rest[2:-1]) + "}" if rest[1] == "{" else "string"
-                yield f"{first} {number} {values}"
-            elif first.lower() in ("", "@relation", "@data"):
-                yield first and f"{first} table"
-            else:
-                numbers.append(number)
-                check_expansion(source, CELL_BYTES * len(numbers) * len(names), len(text))
-                yield line[: line.rfind("}") + 1] if first == "{" else ",".join([first, *rest])
-
-    try:
-        rows: Any = arff.load(lines())["data"]
-    except (arff.ArffException, ValueError) as error:
-        raise FileError(source, "damaged", "it is not valid ARFF. {reason}", reason=error) from None
-    cells = pl.DataFrame(rows, {str(at): pl.String for at in range(len(names))}, orient="row")
-    table = Table(source, names, cells, pl.Series(numbers), mark=".", missing=["NaN"])
-    table.declared = {
-        n: "number" if k else "nominal" for n, k in zip(table.names, kinds, strict=True)
-    }
+    lines, names, numeric, rows = [], [], [], []
+    for number, line in enumerate(text.split("\n"), 1):
+        first, *rest = list(filter(None, _WORD.findall(line))) or [""]
+        if first.lower() == "@attribute" and len(rest) > 1:
+            names.append(re.sub(r"^['\"]|['\"]$|\\(.)", r"\1", rest[0]))
+            numeric.append(rest[1].lower() in ("numeric", "real", "integer"))
+            lines.append(f"{first} {number} {rest[1] if rest[1][0] == '{' else 'string'}")
+        elif first.lower() in ("", "@relation", "@data"):
+            lines.append(first and f"{first} table")
+        else:
+            lines.append(",".join([first, *rest]))
+            rows.append(number)
+    check_expansion(source, CELL_BYTES * len(rows) * len(names), len(text))
+    with unpacking(source, "valid ARFF"):
+        data = arff.load(lines)["data"]
+    cells = pl.DataFrame(data, {str(at): pl.String for at in range(len(names))}, orient="row")
+    table = Table(source, names, cells, pl.Series(rows), missing=["NaN"])
+    kinds = ("number" if is_number else "nominal" for is_number in numeric)
+    table.declared = dict(zip(table.names, kinds, strict=True))
     return table

@@ -11,7 +11,7 @@ MISSING += [".", "..", "...", "-", "--", "–", "—"]
 MISSING_NUMBER = [*MISSING, "none", "nil", "-nan", "n.d.", "k.a.", "#nv"]
 
 _GAPS = " \u00a0\u202f\u2009'\u2019"
-_UNITS = "%$€£¥"
+_SIGNS = "%$€£¥"
 _CELLS_FOR_UNIT = 50
 _OTHER = {".": ",", ",": "."}
 
@@ -24,7 +24,7 @@ def _pattern(mark: str) -> str:
 
 NUMBER = {mark: f"^{_pattern(mark)}$" for mark in ".,"}
 # What is surely meant as a number, readable or not: 1,5 and $1.5, but also (1.5), 1.5- and <1.5.
-NUMBER_LIKE = rf"^[-(<>~{_UNITS} ]*(?:{_pattern('.')}|{_pattern(',')})[-){_UNITS}{_GAPS}]*$"
+NUMBER_LIKE = rf"^[-(<>~{_SIGNS} ]*(?:{_pattern('.')}|{_pattern(',')})[-){_SIGNS}{_GAPS}]*$"
 # A decimal fraction to some, and thousands to others.
 AMBIGUOUS = r"^[-+−]?[1-9][0-9]{0,2}[.,][0-9]{3}$"
 # 4.6 cm, 12kg, 20 °C, 3 mg/dL. Not 3rd, 5 pm or seat 12A.
@@ -34,14 +34,25 @@ _MEASURE = re.compile(
 )
 
 
+def find_mark(columns: list[pl.Series], point_is_usual: bool) -> str | None:
+    """The decimal mark that most numbers show. None if it matters, and nothing tells."""
+    for count in 20_000 // (len(columns) + 1) + 1, None:
+        text = pl.concat([pl.Series(dtype=pl.String), *(x[:count] for x in columns)], rechunk=True)
+        text = bare(text.filter(text.str.contains("[.,]")))
+        point, comma = (text.str.contains(NUMBER[mark]) for mark in ".,")
+        ambiguous = text.filter(point & comma)
+        commas = int(ambiguous.str.contains(",").sum()) if point_is_usual else len(ambiguous)
+        if (point ^ comma).any():
+            # One slip of a comma must not turn every 1.234 into thousands.
+            points = (point & ~comma).sum() + len(ambiguous) - commas
+            return "." if points >= (comma & ~point).sum() else ","
+    return None if commas else "."
+
+
 def bare(text: pl.Series) -> pl.Series:
-    return text.str.replace(rf"\s*[{_UNITS}]\s*", "").str.strip_chars()
-
-
-def votes(text: pl.Series) -> dict[str, int]:
-    """For each decimal mark, how many `bare` cells are numbers only with that mark."""
-    point, comma = (text.str.contains(NUMBER[mark]) for mark in ".,")
-    return {".": int((point & ~comma).sum()), ",": int((comma & ~point).sum())}
+    """Without a sign or unit."""
+    text = text.str.replace_all(rf"[{_SIGNS}]|[°\pL][\pL/°·²³]*\s*$", "")
+    return text.str.strip_chars().str.strip_prefix("'")
 
 
 def written_unit(text: pl.Series) -> str | None:
@@ -55,28 +66,26 @@ def written_unit(text: pl.Series) -> str | None:
     return unit if 2 * count > filled else None
 
 
-def without_unit(text: pl.Series, unit: str) -> pl.Series:
-    # 1 year may stand among 2 years, but m is no singular of ms.
-    plural = "?" * (len(unit) > 3 and unit.endswith("s"))
-    # Our own CSV has an apostrophe before -3 °C, which a spreadsheet would run.
-    text = text.str.strip_prefix("'")
-    return text.str.replace(rf"([0-9])\s*{pl.escape_regex(unit)}{plural}\s*$", "${1}")
-
-
 def parse(text: pl.Series, mark: str) -> pl.Series:
     """A column as floats, null where it has no number."""
+    # Most cells need only a cast, which is many times quicker than the full grammar.
+    plain = text if mark == "." else text.str.replace_many({".": "_", ",": "."})
+    numbers = plain.cast(pl.Float64, strict=False)
+    if numbers.null_count() == text.null_count():
+        return numbers
     # A currency or percent sign counts if most cells have it. On a few, it is a slip of the hand.
-    first = text.filter(text.str.contains("[0-9]")).head(1000)
-    sign = next(
-        (s for s in _UNITS if 2 * first.str.contains(s, literal=True).sum() > len(first)), ""
-    )
-    digits = (
-        text.str.replace(sign, "", literal=True).str.replace(r"^\s*-\s+", "-") if sign else text
-    )
+    first = [cell for cell in text.drop_nulls().head(1000) if re.search("[0-9]", cell)]
+    sign = next((x for x in _SIGNS if 2 * sum(x in cell for cell in first) > len(first)), "")
+    places = (numbers.is_null() & text.str.contains("%" if sign == "%" else "[0-9]")).arg_true()
+    digits = text[places].str.replace(sign, "", literal=True).str.replace(r"^\s*-\s+", "-")
+    if unit := written_unit(text):
+        # 1 year may stand among 2 years, but m is no singular of ms. Our own CSV has '-3 °C.
+        unit = pl.escape_regex(unit) + "?" * (len(unit) > 3 and unit.endswith("s"))
+        digits = digits.str.replace_all(rf"^'|([0-9])\s*{unit}\s*$", "${1}")
     digits = digits.str.strip_chars()
     marks = {gap: "" for gap in _OTHER[mark] + _GAPS} | {mark: ".", "−": "-"}
-    numbers = digits.str.replace_many(marks).cast(pl.Float64, strict=False)
-    valid = digits.str.contains(NUMBER[mark])
+    found = digits.str.replace_many(marks).cast(pl.Float64, strict=False)
+    found = found.set(~digits.str.contains(NUMBER[mark]), None)
     if sign == "%":  # 5 among percentages could be 5% or 500%.
-        numbers, valid = numbers / 100, valid & text.str.contains("%")
-    return numbers.set(~valid.fill_null(False), None)
+        numbers, found = numbers.clear(len(numbers)), found / 100
+    return numbers.scatter(places, found)

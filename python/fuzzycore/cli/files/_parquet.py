@@ -1,55 +1,54 @@
 """Parquet, through polars, with what pandas recorded in it."""
 
 import io
-import json
 
-import numpy as np
 import polars as pl
+import polars.selectors as cs
 
+from ._numbers import find_mark
 from .paths import MAX_CELLS, FileError, check_expansion, check_size, unpacking
 from .table import Table
 
-# pandas counts periods from 1970, as numpy does.
-_UNITS = {"Y-DEC": "Y", "A-DEC": "Y", "M": "M", "D": "D", "h": "h", "min": "m", "s": "s"}
+# pandas counts periods from 1970.
+_PERIODS = {"Y-DEC": "y", "Q-DEC": "q", "M": "mo", "D": "d", "h": "h", "min": "m", "s": "s"}
 
 
-def read_parquet(source: str, data: bytes) -> Table:
+def read_parquet(source: str, data: bytes, mark: str | None) -> Table:
+    from pyarrow.parquet import read_metadata  # polars does not tell the sizes.
+
     with unpacking(source, "a Parquet file"):
-        scan = pl.scan_parquet(io.BytesIO(data))
-        count = scan.select(pl.len()).collect().item() * len(scan.collect_schema())
+        footer = read_metadata(io.BytesIO(data))
+        groups = [footer.row_group(at) for at in range(footer.num_row_groups)]
+        count = sum(x.column(at).num_values for x in groups for at in range(x.num_columns))
         check_size(source, count, MAX_CELLS, "cells")
-        check_expansion(source, 2 * count, len(data))  # As text: a digit and a comma per cell.
-        cells = scan.collect()
-        pandas = json.loads(pl.read_parquet_metadata(io.BytesIO(data)).get("pandas", "{}"))
+        # As text, a value takes a digit and a comma at least.
+        check_expansion(source, max(2 * count, sum(x.total_byte_size for x in groups)), len(data))
+        # Equal texts share their memory until they are used.
+        cells, coded = pl.read_parquet(data), (cs.categorical() | cs.enum()).cat.len_bytes()
+        size = cells.select(cs.string(), cs.binary(), cs.nested()).estimated_size()
+        size += cells.select(coded.cast(pl.Int64).sum()).to_numpy().sum()
+        check_expansion(source, int(size), len(data))
+        pandas = footer.schema.to_arrow_schema().pandas_metadata or {}
         facts = {column["field_name"]: column for column in pandas.get("columns", ())}
         index = [name for name in pandas.get("index_columns", ()) if name in cells.columns]
     columns, titles = [], []
     for column in sorted(cells, key=lambda column: column.name not in index):
         fact = facts.get(column.name, {})
-        titles.append(fact.get("name") or "" if column.name in index else column.name)
+        titles.append(str(fact.get("name") or "") if column.name in index else column.name)
         column = column.ext.storage()
         if (kind := str(fact.get("numpy_type"))).startswith("period["):
-            column = _periods(source, column, kind[7:-1])
+            if kind[7:-1] not in _PERIODS:
+                problem = "{column!r} is a {value}. Save it as dates or text."
+                raise FileError(source, "wrong_type", problem, column=column.name, value=kind)
+            start = pl.datetime(1970, 1, 1) if kind[7:-1].islower() else pl.date(1970, 1, 1)
+            steps = pl.lit(column).cast(pl.String) + _PERIODS[kind[7:-1]]
+            column = pl.select(start.dt.offset_by(steps).alias(column.name)).to_series()
         columns.append(column)
     rows = pl.int_range(1, cells.height + 1, eager=True)
-    table = Table(source, list(map(str, titles)), pl.DataFrame(columns), rows)
+    table = Table(source, titles, pl.DataFrame(columns), rows)
+    table.decimal_mark = mark or find_mark(cells.select(cs.string()).get_columns(), True)
     table.index = table.names[: len(index)]
     for name, column in zip(table.names, columns, strict=True):
         if facts.get(column.name, {}).get("pandas_type") == "categorical":
             table.declared[name] = "nominal"
     return table
-
-
-def _periods(source: str, counts: pl.Series, unit: str) -> pl.Series:
-    if unit.startswith("Q"):
-        return (1970 + counts // 4).cast(pl.String) + "Q" + (counts % 4 + 1).cast(pl.String)
-    if unit not in _UNITS:
-        raise FileError(
-            source,
-            "wrong_type",
-            "{column!r} has periods of {value}. Save them as dates or text.",
-            column=counts.name,
-            value=unit,
-        )
-    times = counts.fill_null(0).to_numpy().astype(f"datetime64[{_UNITS[unit]}]")
-    return pl.Series(counts.name, np.datetime_as_string(times)).set(counts.is_null(), None)

@@ -1,79 +1,80 @@
 """xlsx, xls and ods workbooks, through calamine."""
 
 import io
-import zipfile
-from collections.abc import Iterator
+from collections.abc import Iterable
 from typing import Any
 
 import polars as pl
 
-from . import _sheet_facts
-from ._layout import Grid
-from .paths import FileError, check_expansion, unpacking
-from .table import find_name
+from ..commands.shared import Reading
+from ._layout import find_table
+from ._numbers import find_mark
+from ._sheet_facts import SheetFacts, sheet_facts
+from .paths import FileError, unpacking
+from .table import Table, find_name
 
-_KIND = "an xlsx, xls or ods workbook without a password"
+_EXPECTED = "an xlsx, xls or ods workbook without a password"
 
 
-def read_workbook(source: str, data: bytes, sheet: str | None) -> Iterator[Grid]:
-    """The sheet of that name, or else the visible ones, each read when it is asked for."""
+def read_workbook(source: str, data: bytes, options: Reading, every: bool) -> list[Table]:
+    """The tables of `every` visible sheet, or the first. A cover has one row or one column."""
     import python_calamine as calamine
 
-    with unpacking(source, _KIND):
-        # calamine expands all sheets of xls and ods as it opens them.
-        if data.startswith(b"PK"):
-            archive = zipfile.ZipFile(io.BytesIO(data))
-            check_expansion(source, sum(part.file_size for part in archive.infolist()), len(data))
-            is_ods = "content.xml" in archive.namelist()
-            known = _sheet_facts.of_ods(archive) if is_ods else {}
-        else:
-            is_ods, known = False, _sheet_facts.of_xls(data)
-        size = sum(facts.size for facts in known.values())
-        check_expansion(source, size, len(data))
+    with unpacking(source, _EXPECTED):
+        facts = sheet_facts(source, data)
         book = calamine.CalamineWorkbook.from_filelike(io.BytesIO(data))
     sheets = [one for one in book.sheets_metadata if one.typ == calamine.SheetTypeEnum.WorkSheet]
-    if sheet is None:
-        names = [one.name for one in sheets if one.visible == calamine.SheetVisibleEnum.Visible]
-    else:
-        names = [find_name(source, sheet, [one.name for one in sheets], "sheet")]
+    names = [one.name for one in sheets if one.visible == calamine.SheetVisibleEnum.Visible]
+    if options.sheet is not None:
+        names = [find_name(source, options.sheet, [one.name for one in sheets], "sheet")]
+    found: dict[str, list[Any]] = {}
+    covers: dict[str, list[Any]] = {}
     for name in names:
-        place = f"{source}, sheet {name!r}" if len(sheets) > 1 else source
-        with unpacking(source, _KIND):
-            facts = known.get(name) or _sheet_facts.of_xlsx(archive, name)
-            check_expansion(place, size := size + facts.size * (not known), len(data))
-            found = book.get_sheet_by_name(name, load_merged_cells=not is_ods)
-            rows = found.to_python(skip_empty_area=False, preserve_errors=True, empty_as_none=True)
-            merged = facts.merged if is_ods else [(*a, *b) for a, b in found.merged_cell_ranges]
-        if facts.uncalculated:
-            advice = "Open the file in a spreadsheet, recalculate it and save it."
-            raise FileError(
-                place,
-                "uncalculated",
-                "row {row} has a formula with no result.",
-                advice,
-                row=facts.uncalculated,
-            )
-        grid = Grid(place, text_frame(rows), sheet=name, values=rows)
-        if merged:
-            grid.unmerged = grid.cells
-            for top, left, bottom, right in merged:
-                for row in rows[top : bottom + 1]:
-                    row[left : right + 1] = rows[top][left : left + 1] * len(row[left : right + 1])
-            grid.cells = text_frame(rows)
-        if facts.hidden:
-            grid.notes.append(f"Hidden {' and '.join(sorted(facts.hidden))} are read like others.")
-        yield grid
+        with unpacking(source, _EXPECTED):
+            sheet = book.get_sheet_by_name(name, load_merged_cells=False)
+            rows = sheet.to_python(skip_empty_area=False, preserve_errors=True, empty_as_none=True)
+        filled = sum(len(one) - one.count(None) > 1 for one in zip(*rows, strict=True))
+        (found if filled > 1 else covers)[name] = rows
+        if found and not every:
+            break
+    found = found or dict(sorted(covers.items(), key=lambda sheet: -len(sheet[1]))[:1])
+    if not any(found.values()):
+        raise FileError(source, "no_rows", "it has no rows of data.")
+    place = "{}, sheet {!r}" if len(sheets) > 1 else "{}"
+    tables = [_table(place.format(source, x), x, found[x], facts[x], options) for x in found]
+    if others := [repr(name) for name in names if name not in found and covers.get(name, True)]:
+        tables[0].note(f"Other sheets were not used: {', '.join(others)}. See --sheet.")
+    return tables
 
 
-def text_frame(rows: list[list[Any]]) -> pl.DataFrame:
-    columns = enumerate(zip(*rows, strict=True))
-    return pl.DataFrame([pl.Series(str(at), map(_text, one), pl.String) for at, one in columns])
+def _table(place: str, name: str, rows: list[Any], facts: SheetFacts, options: Reading) -> Table:
+    if facts.uncalculated:
+        problem = "row {row} has a formula with no result."
+        remedy = "Open the file in a spreadsheet, recalculate it and save it."
+        raise FileError(place, "uncalculated", problem, remedy, row=facts.uncalculated[0])
+    unmerged = _as_text(zip(*rows, strict=True))
+    for top, left, bottom, right in facts.merged:
+        for row in rows[top : bottom + 1]:
+            row[left : right + 1] = rows[top][left : left + 1] * len(row[left : right + 1])
+    cells = _as_text(zip(*rows, strict=True)) if facts.merged else unmerged
+    table = find_table(place, cells, options.header_row, unmerged=unmerged, values=rows)
+    typed = [cell for column in table.stored.values() for cell in column if type(cell) is str]
+    table.decimal_mark = options.decimal or find_mark([pl.Series(typed, dtype=pl.String)], True)
+    if table.decimal_mark == ",":  # The sheet's own numbers, written like those typed as text.
+        table.cells = _as_text(table.stored.values(), ",")
+        table.cells.columns = table.names
+    table.sheet = name
+    table.note(*(f"Hidden {what} are read like others." for what in sorted(facts.hidden)))
+    return table
 
 
-def _text(value: Any) -> str | None:
-    if type(value) is float:
-        return repr(value).removesuffix(".0")
-    if type(value) is bool:
-        return str(value).upper()
-    # An error, such as #DIV/0!, has its text as `value`.
-    return None if value is None else str(getattr(value, "value", value))
+def _as_text(columns: Iterable[Iterable[Any]], mark: str = ".") -> pl.DataFrame:
+    def text(value: Any) -> str | None:
+        if type(value) is float:
+            return repr(value).removesuffix(".0").replace(".", mark)
+        if type(value) is bool:
+            return str(value).upper()
+        # An error, such as #DIV/0!, has its text as `value`.
+        return None if value is None else str(getattr(value, "value", value))
+
+    return pl.DataFrame([pl.Series(None, map(text, column), pl.String) for column in columns])

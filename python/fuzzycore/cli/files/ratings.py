@@ -62,7 +62,7 @@ def ratings(
         if name == label:
             continue
         if reason := _reason_to_skip(table, name, label, rated[name], settings):
-            table.notes.append(f"{table.source}: Left out column {name!r}, which holds {reason}.")
+            table.note(f"Left out column {name!r}, which holds {reason}.")
         else:
             columns[name] = _cells(table, name)
     if not columns:
@@ -104,7 +104,7 @@ def comparisons(table: Table) -> Sheet:
         problem = "comparisons need a row and a column for each criterion, with their names."
         raise FileError(table.source, "wrong_shape", problem)
     for name in names:
-        for at, value in enumerate(table.stored(name) or ()):
+        for at, value in enumerate(table.stored.get(name, ())):
             if hasattr(value, "year"):
                 raise table.error(
                     name, at, "not_numeric", "is a date. To enter a third, type =1/3."

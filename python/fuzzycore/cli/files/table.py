@@ -3,28 +3,25 @@
 import difflib
 import re
 import unicodedata
-from collections.abc import Callable, Iterable, Sequence
+from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, field
-from functools import cached_property
-from typing import Any, Literal, NamedTuple
+from typing import Any, NamedTuple
 
 import polars as pl
 
 from . import _numbers
 from .paths import FileError
 
-Kind = Literal["number", "nominal", "empty"]
-_NO_CELLS = pl.Series(dtype=pl.String)
-_PEERS = {"NA": "^[A-Z]{2}$", "Na": "^[A-Z][a-z]$", "-": r"^\+$", "--": r"^\+$"}
+# Markers that are a category if the column has another that is written alike: NA beside EMEA.
+_CODE = "(?!(TRUE|FALSE|YES|NO|MALE)$)[A-Z]{2,5}"
+_PEERS = {"NA": _CODE, "Na": "[A-Z][a-z]", "-": "[+]", "--": "[+]"}
+_NO_ROWS = pl.Series(dtype=pl.UInt32)
 
 
 class Parsed(NamedTuple):
-    """A column read as numbers."""
-
     numbers: pl.Series
-    # The cells that hold something else, and their positions.
+    # The positions of the cells that are neither numbers nor missing.
     invalid: pl.Series
-    positions: pl.Series
 
 
 @dataclass(eq=False)
@@ -40,21 +37,18 @@ class Table:
     # The number of each row in the user's file.
     rows: pl.Series
     has_header: bool = True
-    # What was skipped or assumed, as printable lines for the user.
+    # What was skipped or assumed, for the user.
     notes: list[str] = field(default_factory=list)
-    # The decimal mark if it is known, and whether 1.234 is a fraction unless other cells say not.
-    mark: str | None = None
-    point_is_usual: bool = True
-    declared: dict[str, Kind] = field(default_factory=dict)
+    # None if 1,234 could be either.
+    decimal_mark: str | None = "."
     # What stands for a missing value, if the user or the format says so.
     missing: list[str] | None = None
-    # The columns that the file declares to be the rows' names.
+    # What the file declares: the kinds of columns, and those that name the rows.
+    declared: dict[str, str] = field(default_factory=dict)
     index: list[str] = field(default_factory=list)
-    # A sheet's name, and its own numbers and dates by column, from its first row on.
+    # A sheet's name, and its own numbers and dates by column.
     sheet: str | None = None
-    values: dict[str, list[Any]] | None = None
-    # Takes the notes that arise as columns are used.
-    tell: Callable[[str], object] = id
+    stored: dict[str, Sequence[Any]] = field(default_factory=dict)
 
     def __post_init__(self) -> None:
         if self.cells.is_empty():
@@ -65,76 +59,63 @@ class Table:
         self.names = unique_names(name or f"column {at}" for at, name in enumerate(tidy, 1))
         self.cells.columns = self.names
         self._parsed: dict[str, Parsed] = {}
-        self._units: dict[str, str | None] = {}
 
     def __len__(self) -> int:
         return self.cells.height
 
     def drop_last_row(self) -> None:
         self.cells, self.rows, self._parsed = self.cells[:-1], self.rows[:-1], {}
+        self.stored = {name: values[:-1] for name, values in self.stored.items()}
+
+    def note(self, *notes: str) -> None:
+        self.notes += (f"{self.source}: {note}" for note in notes)
 
     def find(self, typed: str) -> str:
         """The column that the user means: by name, in any case, or else by number from 1."""
         return typed if typed in self.cells else find_name(self.source, typed, self.names)
 
     def named(self, name: str) -> str:
-        """The column that a model means: by name, in any case."""
-        return (
-            name
-            if name in self.cells
-            else find_name(self.source, name, self.names, by_number=False)
-        )
+        """The column that a model means, which is never a number."""
+        exact = name in self.cells
+        return name if exact else find_name(self.source, name, self.names, by_number=False)
 
-    def kind(self, name: str) -> Kind:
-        """What a column is meant to hold. One of numbers may still have a typo."""
+    def kind(self, name: str) -> str:
+        """What a column holds: "number", though it may have a typo, "nominal" or "empty"."""
         column = self.cells[name]
         if column.null_count() == len(self):
             return "empty"
-        if name in self.declared:
-            return self.declared[name]
-        if column.dtype != pl.String:
-            return "number" if column.dtype.is_numeric() else "nominal"
-        if len(self) > 10_000 and name not in self._parsed and not self.unit(name):
-            # A long column of words is told from a sample.
-            sample = column.gather_every(len(self) // 1000)
-            words = sample.filter(~self.is_missing(sample, _numbers.MISSING_NUMBER))
-            if len(words) > 200 and not words.str.contains(_numbers.NUMBER_LIKE).any():
-                return "nominal"
-        numbers, invalid, _ = self.parse(name)
-        count = int(numbers.count())
+        if name in self.declared or column.dtype != pl.String:
+            return self.declared.get(name, "number" if column.dtype.is_numeric() else "nominal")
+        numbers, invalid = self.parse(name)
         if invalid.is_empty():
-            return "number" if count else "empty"
-        odd = invalid.str.strip_chars().str.contains(_numbers.NUMBER_LIKE)
-        words, odd = invalid.filter(~odd), invalid.filter(odd)
+            return "number" if numbers.count() else "empty"
+        odd = column[invalid].str.strip_chars().str.contains(_numbers.NUMBER_LIKE)
+        words, odd = column[invalid.filter(~odd)], column[invalid.filter(odd)]
         # Many different numbers beside one repeated word, such as "<LOD", are a measurement too.
-        varied = numbers.drop_nulls().n_unique() + odd.n_unique() > words.n_unique() + 1
-        return "number" if count + len(odd) >= len(words) or varied else "nominal"
+        different = numbers.drop_nulls().n_unique() + odd.n_unique()
+        varied = different > 2 and different > words.n_unique() + 1
+        return "number" if numbers.count() + len(odd) >= len(words) or varied else "nominal"
 
     def unit(self, name: str) -> str | None:
         """The unit that is written after a column's numbers, as in 4.6 cm."""
-        if name not in self._units:
-            self._units[name] = _numbers.written_unit(self._written(name))
-        return self._units[name]
+        return _numbers.written_unit(as_text(self.cells[name].drop_nulls().head(50)))
 
-    def numbers(self, name: str, advice: str = "Correct it, or empty the cell.") -> pl.Series:
+    def numbers(self, name: str, remedy: str = "Correct it, or empty the cell.") -> pl.Series:
         """A column as Float64, null where missing. Anything else in it is an error."""
-        numbers, invalid, positions = self.parse(name)
-        if len(invalid):
-            more = f" (and {len(invalid) - 1:,} more)" if len(invalid) > 1 else ""
-            if re.match(_numbers.NUMBER[","] + "|" + _numbers.NUMBER["."], invalid[0].strip()):
-                advice = "The table's decimal mark is {mark!r}; see --decimal."
-            elif self.unit(name):
-                advice = "The column is in {unit}. " + advice
-            elif positions[0] == 0 and all(
-                self.parse(other).numbers[0] is None for other in self.names
-            ):
-                advice += " If the row holds units or names, delete it or give --header-row."
-            fields = {"more": more, "mark": self.decimal_mark, "unit": self.unit(name)}
-            raise self.error(
-                name, positions[0], "not_numeric", "is not a number{more}.", advice, **fields
-            )
         self.refuse_ambiguous(name)
-        return numbers
+        numbers, invalid = self.parse(name)
+        if invalid.is_empty():
+            return numbers
+        at, unit = invalid[0], self.unit(name)
+        if re.match("|".join(_numbers.NUMBER.values()), self.labels(name)[at]):
+            remedy = "The table's decimal mark is {mark!r}; see --decimal."
+        elif unit:
+            remedy = "The column is in {unit}. " + remedy
+        elif at == 0 and all(self.parse(other).numbers[0] is None for other in self.names):
+            remedy += " If the row holds units or names, delete it or give --header-row."
+        problem = "is not a number" + " (and {more:,} more)" * (len(invalid) > 1) + "."
+        fields = {"more": len(invalid) - 1, "mark": self.decimal_mark, "unit": unit}
+        raise self.error(name, at, "not_numeric", problem, remedy, **fields)
 
     def is_missing(self, text: pl.Series, usual: list[str] = _numbers.MISSING) -> pl.Series:
         """Which cells are empty or hold a marker: the user's, or else a `usual` one in any case."""
@@ -144,20 +125,15 @@ class Table:
         return text.str.to_lowercase().is_in(usual).fill_null(True)
 
     def texts(self, name: str) -> pl.Series:
-        """A column as categories: trimmed text, null where missing.
-
-        A short marker that is written like another category is one too: NA beside EU, - beside +.
-        """
+        """A column as categories: trimmed text, null where missing."""
         text = self.labels(name)
         values = text.unique(maintain_order=True)
         markers = values.filter(self.is_missing(values)).to_list()
-        for marker in [one for one in markers if one and self.missing is None]:
-            peer = _PEERS.get(marker)
-            if is_category := peer and values.filter(values != marker).str.contains(peer).any():
+        for marker in [one for one in markers if one in _PEERS and self.missing is None]:
+            if any(re.fullmatch(_PEERS[marker], one) for one in values if one not in markers):
                 markers.remove(marker)
-            if peer:
-                role = "a category" if is_category else "missing"
-                self.tell(f"{self.source}: {marker!r} counts as {role} in {name!r}. See --missing.")
+            role = "missing" if marker in markers else "a category"
+            self.note(f"{marker!r} counts as {role} in {name!r}. See --missing.")
         return text.set(text.is_in(markers), None)
 
     def labels(self, name: str) -> pl.Series:
@@ -174,85 +150,31 @@ class Table:
 
     def parse(self, name: str) -> Parsed:
         """A column's numbers and its other cells, with no complaint about those."""
-        if name not in self._parsed:
-            self._parsed[name] = self._parse(name)
-        return self._parsed[name]
-
-    def _parse(self, name: str) -> Parsed:
+        if name in self._parsed:
+            return self._parsed[name]
         column = self.cells[name]
         if self.missing:
             text = as_text(column).str.replace(r"[.,]0+$", "")  # -999.0 is -999.
             column = column.set(self.is_missing(text) | self.is_missing(as_text(column)), None)
         if column.dtype.is_numeric():
-            return self._with_invalid(column, column.cast(pl.Float64))
-        column, mark = as_text(column), self.decimal_mark or "."
-        # Most columns need only a cast, which is many times quicker than the full grammar.
-        if mark == "." or not column.str.contains(".", literal=True).any():
-            text = column if mark == "." else column.str.replace(",", ".", literal=True)
-            quick = self._with_invalid(column, text.cast(pl.Float64, strict=False))
-            if quick.invalid.is_empty():
-                return quick
-        typed = self._typed(name) if self.values is not None or self.unit(name) else column
-        stored = column.set(typed.is_not_null(), None).cast(pl.Float64, strict=False)
-        numbers = _numbers.parse(typed, mark).fill_null(stored)
-        return self._with_invalid(column, numbers.set(column.is_null(), None))
-
-    def _with_invalid(self, column: pl.Series, numbers: pl.Series) -> Parsed:
-        numbers, finite = numbers.alias(column.name), numbers.is_finite()
-        if not finite.all():
+            numbers = column.cast(pl.Float64)
+        else:
+            numbers = _numbers.parse(as_text(column), self.decimal_mark or ".")
+        if not (finite := numbers.is_finite()).all():
             numbers = numbers.set(~finite.fill_null(True), None)
-        if numbers.null_count() == column.null_count():
-            return Parsed(numbers, _NO_CELLS, _NO_CELLS)
-        positions = (numbers.is_null() & column.is_not_null()).arg_true()
-        invalid = column[positions].cast(pl.String)
-        filled = ~self.is_missing(invalid, _numbers.MISSING_NUMBER)
-        return Parsed(numbers, invalid.filter(filled), positions.filter(filled))
-
-    def stored(self, name: str) -> list[Any] | None:
-        """A column's own numbers and dates, if it comes from a sheet."""
-        column = self.values and self.values[name]
-        return [column[row - 1] for row in self.rows.to_list()] if column else None
-
-    def _typed(self, name: str) -> pl.Series:
-        """`_written`, without the column's unit."""
-        text, unit = self._written(name), self.unit(name)
-        return _numbers.without_unit(text, unit) if unit else text
-
-    def _written(self, name: str) -> pl.Series:
-        """The cells that were typed as text: a decimal mark means nothing for the others."""
-        column = self.cells[name]
-        if (stored := self.stored(name)) is not None:
-            return column.set(pl.Series([type(value) is not str for value in stored]), None)
-        return column if column.dtype == pl.String else pl.Series(name, [], pl.String)
-
-    @cached_property
-    def decimal_mark(self) -> str | None:
-        """The mark that most numbers show. None if it matters, and nothing tells."""
-        if self.mark:
-            return self.mark
-        columns = [self._typed(name) for name in self.names]
-        for count in (20_000 // len(columns) + 1, len(self)):
-            text = pl.concat([column.head(count) for column in columns], rechunk=True)
-            text = _numbers.bare(text.filter(text.str.contains("[.,]")))
-            votes = _numbers.votes(text)
-            if self.point_is_usual and votes[","]:
-                # One slip of a comma must not turn every 1.234 into thousands.
-                votes["."] += int(text.str.contains(r"^-?[0-9]+\.[0-9]{3}$").sum())
-            if any(votes.values()):
-                return max(votes, key=votes.__getitem__)
-        ambiguous = text.filter(text.str.contains(_numbers.AMBIGUOUS))
-        if self.point_is_usual:
-            ambiguous = ambiguous.filter(ambiguous.str.contains(","))
-        return None if len(ambiguous) else "."
+        invalid = _NO_ROWS
+        if numbers.null_count() > column.null_count():
+            invalid = numbers.is_null().arg_true()
+            cells = as_text(column[invalid])
+            invalid = invalid.filter(~self.is_missing(cells, _numbers.MISSING_NUMBER))
+        return self._parsed.setdefault(name, Parsed(numbers, invalid))
 
     def refuse_ambiguous(self, name: str) -> None:
         """Stop at a number such as 1,234 if nothing shows what its mark means."""
-        if self.decimal_mark is not None:
-            return
-        ambiguous = _numbers.bare(self._typed(name)).str.contains(_numbers.AMBIGUOUS).arg_true()
-        if len(ambiguous):
-            problem = "could have a decimal or a thousands mark. Give --decimal . or --decimal ,"
-            raise self.error(name, ambiguous[0], "ambiguous_number", problem)
+        if self.decimal_mark is None and self.cells[name].dtype == pl.String:
+            for at in _numbers.bare(self.cells[name]).str.contains(_numbers.AMBIGUOUS).arg_true():
+                problem = "has a decimal or a thousands mark. Give --decimal . or --decimal ,"
+                raise self.error(name, at, "ambiguous_number", problem)
 
 
 def as_text(column: pl.Series) -> pl.Series:

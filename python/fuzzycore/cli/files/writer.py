@@ -89,10 +89,7 @@ class _Exact(float):
 
 
 def _for_csv(table: Table, name: str) -> pl.Series:
-    column, stored = table.cells[name], table.stored(name)
-    if stored is not None and table.decimal_mark == ",":
-        is_text = pl.Series([type(value) is not float for value in stored])
-        column = column.zip_with(is_text, column.str.replace(".", ",", literal=True))
+    column = table.cells[name]
     # Plain numbers are harmless, and quicker to tell than to search.
     is_plain = column.dtype == pl.String and table.kind(name) == "number" and not table.unit(name)
     return column if is_plain and table.parse(name).invalid.is_empty() else _defused(column)
@@ -102,7 +99,7 @@ def _for_sheet(table: Table, name: str) -> list[Any]:
     """A column of text becomes numbers only if a spreadsheet shows each as it was written."""
     column = table.cells[name]
     texts = column.to_list()
-    if (stored := table.stored(name)) is not None:
+    if stored := table.stored.get(name):
         # Errors, such as #N/A, have only their text.
         return [text if hasattr(x, "value") else x for x, text in zip(stored, texts, strict=True)]
     if column.dtype != pl.String or table.kind(name) != "number":

@@ -69,11 +69,11 @@ def read_examples(options: Supervised, kind: str, report: Report) -> Examples:
         raise FileError(table.source, "not_classes", problem, "Choose another --target.", **fields)
     if missing := target.null_count():
         report.notes.append(f"Not learned from, for having no {name}: {counted(missing, 'row')}.")
-    found = features(table, ignore=[*ignore, name], nominal=nominal, use=use)
-    for column in target, *found.frame:
+    frame, left_out = features(table, ignore=[*ignore, name], nominal=nominal, use=use)
+    for column in target, *frame:
         if column.dtype == pl.String:
             report.notes += islice(_near_twins(column), _MOST_TWINS)
-    return Examples(table, found.frame, target, found.left_out)
+    return Examples(table, frame, target, left_out)
 
 
 def _target(table: Table, name: str, kind: str, is_nominal: bool) -> pl.Series:

@@ -23,7 +23,7 @@ def read(path: str, options: Reading, report: Report) -> Table:
         check_table_output(output)
     table = read_table(path, options)
     report.notes += table.notes
-    table.tell = report.notes.append
+    table.notes = report.notes  # More arise as its columns are used.
     return table
 
 

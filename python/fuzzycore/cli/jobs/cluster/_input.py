@@ -55,6 +55,7 @@ class Input(NamedTuple):
 
 
 def read_input(table: Table, options: Cluster, report: Report) -> Input:
+    known = len(report.notes)
     if options.input == "distances" or (options.input == "auto" and is_matrix(table)):
         items, distances = read_distances(table)
         data = Input(table, distances, np.ones(len(items), bool), [], [], {}, items=items)
@@ -68,7 +69,7 @@ def read_input(table: Table, options: Cluster, report: Report) -> Input:
         data = Input(table, X, placed, frame.columns, categories, left_out, has_gaps)
     if (count := len(data.X)) < (least := max(3, options.clusters or 0)):
         problem = "{value} can be clustered, and it takes {least} at least."
-        why = " ".join(report.notes[len(table.notes) :])
+        why = " ".join(report.notes[known:])
         fields = {"value": counted(count, "row"), "least": least, "why": why}
         raise FileError(table.source, "too_few", problem, "{why}", **fields)
     return data
@@ -105,15 +106,15 @@ def _columns(table: Table, options: Cluster) -> tuple[pl.DataFrame, dict[str, st
         raise InputError(
             "conflict", "{value} takes only numbers.", "Leave out --nominal.", value=limit
         )
-    found = features(table, ignore=ignore, use=use, nominal=nominal, numbers_only=bool(limit))
+    frame, why = features(table, ignore=ignore, use=use, nominal=nominal, numbers_only=bool(limit))
     left_out = {
         name: f"{limit} takes only numbers" if reason == "not numbers" else reason
-        for name, reason in found.left_out.items()
+        for name, reason in why.items()
     }
-    for column in found.frame:
+    for column in frame:
         if column.name not in use | nominal and (reason := _why_unused(column, options)):
             left_out[column.name] = reason
-    frame = pl.DataFrame([column for column in found.frame if column.name not in left_out])
+    frame = pl.DataFrame([column for column in frame if column.name not in left_out])
     if frame.width < (least := 2 if options.scale == "rows" else 1):
         need = "--scale rows needs two columns" if least > 1 else "there is no column to cluster on"
         reasons = " ".join(_tables.describe_left_out(left_out))
