@@ -4,7 +4,8 @@ use std::array;
 use std::marker::PhantomData;
 use std::ops::Range;
 
-use crate::runtime::{Real, Result, Vector};
+use crate::runtime::strided::prefetch;
+use crate::runtime::{Real, Result, Vector, spans};
 use crate::table::Tile;
 
 /// How two rows combine, feature by feature, into one number.
@@ -23,6 +24,9 @@ impl Fold for Dot {
 
 /// A fold whose step may differ from column to column.
 pub trait ColumnFold: Sync {
+    /// The most points whose totals fit in sixteen registers, beside what a step needs.
+    const MOST_POINTS: usize = 4;
+
     fn add_column<V: Vector, const GROUP: usize, const POINTS: usize>(
         &self,
         column: usize,
@@ -33,8 +37,8 @@ pub trait ColumnFold: Sync {
 /// The totals of the pairs that are held in registers, and their values in one column.
 pub struct Cells<'a, V: Vector, const GROUP: usize, const POINTS: usize> {
     totals: &'a mut [[V; GROUP]; POINTS],
-    lanes: &'a [V],
-    points: &'a [V::Scalar],
+    lanes: &'a [V; GROUP],
+    points: &'a [V::Scalar; POINTS],
 }
 
 impl<V: Vector, const GROUP: usize, const POINTS: usize> Cells<'_, V, GROUP, POINTS> {
@@ -52,6 +56,8 @@ impl<V: Vector, const GROUP: usize, const POINTS: usize> Cells<'_, V, GROUP, POI
 struct EveryColumn<F>(PhantomData<F>);
 
 impl<F: Fold> ColumnFold for EveryColumn<F> {
+    const MOST_POINTS: usize = 5;
+
     #[inline(always)]
     fn add_column<V: Vector, const GROUP: usize, const POINTS: usize>(
         &self,
@@ -111,35 +117,55 @@ fn fold_groups<V: Vector, F: ColumnFold, const GROUP: usize>(
     vectors: Range<usize>,
     out: &mut Tile<V>,
 ) {
-    // Made once, as that takes a division.
-    let columns = lanes.each_line().zip(points.each_line());
-    for vector in vectors.step_by(GROUP) {
-        for point in (0..points.rows()).step_by(4) {
-            let (columns, at) = (columns.clone(), (vector, point));
-            match points.rows() - point {
-                1 => fold_block::<V, F, GROUP, 1>(fold, columns, at, out),
-                2 => fold_block::<V, F, GROUP, 2>(fold, columns, at, out),
-                3 => fold_block::<V, F, GROUP, 3>(fold, columns, at, out),
-                _ => fold_block::<V, F, GROUP, 4>(fold, columns, at, out),
+    // Nearly equal blocks, since a small one would wait for its own sums.
+    let blocks = points.rows().div_ceil(F::MOST_POINTS).max(1);
+    let (size, larger) = (points.rows() / blocks, points.rows() % blocks);
+    // With few columns, choosing the loop would take as long as one block does.
+    let stretch = if lanes.lines() <= 8 { vectors.len().max(1) } else { GROUP };
+    for vectors in spans(vectors, stretch) {
+        for block in 0..blocks {
+            let at = (vectors.clone(), block * size + block.min(larger));
+            match size + usize::from(block < larger) {
+                0 => {}
+                1 => fold_blocks::<V, F, GROUP, 1>(fold, lanes, points, at, out),
+                2 => fold_blocks::<V, F, GROUP, 2>(fold, lanes, points, at, out),
+                3 => fold_blocks::<V, F, GROUP, 3>(fold, lanes, points, at, out),
+                5 if F::MOST_POINTS == 5 => {
+                    fold_blocks::<V, F, GROUP, 5>(fold, lanes, points, at, out)
+                }
+                _ => fold_blocks::<V, F, GROUP, 4>(fold, lanes, points, at, out),
             }
         }
     }
 }
 
 #[inline(always)]
-fn fold_block<'a, V: Vector, F: ColumnFold, const GROUP: usize, const POINTS: usize>(
+fn fold_blocks<V: Vector, F: ColumnFold, const GROUP: usize, const POINTS: usize>(
     fold: &F,
-    columns: impl Iterator<Item = (&'a [V], &'a [V])>,
-    (vector, point): (usize, usize),
+    lanes: &Tile<V>,
+    points: &Tile<V>,
+    (vectors, point): (Range<usize>, usize),
     out: &mut Tile<V>,
 ) {
-    let mut totals = [[V::default(); GROUP]; POINTS];
-    for (column, (lanes, points)) in columns.enumerate() {
-        let lanes = &lanes[vector..][..GROUP];
-        let points: &[V::Scalar] = &bytemuck::cast_slice(points)[point..][..POINTS];
-        fold.add_column(column, &mut Cells { totals: &mut totals, lanes, points });
+    let (lanes, points, mut out) =
+        (lanes.view(), points.scalar_view(), out.view_mut(point, POINTS));
+    for vector in vectors.step_by(GROUP) {
+        let mut totals = [[V::default(); GROUP]; POINTS];
+        let (mut column, mut points) = (0, points.groups(point));
+        for lanes in lanes.groups(vector) {
+            let Some(points) = points.next() else { break };
+            // The processor cannot foresee a walk down so many lines.
+            prefetch(lanes, 4 * GROUP);
+            fold.add_column(column, &mut Cells { totals: &mut totals, lanes, points });
+            column += 1;
+        }
+        let mut lines = out.reborrow().groups(vector);
+        for totals in totals {
+            if let Some(out) = lines.next() {
+                *out = totals;
+            }
+        }
     }
-    out.set_block(point, vector, &totals);
 }
 
 /// Adds to `sums[i * right.lines() + j]` the dot product of line `i` of `left` and line `j` of

@@ -11,7 +11,7 @@ fn panel_width<V: Vector>() -> usize {
 
 /// For each of `rows` rows of `scalars` and each of the `width` vectors across `panel`, folds
 /// their `depth` pairs and hands `finish` each row's number and results.
-/// Row `rows` of `scalars` may be read.
+/// Up to three more rows of `scalars` may be read.
 #[inline(always)]
 pub fn fold_panel<V: Vector, F: Fold>(
     scalars: Grid<V::Scalar>,
@@ -39,15 +39,15 @@ pub fn fold_panel<V: Vector, F: Fold>(
                 $rows
             }};
         }
-        row += match (left >= 5, width) {
+        row += match (left >= 5 && left != 7 && left != 8, width) {
             (true, 1) => block!(6, 1),
             (true, 3) if V::REGISTERS >= 32 => block!(6, 3),
             (true, 4) if V::REGISTERS >= 32 => block!(6, 4),
             (true, _) => block!(6, 2),
-            (false, 1) => block!(2, 1),
-            (false, 3) if V::REGISTERS >= 32 => block!(2, 3),
-            (false, 4) if V::REGISTERS >= 32 => block!(2, 4),
-            (false, _) => block!(2, 2),
+            (false, 1) => block!(4, 1),
+            (false, 3) if V::REGISTERS >= 32 => block!(4, 3),
+            (false, 4) if V::REGISTERS >= 32 => block!(4, 4),
+            (false, _) => block!(4, 2),
         };
     }
 }
@@ -68,7 +68,7 @@ mod tests {
     /// Row r holds r + 1 and vector v holds v + 2, so each product is depth·(r + 1)(v + 2).
     fn check_products<V: Vector>(rows: usize, width: usize, depth: usize) {
         let values =
-            Vec::from_iter((0..(rows + 1) * depth).map(|at| Real::of((at / depth + 1) as f64)));
+            Vec::from_iter((0..(rows + 3) * depth).map(|at| Real::of((at / depth + 1) as f64)));
         let vectors = Vec::from_iter((0..width * depth).map(|at| V::of((at % width + 2) as f64)));
         let mut found = vec![0.0; rows * width];
         for panel in panels::<V>(width) {

@@ -1,6 +1,9 @@
 //! Moving values between rows and lanes, with one bounds check for a whole block.
 #![allow(unsafe_code)]
 
+use std::marker::PhantomData;
+use std::ptr::NonNull;
+
 use super::Vector;
 
 pub const MOST_LANES: usize = 16;
@@ -33,6 +36,109 @@ pub fn gather<V: Vector>(
             V::from_fn(|lane| unsafe { *values.get_unchecked((vector * V::LANES + lane) * step) })
         },
     )
+}
+
+/// Spreads the prefetching of `values` over the steps of other work, which then hides it.
+#[derive(Default)]
+pub struct Prefetcher<'a, T> {
+    values: &'a [T],
+    step: usize,
+}
+
+impl<'a, T> Prefetcher<'a, T> {
+    pub fn new(values: &'a [T], steps: usize) -> Self {
+        Self { values, step: values.len().div_ceil(steps.max(1)).next_multiple_of(Self::LINE) }
+    }
+
+    const LINE: usize = 64 / size_of::<T>();
+
+    #[inline(always)]
+    pub fn advance(&mut self) {
+        let (now, later) = self.values.split_at(self.step.min(self.values.len()));
+        (0..now.len()).step_by(Self::LINE).for_each(|index| prefetch(now, index));
+        self.values = later;
+    }
+}
+
+/// Lines that lie end to end. Their place in the slice is checked once, for many walks down them.
+#[derive(Clone, Copy)]
+pub struct Lines<S> {
+    values: S,
+    length: usize,
+    count: usize,
+}
+
+/// The same `N` values of each line, which `Lines` has checked to exist.
+pub struct Groups<R, T> {
+    next: *const T,
+    length: usize,
+    left: usize,
+    borrow: PhantomData<R>,
+}
+
+impl<R, T> Groups<R, T> {
+    #[inline(always)]
+    fn new<const N: usize>(values: *const T, first: usize, length: usize, left: usize) -> Self {
+        assert!(first <= length && N <= length - first);
+        Self { next: values.wrapping_add(first), length, left, borrow: PhantomData }
+    }
+
+    #[inline(always)]
+    fn step(&mut self) -> Option<*const T> {
+        let group = self.next;
+        (self.left, self.next) = (self.left.checked_sub(1)?, group.wrapping_add(self.length));
+        Some(group)
+    }
+}
+
+impl<'a, T, const N: usize> Iterator for Groups<&'a [T; N], T> {
+    type Item = &'a [T; N];
+
+    #[inline(always)]
+    fn next(&mut self) -> Option<Self::Item> {
+        // SAFETY: the borrowed slice holds every line, and a line holds the group.
+        Some(unsafe { NonNull::new_unchecked(self.step()?.cast_mut()).cast().as_ref() })
+    }
+}
+
+impl<'a, T, const N: usize> Iterator for Groups<&'a mut [T; N], T> {
+    type Item = &'a mut [T; N];
+
+    #[inline(always)]
+    fn next(&mut self) -> Option<Self::Item> {
+        // SAFETY: likewise, of a mutable slice. Groups do not overlap, and each is given out once.
+        Some(unsafe { NonNull::new_unchecked(self.step()?.cast_mut()).cast().as_mut() })
+    }
+}
+
+impl<'a, T> Lines<&'a [T]> {
+    #[inline(always)]
+    pub fn new(values: &'a [T], length: usize, count: usize) -> Self {
+        Self { values: &values[..length.saturating_mul(count)], length, count }
+    }
+
+    /// The `N` values from `first` on, of each line.
+    #[inline(always)]
+    pub fn groups<const N: usize>(self, first: usize) -> Groups<&'a [T; N], T> {
+        Groups::new::<N>(self.values.as_ptr(), first, self.length, self.count)
+    }
+}
+
+impl<'a, T> Lines<&'a mut [T]> {
+    #[inline(always)]
+    pub fn new_mut(values: &'a mut [T], length: usize, count: usize) -> Self {
+        Self { values: &mut values[..length.saturating_mul(count)], length, count }
+    }
+
+    #[inline(always)]
+    pub fn reborrow(&mut self) -> Lines<&mut [T]> {
+        Lines { values: self.values, length: self.length, count: self.count }
+    }
+
+    #[inline(always)]
+    pub fn groups<const N: usize>(self, first: usize) -> Groups<&'a mut [T; N], T> {
+        Groups::new::<N>(self.values.as_mut_ptr(), first, self.length, self.count)
+    }
 }
 
 /// A matrix in a slice.
@@ -151,6 +257,19 @@ mod tests {
     fn transposing_and_gathering_both_give_the_columns() {
         with_vector!(F64, |V| check_transposition::<V>());
         with_vector!(F32, |V| check_transposition::<V>());
+    }
+
+    #[test]
+    fn groups_lie_at_the_same_place_in_each_line() {
+        let mut values = [0, 1, 2, 3, 4, 5];
+        Lines::new_mut(&mut values, 3, 2).groups::<2>(1).for_each(|group| group.reverse());
+        assert!(Lines::new(&values, 3, 2).groups::<2>(0).eq(&[[0, 2], [3, 5]]));
+    }
+
+    #[test]
+    #[should_panic(expected = "assertion failed")]
+    fn a_group_past_the_end_of_its_line_is_refused() {
+        Lines::new(&[0; 9], 3, 2).groups::<2>(2).count();
     }
 
     #[test]

@@ -104,6 +104,24 @@ impl ColumnFold for Mixed<'_> {
     }
 }
 
+/// Columns that are all `Rule::Plain`. Without the other rules, the totals stay in registers.
+struct Plain<'a>(&'a [Column]);
+
+impl ColumnFold for Plain<'_> {
+    #[inline(always)]
+    fn add_column<V: Vector, const GROUP: usize, const POINTS: usize>(
+        &self,
+        column: usize,
+        cells: &mut Cells<V, GROUP, POINTS>,
+    ) {
+        let column = Column { rule: Rule::Plain, ..self.0[column] };
+        cells.update(
+            #[inline(always)]
+            |total, lane, point| column.add(total, column.gap(lane, point)),
+        );
+    }
+}
+
 impl Measure for Mixed<'_> {
     fn between<V: Vector>(
         &self,
@@ -111,6 +129,11 @@ impl Measure for Mixed<'_> {
         points: &Tile<V>,
         out: &mut Tile<V>,
     ) -> Result<()> {
+        if self.0.len() == lanes.lines()
+            && self.0.iter().all(|column| matches!(column.rule, Rule::Plain))
+        {
+            return fold_columns(&Plain(self.0), lanes, points, out);
+        }
         fold_columns(self, lanes, points, out)
     }
 }

@@ -3,7 +3,7 @@
 use std::ops::Range;
 
 use super::Table;
-use crate::runtime::strided::{MOST_LANES, gather, load_square, prefetch, store_transposed};
+use crate::runtime::strided::{Lines, MOST_LANES, gather, load_square, prefetch, store_transposed};
 use crate::runtime::{Real, Result, Vector, filled, reserve};
 
 pub const TILE_ROWS: usize = 256;
@@ -124,19 +124,34 @@ impl<V: Vector> Tile<V> {
         &mut self.data[start..][..self.width]
     }
 
-    /// Overwrites the vectors from `vector` on, in the lines from `line` on.
     #[inline(always)]
-    pub fn set_block<const WIDTH: usize>(
+    pub fn view(&self) -> Lines<&[V]> {
+        Lines::new(&self.data, self.stride, self.lines)
+    }
+
+    /// The same lines, value by value.
+    #[inline(always)]
+    pub fn scalar_view(&self) -> Lines<&[V::Scalar]> {
+        Lines::new(bytemuck::cast_slice(&self.data), self.stride * V::LANES, self.lines)
+    }
+
+    #[inline(always)]
+    pub fn view_mut(&mut self, first: usize, lines: usize) -> Lines<&mut [V]> {
+        Lines::new_mut(&mut self.data[first * self.stride..], self.stride, lines)
+    }
+
+    /// The `N` vectors from `first` on, of each line.
+    #[inline(always)]
+    pub fn groups<const N: usize>(&self, first: usize) -> impl Iterator<Item = &[V; N]> {
+        self.view().groups(first)
+    }
+
+    #[inline(always)]
+    pub fn groups_mut<const N: usize>(
         &mut self,
-        line: usize,
-        vector: usize,
-        block: &[[V; WIDTH]],
-    ) {
-        let (stride, data) = (self.stride, &mut self.data[..]);
-        for (line, values) in (line..).zip(block) {
-            let start = line * stride + vector;
-            data[start..start + WIDTH].copy_from_slice(values);
-        }
+        first: usize,
+    ) -> impl Iterator<Item = &mut [V; N]> {
+        self.view_mut(0, self.lines).groups(first)
     }
 
     /// Each line, which may run on past its width.
