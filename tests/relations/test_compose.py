@@ -2,7 +2,7 @@ from itertools import pairwise
 
 import numpy as np
 import pytest
-from hypothesis import given
+from hypothesis import given, settings
 from hypothesis import strategies as st
 from numpy.testing import assert_allclose, assert_array_equal
 from scipy import sparse
@@ -58,6 +58,16 @@ def test_the_kernels_t_norms_are_those_of_operators(random, dtype, name):
     a, b = (np.append(random.random(40), [0, 0.5, 1]).astype(dtype) for _ in range(2))
     composed = compose(a[:, None], b[None], kind="max-" + name.replace("minimum", "min"))
     assert_array_equal(composed, getattr(operators, name)(a[:, None], b))
+
+
+@settings(max_examples=15)
+@given(generators, kinds, dtypes, st.sampled_from([None, 3]), st.sampled_from([0.02, 1]))
+def test_paths_through_weak_arcs_are_found_after_the_strongest(random, kind, dtype, levels, share):
+    left = random_relation(random, (9, 300), share, levels).astype(dtype)
+    right = random.random((300, 37)).astype(dtype)
+    right[:, 20] = left[0] < 0.3
+    composed = compose(left, right, kind=kind)
+    assert_matches(composed, oracle.compose(left.tolist(), right.tolist(), kind), kind)
 
 
 def test_a_long_middle_on_threads():

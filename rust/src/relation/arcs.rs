@@ -41,7 +41,13 @@ impl Arcs {
     /// The members of `set` that `node` has an arc to, a word at a time.
     #[inline(always)]
     fn common(&self, node: usize, set: &[u64]) -> impl Iterator<Item = u64> {
-        self.bits[node * self.words..][..self.words].iter().zip(set).map(|(arcs, set)| arcs & set)
+        self.leaving(node).iter().zip(set).map(|(arcs, set)| arcs & set)
+    }
+
+    /// The bits of `node`'s arcs.
+    #[inline(always)]
+    pub fn leaving(&self, node: usize) -> &[u64] {
+        &self.bits[node * self.words..][..self.words]
     }
 
     pub fn first_into(&self, node: usize, set: &[u64]) -> Option<usize> {

@@ -9,6 +9,7 @@ use super::order::{Order, successors_first};
 use super::search::{Search, Shared};
 use super::{Square, warshall};
 use crate::runtime::{Real, Result, Run, Vector, filled};
+use crate::table::GROUP;
 
 /// `A` is `MaxMin` or `MinMax`.
 pub fn close_directed<V: Vector, A: Algebra>(
@@ -37,7 +38,7 @@ fn search_rows<V: Vector, A: Algebra, const SORTED: bool>(
     out: &mut [V::Scalar],
 ) -> Result<bool> {
     let n = relation.nodes();
-    let mut turns = filled(n.div_ceil(V::LANES), V::default())?;
+    let mut turns = filled(n.div_ceil(V::LANES).next_multiple_of(GROUP), V::default())?;
     for (turn, &node) in order.nodes.iter().enumerate() {
         let lane = if SORTED { turn } else { node };
         turns[lane / V::LANES].lanes_mut()[lane % V::LANES] = Real::tag(turn);

@@ -1,13 +1,19 @@
 //! The composition of two relations.
 
+use std::ops::Range;
+
 use super::algebra::Algebra;
 use super::stream::greatest_update;
+use crate::runtime::simd::set_bits;
 use crate::runtime::strided::prefetch;
 use crate::runtime::{Real, Result, Run, Vector, spans};
 use crate::table::{GROUP, Table, Tile};
 
 /// The intermediate nodes taken at a time: one bit each in a word.
 const DEPTH: usize = 64;
+/// The intermediate nodes whose arcs stay in the second cache, and the fewest that repay looking
+/// for the strongest.
+const MIDDLES: Range<usize> = 4 * DEPTH..16 * DEPTH;
 /// The vectors of a result's row that are held in registers.
 const STRIP: usize = 8;
 /// With so few rows, too little of the right side is used to be worth copying it into tiles.
@@ -87,16 +93,26 @@ pub(super) fn multiply<V: Vector, A: Algebra>(
     unite: bool,
 ) -> Result<()> {
     let columns = right.columns;
-    let height = (left.rows / 4).next_multiple_of(8).clamp(32, 128);
+    let height = (left.rows / 4).next_multiple_of(8).clamp(32, 256);
     let tasks = spans(0..left.rows, height).zip(out.chunks_mut(height * columns));
     run.map_with(
         tasks,
-        |(first, second, totals): &mut (Tile<V>, Tile<V>, Vec<[V; STRIP]>), (rows, out)| {
+        |(first, second, totals, strongest): &mut (
+            Tile<V>,
+            Tile<V>,
+            Vec<[V; STRIP]>,
+            Vec<Strongest<V>>,
+        ),
+         (rows, out)| {
             if !unite {
                 out.fill(V::Scalar::of(A::SENSE.none()));
             }
-            for middle in spans(0..left.columns, 64 * DEPTH) {
+            for middle in spans(0..left.columns, MIDDLES.end) {
                 first.load(&left.transposed().only_columns(rows.clone()), middle.clone())?;
+                strongest.resize_with(rows.len(), Default::default);
+                for (row, strongest) in strongest.iter_mut().enumerate() {
+                    strongest.find::<A>(first, row);
+                }
                 for strip in spans(0..columns, STRIP * V::LANES) {
                     run.check()?;
                     totals.resize(rows.len(), [V::default(); STRIP]);
@@ -106,27 +122,21 @@ pub(super) fn multiply<V: Vector, A: Algebra>(
                         lanes[..strip.len()].copy_from_slice(&out[strip.clone()]);
                         lanes[strip.len()..].fill(out[strip.end - 1]);
                     }
-                    for through in spans(middle.clone(), DEPTH) {
-                        second.load(
-                            &right.transposed().only_columns(through.clone()),
-                            strip.clone(),
-                        )?;
-                        let offset = (through.start - middle.start) / V::LANES;
-                        V::vectorize(
-                            #[inline(always)]
-                            || match second.width() {
-                                STRIP => extend::<V, A, STRIP>(first, offset, second, 0, totals),
-                                // A narrow strip is padded to a multiple of `GROUP` vectors.
-                                width => {
-                                    for vector in (0..width).step_by(GROUP) {
-                                        extend::<V, A, GROUP>(
-                                            first, offset, second, vector, totals,
-                                        );
-                                    }
+                    second.load(&right.transposed().only_columns(middle.clone()), strip.clone())?;
+                    V::vectorize(
+                        #[inline(always)]
+                        || match second.width() {
+                            STRIP => improve::<V, A, STRIP>(first, strongest, second, 0, totals),
+                            // A narrow strip is padded to a multiple of `GROUP` vectors.
+                            width => {
+                                for vector in (0..width).step_by(GROUP) {
+                                    improve::<V, A, GROUP>(
+                                        first, strongest, second, vector, totals,
+                                    );
                                 }
-                            },
-                        );
-                    }
+                            }
+                        },
+                    );
                     for (totals, out) in totals.iter().zip(out.chunks_mut(columns)) {
                         out[strip.clone()]
                             .copy_from_slice(&bytemuck::cast_slice(totals)[..strip.len()]);
@@ -139,25 +149,99 @@ pub(super) fn multiply<V: Vector, A: Algebra>(
     .map(drop)
 }
 
+/// A row's strongest arcs. Among n middle nodes that are in no special order, a few times √n of
+/// those hold the best path to nearly every column.
+#[derive(Default)]
+struct Strongest<V: Vector> {
+    middles: Vec<usize>,
+    /// No other arc has more than this strength.
+    rest: V::Scalar,
+    sample: Vec<f64>,
+}
+
+impl<V: Vector> Strongest<V> {
+    fn find<A: Algebra>(&mut self, first: &Tile<V>, row: usize) {
+        let (arcs, sign) = (first.values(row), A::SENSE.sign());
+        self.middles.clear();
+        self.rest = Real::of(f64::INFINITY);
+        if arcs.len() < MIDDLES.start {
+            return;
+        }
+        self.sample.clear();
+        self.sample.extend(arcs.iter().step_by(4).map(|arc| sign * arc.wide()));
+        let rest = self
+            .sample
+            .select_nth_unstable_by(arcs.len().isqrt(), |one, other| other.total_cmp(one))
+            .1;
+        self.rest = Real::of(*rest);
+        V::vectorize(
+            #[inline(always)]
+            || {
+                for (word, vectors) in first.line(row).chunks(32 / V::LANES).enumerate() {
+                    let mut bits = 0;
+                    for (vector, &arcs) in vectors.iter().enumerate() {
+                        bits |= V::mask_bits(V::splat(self.rest).less(arcs * V::of(sign)))
+                            << (vector * V::LANES);
+                    }
+                    self.middles.extend(set_bits(bits).map(|bit| 32 * word + bit));
+                }
+            },
+        );
+        self.middles.truncate(self.middles.partition_point(|&middle| middle < arcs.len()));
+    }
+}
+
 /// Improves `WIDTH` vectors of each row's totals, from `start` on, by the paths that take an arc
-/// of `first` (from vector `offset` on) and then one of `second`.
+/// of `first` and then one of `second`. A row is done once no total is weaker than its other arcs.
+#[inline(always)]
+fn improve<V: Vector, A: Algebra, const WIDTH: usize>(
+    first: &Tile<V>,
+    strongest: &[Strongest<V>],
+    second: &Tile<V>,
+    start: usize,
+    totals: &mut [[V; STRIP]],
+) {
+    let (onward, mut open) = (Vec::from_iter(second.groups::<WIDTH>(start)), Vec::new());
+    for (row, (totals, strongest)) in totals.iter_mut().zip(strongest).enumerate() {
+        let (totals, arcs) =
+            (&mut totals[start..].as_chunks_mut::<WIDTH>().0[0], first.values(row));
+        let (mut held, mut floor) = (*totals, V::of(f64::INFINITY));
+        for &middle in &strongest.middles {
+            for (total, &onward) in held.iter_mut().zip(onward[middle]) {
+                *total = A::improve(*total, V::splat(arcs[middle]), onward);
+            }
+        }
+        for total in held {
+            floor = floor.min(total * V::of(A::SENSE.sign()));
+        }
+        *totals = held;
+        if V::any(floor.less(V::splat(strongest.rest))) {
+            open.push((first.line(row), totals));
+        }
+    }
+    for (block, onward) in onward.chunks(DEPTH).enumerate() {
+        if !open.is_empty() {
+            extend::<V, A, WIDTH>(&mut open, block * DEPTH / V::LANES, onward);
+        }
+    }
+}
+
+/// Improves each row's totals by the paths through its arcs from vector `offset` on.
 ///
 /// No path is stronger than either arc, so a middle node is skipped unless it has arcs in and out
 /// that beat the weakest total that could still rise. Few have.
 #[inline(always)]
 fn extend<V: Vector, A: Algebra, const WIDTH: usize>(
-    first: &Tile<V>,
+    rows: &mut [(&[V], &mut [V; WIDTH])],
     offset: usize,
-    second: &Tile<V>,
-    start: usize,
-    totals: &mut [[V; STRIP]],
+    lines: &[&[V; WIDTH]],
 ) {
-    let (sign, depth) = (V::of(A::SENSE.sign()), second.lines());
+    let (sign, depth) = (V::of(A::SENSE.sign()), lines.len());
     let mut ceilings = [V::of(f64::NEG_INFINITY); WIDTH];
-    let mut onward = [&second.line(0)[start..].as_chunks::<WIDTH>().0[0]; DEPTH];
+    let mut onward = [lines[0]; DEPTH];
     let mut peaks = [V::Scalar::of(f64::NEG_INFINITY); DEPTH];
-    for ((onward, peak), line) in onward.iter_mut().zip(&mut peaks).zip(second.each_line()) {
-        *onward = &line[start..].as_chunks().0[0];
+    for ((onward, peak), line) in onward.iter_mut().zip(&mut peaks).zip(lines) {
+        *onward = line;
         let mut strongest = V::splat(*peak);
         for (ceiling, &arcs) in ceilings.iter_mut().zip(*onward) {
             (*ceiling, strongest) = (ceiling.max(arcs * sign), strongest.max(arcs * sign));
@@ -165,14 +249,13 @@ fn extend<V: Vector, A: Algebra, const WIDTH: usize>(
         *peak = strongest.greatest();
     }
     let mut waiting: Option<Row<V, WIDTH>> = None;
-    for (row, totals) in totals.iter_mut().enumerate() {
-        let totals = &mut totals[start..].as_chunks_mut::<WIDTH>().0[0];
+    for (arcs, totals) in rows {
         let mut floor = V::of(f64::INFINITY);
         for (&total, &ceiling) in totals.iter().zip(&ceilings) {
             floor = V::select((total * sign).less(ceiling), floor.min(total * sign), floor);
         }
         let floor = V::splat(floor.least());
-        let arcs = &first.line(row)[offset..][..depth.div_ceil(V::LANES)];
+        let arcs = &arcs[offset..][..depth.div_ceil(V::LANES)];
         let mut useful = 0_u64;
         for (vector, (&arcs, peaks)) in arcs.iter().zip(peaks.chunks_exact(V::LANES)).enumerate() {
             let bound = (arcs * sign).min(V::load(peaks));

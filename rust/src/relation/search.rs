@@ -11,9 +11,9 @@ use super::Square;
 use super::algebra::Algebra;
 use super::arcs::Arcs;
 use super::order::Order;
-use super::stream::{greatest_update, position};
 use crate::runtime::simd::set_bits;
 use crate::runtime::{Real, Result, Run, Vector};
+use crate::table::GROUP;
 
 /// Most searches end in fewer steps than this, and are never swept for dead ends. Nor are those in
 /// a large component, which has few.
@@ -57,12 +57,55 @@ impl<V: Vector, const SORTED: bool> Shared<'_, V, SORTED> {
 
 #[derive(Default)]
 pub struct Search<V: Vector> {
-    reaches: Vec<Reach<V>>,
+    blocks: Vec<Block<V>>,
     picked: Vec<V::Scalar>,
 }
 
-/// A node is open, its onward paths yet to be counted, while `reached` exceeds `covered`.
+/// A few vectors of nodes, and lane by lane the greatest strength that is open among them. A step
+/// can so pass over the blocks that it does not concern.
 #[derive(Clone)]
+struct Block<V> {
+    reaches: [Reach<V>; GROUP],
+    peak: V,
+}
+
+impl<V: Vector> Block<V> {
+    const NODES: usize = GROUP * V::LANES;
+
+    #[inline(always)]
+    fn find_peak(&mut self) {
+        let none = V::of(f64::NEG_INFINITY);
+        let [a, b, c, d] = &self.reaches;
+        self.peak = a.open(none).max(b.open(none)).max(c.open(none).max(d.open(none)));
+    }
+
+    #[inline(always)]
+    fn is_covered(&self, strength: V::Scalar) -> bool {
+        let [a, b, c, d] = &self.reaches;
+        !V::any(a.covered.min(b.covered).min(c.covered.min(d.covered)).less(V::splat(strength)))
+    }
+
+    /// Extends a path of `strength` by the values of a row that belong to this block.
+    #[inline(always)]
+    fn relax<A: Algebra, const CLOSED: bool>(&mut self, row: &[V::Scalar], strength: V::Scalar) {
+        let (whole, none) = (row.len() >= Self::NODES, V::Scalar::of(A::SENSE.none()));
+        for (vector, reach) in self.reaches.iter_mut().enumerate() {
+            let arcs = if whole {
+                V::load(&row[vector * V::LANES..])
+            } else if vector * V::LANES < row.len() {
+                V::load_or(&row[vector * V::LANES..], none)
+            } else {
+                V::splat(none)
+            };
+            let best = if CLOSED { &mut reach.covered } else { &mut reach.reached };
+            *best = best.max((arcs * V::of(A::SENSE.sign())).min(V::splat(strength)));
+        }
+        self.find_peak();
+    }
+}
+
+/// A node is open, its onward paths yet to be counted, while `reached` exceeds `covered`.
+#[derive(Clone, Copy)]
 struct Reach<V> {
     /// The strongest path found that ends in an arc of the relation.
     reached: V,
@@ -93,112 +136,132 @@ impl<V: Vector> Search<V> {
         turn: usize,
         out: &mut [V::Scalar],
     ) -> Result<usize> {
-        let Self { reaches, picked } = self;
+        let Self { blocks, picked } = self;
         let none = V::Scalar::of(A::SENSE.sign() * A::SENSE.none());
         let end = if SORTED { shared.order.ends[turn] } else { out.len() };
-        reaches.clear();
         let unreached = Reach { reached: V::splat(none), covered: V::splat(none) };
-        reaches.resize(end.div_ceil(V::LANES), unreached);
-        let reaches = &mut reaches[..];
+        let size = Block::<V>::NODES;
+        let empty = Block { reaches: [unreached; GROUP], peak: V::splat(none) };
+        blocks.resize(blocks.len().max(end.div_ceil(size)), empty.clone());
+        let blocks = &mut blocks[..end.div_ceil(size)];
+        for block in blocks.iter_mut() {
+            for reach in &mut block.reaches {
+                (reach.reached, reach.covered) = (unreached.reached, unreached.covered);
+            }
+            block.peak = empty.peak;
+        }
         let source = shared.arcs_from(shared.order.nodes[turn], 0..end, picked);
-        let mut strength = relax::<V, A, false>(reaches, source, V::Scalar::of(f64::INFINITY));
+        let mut strength = relax::<V, A, false>(blocks, source, None, V::Scalar::of(f64::INFINITY));
         let (mut steps, mut sweep, mut previous, mut settled) = (1, FIRST_SWEEP, none, 0);
         while strength > none {
             run.check()?;
             steps += 1;
             if SORTED && steps == sweep {
                 sweep += sweep / 2;
-                strength = close_dead_ends(reaches, shared, end, strength);
+                strength = close_dead_ends(blocks, shared, end, strength);
                 continue;
             }
-            while SORTED && reaches[settled].weak(strength) == 0 {
+            while SORTED && blocks[settled].is_covered(strength) {
                 settled += 1;
             }
-            let (live, first) = (&mut reaches[settled..], settled * V::LANES);
-            let mut next = None;
-            if strength == previous {
-                let latest = latest_before(live, &shared.turns[settled..], turn, strength);
-                next = latest.map(|turn| if SORTED { turn } else { shared.order.nodes[turn] });
-            }
-            if next.is_none() {
-                next = first_open(live, strength).map(|lane| first + lane);
-            }
+            let (live, first) = (&mut blocks[settled..], settled * size);
+            // Among ties, a finished row covers more than any other.
+            let ties = (strength == previous).then(|| (&shared.turns[settled * GROUP..], turn));
+            let (open, latest) = find_open(live, strength, ties);
+            let latest = latest.map(|turn| if SORTED { turn } else { shared.order.nodes[turn] });
+            let next = latest.or(open.map(|lane| first + lane));
             let Some(lane) = next else { break };
-            live[lane / V::LANES - settled].covered.lanes_mut()[lane % V::LANES] = strength;
+            let block = &mut live[lane / size - settled];
+            let covered = &mut block.reaches[lane % size / V::LANES].covered;
+            let chosen =
+                V::from_fn(|lane| Real::of(lane as f64)).equals(V::of((lane % V::LANES) as f64));
+            *covered = V::select(chosen, V::splat(strength), *covered);
+            block.find_peak();
             previous = strength;
             let node = shared.node(lane);
             strength = match shared.finished[node].get() {
-                Some(closed) => relax::<V, A, true>(live, &closed[first..end], strength),
+                Some(closed) => relax::<V, A, true>(live, &closed[first..end], None, strength),
                 None => {
-                    relax::<V, A, false>(live, shared.arcs_from(node, first..end, picked), strength)
+                    let arcs = (!SORTED).then(|| shared.arcs.leaving(node));
+                    relax::<V, A, false>(
+                        live,
+                        shared.arcs_from(node, first..end, picked),
+                        arcs,
+                        strength,
+                    )
                 }
             };
         }
-        for (out, reach) in out[..end].chunks_mut(V::LANES).zip(reaches) {
-            (reach.covered * V::of(A::SENSE.sign())).store(out);
+        for (out, block) in out[..end].chunks_mut(size).zip(blocks) {
+            for (vector, reach) in block.reaches.iter().enumerate() {
+                if vector * V::LANES < out.len() {
+                    (reach.covered * V::of(A::SENSE.sign())).store(&mut out[vector * V::LANES..]);
+                }
+            }
         }
         out[end..].fill(V::Scalar::of(A::SENSE.none()));
         Ok(steps)
     }
 }
 
+/// Of the open nodes at `strength`: the first lane and, given `ties`, the last of their turns
+/// that is before its turn.
 #[inline(always)]
-fn first_open<V: Vector>(reaches: &[Reach<V>], strength: V::Scalar) -> Option<usize> {
-    position::<V, _>(
-        reaches,
-        #[inline(always)]
-        |reach| match V::mask_bits(reach.reached.equals(V::splat(strength))) {
-            0 => 0,
-            lanes => lanes & reach.weak(strength),
-        },
-    )
-}
-
-/// Of the open nodes tied at `strength`, the last turn before `turn`: its row covers the most.
-#[inline(always)]
-fn latest_before<V: Vector>(
-    reaches: &[Reach<V>],
-    turns: &[V],
-    turn: usize,
+fn find_open<V: Vector>(
+    blocks: &[Block<V>],
     strength: V::Scalar,
-) -> Option<usize> {
-    let (zero, mut latest) = (V::default(), V::default());
-    for (reach, &theirs) in reaches.iter().zip(turns) {
-        let earlier = V::select(theirs.less(V::splat(Real::tag(turn))), theirs, zero);
-        let tied = reach.open(V::of(f64::INFINITY)).equals(V::splat(strength));
-        latest = latest.max(V::select(tied, earlier, zero));
+    ties: Option<(&[V], usize)>,
+) -> (Option<usize>, Option<usize>) {
+    let (zero, strength) = (V::default(), V::splat(strength));
+    let (mut first, mut latest) = (None, zero);
+    for (index, block) in blocks.iter().enumerate() {
+        if !V::any(block.peak.equals(strength)) {
+            continue;
+        }
+        let mut lanes = 0_u64;
+        for (vector, reach) in block.reaches.iter().enumerate() {
+            let tied = reach.open(V::of(f64::NAN)).equals(strength);
+            lanes |= u64::from(V::mask_bits(tied)) << (vector * V::LANES);
+            if let Some((turns, turn)) = ties {
+                let theirs = turns[index * GROUP + vector];
+                let earlier = V::select(theirs.less(V::splat(Real::tag(turn))), theirs, zero);
+                latest = latest.max(V::select(tied, earlier, zero));
+            }
+        }
+        first = first.or(Some(index * Block::<V>::NODES + lanes.trailing_zeros() as usize));
+        if ties.is_none() {
+            return (first, None);
+        }
     }
     let latest = latest.greatest();
-    (latest.wide() > 0.0).then(|| latest.untag())
+    (first, (latest.wide() > 0.0).then(|| latest.untag()))
 }
 
-/// Extends a path of `strength` by `row`, and returns the greatest strength still open.
+/// Extends a path of `strength` by `row`, and returns the greatest strength still open. Any `arcs`
+/// are the bits of the row's entries that are not missing.
 #[inline(always)]
 fn relax<V: Vector, A: Algebra, const CLOSED: bool>(
-    reaches: &mut [Reach<V>],
+    blocks: &mut [Block<V>],
     row: &[V::Scalar],
+    arcs: Option<&[u64]>,
     strength: V::Scalar,
 ) -> V::Scalar {
-    greatest_update(
-        reaches,
-        row,
-        V::Scalar::of(A::SENSE.none()),
-        0,
-        #[inline(always)]
-        |reach, arcs: V| {
-            let path = (arcs * V::of(A::SENSE.sign())).min(V::splat(strength));
-            let best = if CLOSED { &mut reach.covered } else { &mut reach.reached };
-            *best = best.max(path);
-            reach.open(V::of(f64::NEG_INFINITY))
-        },
-    )
+    let (size, mut strongest) = (Block::<V>::NODES, V::of(f64::NEG_INFINITY));
+    for (index, block) in blocks.iter_mut().enumerate() {
+        let first = index * size;
+        if arcs.is_none_or(|arcs| arcs[first / 64] >> (first % 64) << (64 - size) != 0) {
+            block.relax::<A, CLOSED>(&row[first..], strength);
+        }
+        strongest = strongest.max(block.peak);
+    }
+    strongest.greatest()
 }
 
 /// Closes at once the nodes whose arcs all lead where `strength` is covered already, as those of
 /// a wide layer soon do. Returns the greatest strength still open.
 #[inline(never)]
 fn close_dead_ends<V: Vector, const SORTED: bool>(
-    reaches: &mut [Reach<V>],
+    blocks: &mut [Block<V>],
     shared: &Shared<V, SORTED>,
     end: usize,
     strength: V::Scalar,
@@ -207,22 +270,25 @@ fn close_dead_ends<V: Vector, const SORTED: bool>(
     V::vectorize(
         #[inline(always)]
         || {
-            for (vector, reach) in reaches.iter().enumerate() {
+            for (vector, reach) in blocks.iter().flat_map(|block| &block.reaches).enumerate() {
                 let lanes = set_bits(reach.weak(strength)).map(|lane| vector * V::LANES + lane);
                 for node in lanes.filter(|&lane| lane < end).map(|lane| shared.node(lane)) {
                     weak[node / 64] |= 1 << (node % 64);
                 }
             }
             let mut strongest = V::of(f64::NEG_INFINITY);
-            for (vector, reach) in reaches.iter_mut().enumerate() {
+            for (vector, reach) in
+                blocks.iter_mut().flat_map(|block| &mut block.reaches).enumerate()
+            {
                 for lane in set_bits(V::mask_bits(reach.covered.less(reach.reached))) {
                     if !shared.arcs.leads_into(shared.node(vector * V::LANES + lane), &weak) {
                         reach.covered.lanes_mut()[lane] = reach.reached.lanes()[lane];
                     }
                 }
             }
-            for reach in reaches {
-                strongest = strongest.max(reach.open(strongest));
+            for block in blocks {
+                block.find_peak();
+                strongest = strongest.max(block.peak);
             }
             strongest.greatest()
         },
