@@ -31,13 +31,23 @@ def blobs(random, rows, columns, clusters):
     return X, means
 
 
-@settings(max_examples=15)
-@given(generators, st.sampled_from(SHAPES), st.sampled_from(RULES), dtypes, orders)
-def test_a_pass_equals_the_oracle(random, shape, rule, dtype, order):
+def with_gaps(random, X, share):
+    """Every row keeps its first value."""
+    X[:, 1:][random.random(X[:, 1:].shape) < share] = np.nan
+    return {"missing": "partial"} if share else {}
+
+
+gaps = st.sampled_from([0, 0, 0.2])
+
+
+@settings(max_examples=25)
+@given(generators, st.sampled_from(SHAPES), st.sampled_from(RULES), dtypes, orders, gaps)
+def test_a_pass_equals_the_oracle(random, shape, rule, dtype, order, share):
     (X, start), (kind, name, value, formula) = blobs(random, *shape), rule
+    options = {name: value} | with_gaps(random, X, share)
     X, weights = np.asarray(X, dtype, order=order), random.integers(1, 4, len(X))
     noise = random.choice([None, 3 * shape[1] ** 0.5])
-    model = kind(len(start), init=start, max_iter=1, tol=0, noise=noise, **{name: value})
+    model = kind(len(start), init=start, max_iter=1, tol=0, noise=noise, **options)
     model.fit(X, sample_weight=weights)
     tolerance, table = 1e-10 if dtype == np.float64 else 3e-4, (X.tolist(), weights.tolist())
     centers = oracle.step(formula, value, *table, start.tolist(), noise)[2]
@@ -49,15 +59,56 @@ def test_a_pass_equals_the_oracle(random, shape, rule, dtype, order):
     assert_array_equal(model.labels_ % classes.shape[1], classes.argmax(axis=1))
 
 
-@settings(max_examples=25)
-@given(generators, st.sampled_from([(16, 50), (200, 4), (200, 30)]), st.sampled_from(RULES))
-def test_passes_with_bounds_equal_plain_passes(random, shape, rule):
-    X, means = blobs(random, 400, *shape)
-    start = X[random.permutation(400)[: len(means)]] + 0.01
-    options = {"init": start, "max_iter": 8, "tol": 0, "accelerate": False, rule[1]: rule[2]}
-    # Allowing missing values takes every row and cluster in full.
-    fits = [rule[0](len(start), missing=way, **options).fit(X) for way in ("error", "partial")]
-    assert_allclose(fits[0].cluster_centers_, fits[1].cluster_centers_, atol=1e-7)
+@settings(max_examples=40)
+@given(
+    generators,
+    st.sampled_from([(16, 50), (17, 140), (200, 4), (200, 30)]),
+    st.sampled_from([*RULES, (FuzzyCMeans, "m", 1.06)]),
+    gaps,
+    st.sampled_from([None, 2.0]),
+)
+def test_passes_with_bounds_equal_passes_without(random, shape, rule, share, noise):
+    X, means = blobs(random, 600, *shape)
+    start = centers = X[random.permutation(600)[: len(means)]] + 0.01
+    options = {"tol": 0, "accelerate": False, "noise": noise and noise * shape[0] ** 0.5}
+    options |= {rule[1]: rule[2]} | with_gaps(random, X, share)
+    for _ in range(8):  # A fit's first pass has no bounds.
+        centers = rule[0](len(start), init=centers, max_iter=1, **options).fit(X).cluster_centers_
+    model = rule[0](len(start), init=start, max_iter=8, **options).fit(X)
+    assert_allclose(model.cluster_centers_, centers, atol=1e-6)
+
+
+def test_a_column_that_a_whole_cluster_lacks_comes_from_the_other_rows():
+    X, start = blobs(np.random.default_rng(0), 50, 16, 50)
+    X = np.vstack([X, X + 0.1])
+    X[[7, 57], 3] = np.nan
+    model = FuzzyCMeans(50, m=1.05, init=start, max_iter=1, tol=0, missing="partial").fit(X)
+    centers = oracle.step(oracle.power, 1.05, X.tolist(), [1] * len(X), start.tolist())[2]
+    assert_allclose(model.cluster_centers_, centers, atol=1e-9)
+
+
+@pytest.mark.parametrize("shape", [(3000, 3, 4), (3000, 16, 50)])
+def test_stopping_by_memberships_waits_for_the_last_row(shape):
+    X, start = blobs(np.random.default_rng(0), *shape)
+    options = {"m": 1.1, "init": start, "accelerate": False}
+    model = FuzzyCMeans(shape[2], stop="memberships", tol=1e-3, **options).fit(X)
+    # Pass p compares the memberships at the centres of passes p - 1 and p - 2.
+    last = [
+        FuzzyCMeans(shape[2], max_iter=model.n_iter_ - back, tol=0, **options).fit(X).memberships_
+        for back in (3, 2, 1)
+    ]
+    earlier, final = np.abs(np.diff(last, axis=0)).max(axis=(1, 2))
+    assert final < 1e-3 <= earlier
+
+
+@pytest.mark.parametrize("dtype", [np.float32, np.float64])
+@pytest.mark.parametrize("nearest", [0, 1e-9, 1e-17, 1e-40, 1e-70, 1e-150])
+def test_shared_divisions_are_right_however_near_a_row_is_to_a_centre(nearest, dtype):
+    X = np.r_[np.full(70, nearest), np.linspace(-1, 1, 60)].astype(dtype)[:, None]
+    start = [[0.0], [0.5], [-0.7]]
+    model = FuzzyCMeans(3, m=2, init=start, max_iter=1, tol=0).fit(X)
+    centers = oracle.step(oracle.power, 2, X.tolist(), [1] * len(X), start)[2]
+    assert_allclose(model.cluster_centers_, centers, atol=8 * np.finfo(dtype).eps)
 
 
 def test_clusters_finer_than_float32_are_found():

@@ -71,7 +71,7 @@ impl Distance {
 }
 
 /// Squared differences, where the lane's value is not missing.
-struct ObservedSquares;
+pub struct ObservedSquares;
 
 impl Fold for ObservedSquares {
     #[inline(always)]

@@ -45,8 +45,9 @@ impl Settings {
 
 pub struct Request<'a> {
     pub model: &'a Model,
-    /// The clusters to compare memberships with, if the stopping rule needs that.
-    pub previous: Option<&'a Model>,
+    /// The clusters to compare memberships with, if the stopping rule needs that, and the change
+    /// above which its size does not matter.
+    pub previous: Option<(&'a Model, f64)>,
     /// The clusters whose membership weights no row may skip, however small they are.
     pub exact: &'a [u32],
 }
@@ -82,7 +83,7 @@ impl Driver {
         let live = self.starts.iter().filter(|start| !start.finished).take(self.concurrent);
         live.map(|start| Request {
             model: &start.trial,
-            previous: start.accepted.as_ref().filter(|_| compare),
+            previous: start.accepted.as_ref().zip(compare.then_some(self.settings.tolerance)),
             exact: &start.exact,
         })
         .collect()
@@ -212,8 +213,8 @@ impl Descent {
         let least = sums[Part::LeastMass][0];
         self.least_mass = if least > 0.0 { least } else { self.least_mass };
         let below = |limit| {
-            let masses = (0..).zip(&sums[Part::Mass][..sums.clusters()]);
-            masses.filter(move |&(_, &mass)| mass < limit).map(|(cluster, _)| cluster)
+            (0..sums.clusters() as u32)
+                .filter(move |&cluster| sums.least_weight(cluster as usize) < limit)
         };
         let sound = below(least).all(|cluster| self.exact.contains(&cluster));
         if sound {

@@ -2,6 +2,7 @@
 
 use std::collections::BTreeMap;
 use std::ops::Range;
+use std::sync::atomic::{AtomicBool, Ordering::Relaxed};
 use std::sync::{Mutex, PoisonError};
 
 use super::distance::{Clusters, Scratch};
@@ -89,64 +90,107 @@ fn bounded_pass<V: Vector>(
     requests: &[Request],
     bounds: Option<&mut Bounds<V>>,
 ) -> Result<Vec<Sums>> {
-    let (dimensions, partial) = (rows.dimensions(), rows.transform.partial);
-    let count = requests[0].model.centers.len() / dimensions;
-    let zero = || Sums::zero(rule, count, dimensions, partial);
-    if rowwise::suits(rows, rule, count)
-        && requests.iter().all(|request| request.previous.is_none())
-    {
-        let prepare =
-            |request: &Request| Centers::<V>::new(&request.model.centers, dimensions, rule.noise);
-        let (mut centers, none) = (run.map(requests, prepare)?, Bounds::default());
-        let mut bounds = bounds.filter(|_| requests.len() == 1);
-        if let Some(bounds) = &mut bounds {
-            bounds.start(rows.len(), &centers[0])?;
+    let count = requests[0].model.centers.len() / rows.dimensions();
+    let mut sums = if rowwise::suits(rows, rule, count) {
+        pass_by_rows(run, rows, rule, requests, bounds.filter(|_| requests.len() == 1))?
+    } else {
+        pass_by_tiles(run, rows, rule, requests)?
+    };
+    for (sums, request) in sums.iter_mut().zip(requests) {
+        if let Some((previous, enough)) = request.previous {
+            sums[Part::Change][0] = change(run, rows, rule, [request.model, previous], enough)?;
         }
-        let chunks = spans(0..rows.len(), rowwise::chunk_rows(rows, count));
-        let sums = add_chunks(
-            run,
-            requests.len(),
-            chunks,
-            |step: &mut rowwise::Step<V>, request, chunk| {
-                let (mut sums, bounds) = (zero()?, bounds.as_deref().unwrap_or(&none));
-                let pass =
-                    Pass::new(rows, rule, &centers[request], bounds, requests[request].exact);
-                step.pass(run, &pass, chunk, &mut sums)?;
-                Ok(sums)
-            },
-        );
-        if let Some(bounds) = bounds {
-            bounds.finish(centers.remove(0));
-        }
-        return sums;
     }
-    let prepare = |model| Clusters::<V>::new(&rule.distance, model, dimensions);
-    let models = requests
-        .iter()
-        .map(|request| Ok((prepare(request.model)?, request.previous.map(prepare).transpose()?)))
-        .collect::<Result<Vec<_>>>()?;
+    Ok(sums)
+}
+
+fn pass_by_rows<V: Vector>(
+    run: &Run,
+    rows: &Rows<V>,
+    rule: &Rule,
+    requests: &[Request],
+    mut bounds: Option<&mut Bounds<V>>,
+) -> Result<Vec<Sums>> {
+    let prepare = |request: &Request| Centers::new(&request.model.centers, rows, rule.noise);
+    let (mut centers, none) = (run.map(requests, prepare)?, Bounds::default());
+    if let Some(bounds) = &mut bounds {
+        bounds.start(rows.len(), &centers[0])?;
+    }
+    let (count, known) = (centers[0].len(), bounds.as_deref().unwrap_or(&none));
+    let chunks = spans(0..rows.len(), rowwise::chunk_rows(rows, count));
+    let sums =
+        add_chunks(run, requests.len(), chunks, |step: &mut rowwise::Step<V>, request, chunk| {
+            let mut sums = Sums::zero(rule, count, rows.dimensions(), rows.transform.partial)?;
+            let pass = Pass::new(rows, rule, &centers[request], known, requests[request].exact);
+            step.pass(run, &pass, chunk, &mut sums)?;
+            Ok(sums)
+        });
+    if let Some(bounds) = bounds {
+        bounds.finish(centers.remove(0));
+    }
+    sums
+}
+
+fn pass_by_tiles<V: Vector>(
+    run: &Run,
+    rows: &Rows<V>,
+    rule: &Rule,
+    requests: &[Request],
+) -> Result<Vec<Sums>> {
+    let prepare =
+        |request: &Request| Clusters::new(&rule.distance, request.model, rows.dimensions());
+    let models = requests.iter().map(prepare).collect::<Result<Vec<_>>>()?;
+    let count = models[0].len();
     let chunks = spans(0..rows.len(), chunk_rows(rows, rule, count));
     add_chunks(
         run,
         requests.len(),
         chunks,
-        |(tile, now, before): &mut (Loaded<V>, Step<V>, Step<V>), request, chunk| {
-            let (mut sums, (clusters, previous)) = (zero()?, &models[request]);
+        |(tile, step): &mut (Loaded<V>, Step<V>), request, chunk| {
+            let mut sums = Sums::zero(rule, count, rows.dimensions(), rows.transform.partial)?;
+            step.partition.only_weights = !rule.distance.has_covariance();
             rows.scan(run, chunk, tile, |tile, _| {
-                now.find_memberships(tile, rule, clusters, &mut sums)?;
-                now.add_moments(tile, rule, clusters, &mut sums)?;
-                if let Some(previous) = previous {
-                    let unused = &mut Sums::zero(rule, count, 0, partial)?;
-                    before.find_memberships(tile, rule, previous, unused)?;
-                    let change =
-                        largest_change(&mut now.partition, &mut before.partition, &tile.weights);
-                    sums[Part::Change][0] = sums[Part::Change][0].max(change);
-                }
-                Ok(())
+                step.find_memberships(tile, rule, &models[request], &mut sums)?;
+                step.add_moments(tile, rule, &models[request], &mut sums)
             })?;
             Ok(sums)
         },
     )
+}
+
+/// The largest change of a degree between two models, or `enough` if that is less. Until a descent
+/// ends, the first few rows usually show a change so large.
+fn change<V: Vector>(
+    run: &Run,
+    rows: &Rows<V>,
+    rule: &Rule,
+    models: [&Model; 2],
+    enough: f64,
+) -> Result<f64> {
+    let prepare = |model| Clusters::new(&rule.distance, model, rows.dimensions());
+    let (models, found) = ([prepare(models[0])?, prepare(models[1])?], AtomicBool::new(false));
+    let chunks = spans(0..rows.len(), chunk_rows(rows, rule, models[0].len()));
+    let changes =
+        run.map_with(chunks, |(tile, steps): &mut (Loaded<V>, [Step<V>; 2]), chunk| {
+            let (mut unused, mut largest) =
+                (Sums::zero(rule, models[0].len(), 0, rows.transform.partial)?, 0.0_f64);
+            for span in spans(chunk, rows.tile_rows()).take_while(|_| !found.load(Relaxed)) {
+                rows.scan(run, span, tile, |tile, _| {
+                    let [now, before] = steps;
+                    now.find_memberships(tile, rule, &models[0], &mut unused)?;
+                    before.find_memberships(tile, rule, &models[1], &mut unused)?;
+                    largest = largest.max(largest_change(
+                        &mut now.partition,
+                        &mut before.partition,
+                        &tile.weights,
+                    ));
+                    Ok(())
+                })?;
+                found.fetch_or(largest >= enough, Relaxed);
+            }
+            Ok(largest)
+        })?;
+    Ok(changes.into_iter().fold(0.0, f64::max).min(enough))
 }
 
 /// For each of `requests`, the sum of `task` over the chunks. They are added in their own order,
@@ -203,7 +247,7 @@ pub fn assign<V: Vector>(
     let count = model.centers.len() / rows.dimensions();
     let empty = || Sums::zero(rule, count, 0, rows.transform.partial);
     if rowwise::suits(rows, rule, count) && outputs.distances.is_none() {
-        let centers = Centers::new(&model.centers, rows.dimensions(), rule.noise)?;
+        let centers = Centers::new(&model.centers, rows, rule.noise)?;
         let chunks = spans(0..rows.len(), rowwise::chunk_rows(rows, count));
         let parts = run.map_with(
             chunks.map(|chunk| (outputs.take(chunk.len(), count), chunk)),

@@ -31,7 +31,7 @@ pub enum Part {
     /// The least D from each centre, and the η by which sums are restated when that falls.
     Least,
     Eta,
-    /// The largest change of a membership since `Request::previous`.
+    /// The largest change of a membership since `Request::previous`, as far as that asks.
     Change,
 }
 
@@ -92,13 +92,18 @@ impl Sums {
             ..self.ends[part as usize]
     }
 
-    /// `Mass`, `Scatter` and `Moments`.
+    /// `Mass`, `Scatter`, `Moments` and `Coverage`.
     #[inline(always)]
-    pub fn weighted_parts(&mut self) -> [&mut [f64]; 3] {
-        let (classes, end) = (self.ends[Part::Mass as usize], self.ends[Part::Moments as usize]);
-        let (mass, rest) = self.values[..end].split_at_mut(classes);
-        let (scatter, moments) = rest.split_at_mut(classes);
-        [mass, scatter, moments]
+    pub fn weighted_parts(&mut self) -> [&mut [f64]; 4] {
+        let ranges =
+            [Part::Mass, Part::Scatter, Part::Moments, Part::Coverage].map(|part| self.range(part));
+        let mut rest = &mut self.values[..];
+        ranges.map(|range| rest.split_off_mut(..range.len()).unwrap_or_default())
+    }
+
+    /// The least weight that any coordinate of a cluster's centre rests on.
+    pub fn least_weight(&self, cluster: usize) -> f64 {
+        self.of(Part::Coverage, cluster).iter().copied().fold(self[Part::Mass][cluster], f64::min)
     }
 
     /// The row of `part` that belongs to `cluster`.

@@ -2,9 +2,11 @@
 
 use std::ops::Range;
 
+use num_traits::Float;
+
 use super::rows::Affine;
 use super::tile::LaneMap;
-use super::{Loaded, RowScaling, Rows};
+use super::{Loaded, RowScaling, Rows, Table};
 use crate::runtime::strided::{MOST_LANES, prefetch, store_transposed};
 use crate::runtime::{Real, Result, Vector, filled};
 
@@ -16,6 +18,10 @@ pub struct Block<V> {
     /// The vectors that hold a row.
     pub width: usize,
     pub rows: usize,
+    pub columns: usize,
+    /// For each row that was loaded: its weight, and as `Missing::stretch`.
+    pub weights: Vec<f64>,
+    pub stretch: Vec<f64>,
     maps: Vec<Affine<V>>,
     tile: Loaded<V>,
 }
@@ -23,7 +29,7 @@ pub struct Block<V> {
 impl<V: Vector> Block<V> {
     /// Changes the shape, leaving the rows unspecified.
     pub fn reshape(&mut self, rows: usize, columns: usize) -> Result<()> {
-        (self.rows, self.width) = (rows, columns.div_ceil(V::LANES));
+        (self.rows, self.columns, self.width) = (rows, columns, columns.div_ceil(V::LANES));
         // Odd, so that walking down the rows does not crowd a few cache sets.
         self.stride = self.width | 1;
         let size = (rows + 3).next_multiple_of(V::LANES) * self.stride;
@@ -54,11 +60,30 @@ impl<V: Vector> Block<V> {
         &mut self.values[row * self.stride..][..self.width]
     }
 
-    #[inline(always)]
-    pub fn copy_row(&mut self, from: usize, to: usize) {
-        if from != to {
+    /// Moves these `rows`, which ascend, to the front, and drops the others.
+    pub fn keep_rows(&mut self, rows: &[usize]) {
+        for (to, &from) in rows.iter().enumerate().filter(|(to, from)| to != *from) {
             self.values.copy_within(from * self.stride..(from + 1) * self.stride, to * self.stride);
         }
+        self.rows = rows.len();
+    }
+
+    /// Makes each missing value zero. `observed` gets zero there too, and one elsewhere.
+    pub fn split_missing(&mut self, observed: &mut Self) -> Result<()> {
+        observed.reshape(self.rows, self.columns)?;
+        V::vectorize(
+            #[inline(always)]
+            || {
+                for (x, observed) in
+                    self.values[..self.rows * self.stride].iter_mut().zip(&mut observed.values)
+                {
+                    let (present, zero) = (x.equals(*x), V::default());
+                    (*x, *observed) =
+                        (V::select(present, *x, zero), V::select(present, V::of(1.0), zero));
+                }
+            },
+        );
+        Ok(())
     }
 
     /// The values from `row` on, and the step from one row to the next.
@@ -67,9 +92,12 @@ impl<V: Vector> Block<V> {
         (bytemuck::cast_slice(&self.values[row * self.stride..]), self.stride * V::LANES)
     }
 
-    /// Loads rows that have no missing values. A block serves one table only.
+    /// Missing values stay NaN. A block serves one table only.
     pub fn load(&mut self, rows: &Rows<V>, span: Range<usize>) -> Result<()> {
         self.reshape(span.len(), rows.dimensions())?;
+        self.weights.clear();
+        self.weights.extend(span.clone().map(|row| rows.weight(row)));
+        self.stretch.resize(span.len(), 1.0);
         let (table, transform) = (rows.table, rows.transform);
         let in_place = table.column_step == 1
             && transform.matrix.is_none()
@@ -82,20 +110,16 @@ impl<V: Vector> Block<V> {
         V::vectorize(
             #[inline(always)]
             || {
-                if !in_place {
-                    return self.transpose();
+                match (in_place, transform.partial) {
+                    (false, _) => self.transpose(),
+                    (true, false) => self.read::<false>(table, span),
+                    (true, true) => self.read::<true>(table, span),
                 }
-                for (row, out) in span.zip(self.values.chunks_mut(self.stride)) {
-                    // The last vector reads on into the next row, and a scale of zero clears that.
-                    let values = &table.values[row * table.row_step..];
-                    let mut pairs = out.iter_mut().zip(&self.maps);
-                    for (values, (out, map)) in values.chunks_exact(V::LANES).zip(&mut pairs) {
-                        prefetch(values, 4096 / size_of::<V::Scalar>());
-                        *out = map.apply(V::load(values));
-                    }
-                    for (vector, (out, map)) in (values.len() / V::LANES..).zip(pairs) {
-                        *out = map.apply(V::load_or(&values[vector * V::LANES..], Real::of(0.0)));
-                    }
+                for row in (0..self.rows).take_while(|_| transform.partial) {
+                    let missing =
+                        self.scalars(row).0[..self.columns].iter().filter(|x| x.is_nan()).count();
+                    self.stretch[row] =
+                        self.columns as f64 / (self.columns - missing).max(1) as f64;
                 }
             },
         );
@@ -103,8 +127,32 @@ impl<V: Vector> Block<V> {
     }
 
     #[inline(always)]
+    fn read<const PARTIAL: bool>(&mut self, table: Table<V::Scalar>, span: Range<usize>) {
+        for (row, out) in span.zip(self.values.chunks_mut(self.stride)) {
+            // The last vector reads on into the next row, and a scale of zero clears that.
+            let values = &table.values[row * table.row_step..];
+            let mut pairs = out.iter_mut().zip(&self.maps);
+            for (values, (out, map)) in values.chunks_exact(V::LANES).zip(&mut pairs) {
+                prefetch(values, 4096 / size_of::<V::Scalar>());
+                *out = mapped::<V, PARTIAL>(map, V::load(values));
+            }
+            for (vector, (out, map)) in (values.len() / V::LANES..).zip(pairs) {
+                *out = mapped::<V, PARTIAL>(
+                    map,
+                    V::load_or(&values[vector * V::LANES..], Real::of(0.0)),
+                );
+            }
+            if PARTIAL {
+                bytemuck::cast_slice_mut(&mut out[..self.width])[self.columns..]
+                    .fill(V::Scalar::of(0.0));
+            }
+        }
+    }
+
+    #[inline(always)]
     fn transpose(&mut self) {
-        let points = &self.tile.points;
+        let points =
+            self.tile.missing.as_ref().map_or(&self.tile.points, |missing| &missing.points);
         for across in 0..self.width {
             let lines = across * V::LANES..points.lines().min((across + 1) * V::LANES);
             for down in 0..self.rows.div_ceil(V::LANES) {
@@ -119,5 +167,14 @@ impl<V: Vector> Block<V> {
                 );
             }
         }
+    }
+}
+
+#[inline(always)]
+fn mapped<V: Vector, const PARTIAL: bool>(map: &Affine<V>, values: V) -> V {
+    if PARTIAL {
+        V::select(values.equals(values), map.apply(values), values)
+    } else {
+        map.apply(values)
     }
 }

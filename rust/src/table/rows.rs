@@ -235,7 +235,7 @@ impl<V: Vector> Rows<'_, V> {
     /// Writes every row's coordinates to `out`, in C order. Missing values stay NaN.
     pub fn embed(&self, run: &Run, out: &mut [V::Scalar]) -> Result<()> {
         let size = self.dimensions();
-        if size >= 2 * V::LANES && !self.transform.partial {
+        if size >= 2 * V::LANES {
             let blocks = spans(0..self.len(), 32).zip(out.chunks_mut(32 * size));
             let copy = |block: &mut Block<V>, (rows, out): (_, &mut [V::Scalar])| {
                 block.load(self, rows)?;

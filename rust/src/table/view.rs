@@ -50,6 +50,12 @@ impl<'a, T: Copy> Table<'a, T> {
         (self.column_step == 1).then(|| &self.values[row * self.row_step..][..self.columns])
     }
 
+    /// The memory that holds `rows`, or nothing unless they lie side by side.
+    pub fn memory_of(&self, rows: Range<usize>) -> &'a [T] {
+        let values = self.values.get(rows.start * self.row_step..rows.end * self.row_step);
+        values.filter(|_| self.column_step == 1).unwrap_or_default()
+    }
+
     #[inline(always)]
     pub fn at(&self, row: usize, column: usize) -> T {
         self.values[row * self.row_step + column * self.column_step]

@@ -111,13 +111,15 @@ pub mod cmeans {
         write_outcome(py, driver.take_best(), dimensions)
     }
 
+    type RequestArgument<'py> = (ModelArgument<'py>, Option<(ModelArgument<'py>, f64)>, Vec<u32>);
+
     /// One block's part of the passes that `Driver.requests` asks for.
     #[pyfunction]
     fn sum_passes(
         py: Python,
         rows: RowsArgument,
         rule: RuleArgument,
-        requests: Vec<(ModelArgument, Option<ModelArgument>, Vec<u32>)>,
+        requests: Vec<RequestArgument>,
         n_jobs: Option<isize>,
     ) -> PyResult<Vec<Sums>> {
         require(!requests.is_empty(), "there must be a request")?;
@@ -127,14 +129,17 @@ pub mod cmeans {
             let models = requests
                 .iter()
                 .map(|(model, previous, exact)| {
-                    Ok((read(model)?, previous.as_ref().map(read).transpose()?, exact))
+                    let previous = previous
+                        .as_ref()
+                        .map(|(model, enough)| read(model).map(|model| (model, *enough)));
+                    Ok((read(model)?, previous.transpose()?, exact))
                 })
                 .collect::<PyResult<Vec<_>>>()?;
             let requests: Vec<_> = models
                 .iter()
                 .map(|(model, previous, exact)| Request {
                     model,
-                    previous: previous.as_ref(),
+                    previous: previous.as_ref().map(|(model, enough)| (model, *enough)),
                     exact,
                 })
                 .collect();

@@ -12,7 +12,7 @@ use crate::bindings::kernel_call::KernelCall;
 use crate::cmeans::{self, Part, Rule};
 use crate::runtime::Real;
 
-type RequestResult<'py> = (ModelResult<'py>, Option<ModelResult<'py>>, Vec<u32>);
+type RequestResult<'py> = (ModelResult<'py>, Option<(ModelResult<'py>, f64)>, Vec<u32>);
 type Floats<'py> = Bound<'py, PyArray1<f64>>;
 
 #[pyclass(frozen, module = "fuzzycore._core.cmeans")]
@@ -80,7 +80,10 @@ impl Driver {
             .map(|wanted| {
                 Ok((
                     write(wanted.model)?,
-                    wanted.previous.map(write).transpose()?,
+                    wanted
+                        .previous
+                        .map(|(model, enough)| write(model).map(|model| (model, enough)))
+                        .transpose()?,
                     wanted.exact.to_vec(),
                 ))
             })

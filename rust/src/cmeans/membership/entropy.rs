@@ -15,8 +15,8 @@ pub struct Entropy {
 }
 
 impl MembershipRule for Entropy {
-    fn reach(&self, negligible: f64) -> Option<(f64, f64)> {
-        Some((1.0, -self.temperature * negligible.ln()))
+    fn reach(&self, membership: f64, weight: f64) -> Option<(f64, f64)> {
+        Some((1.0, -self.temperature * membership.min(weight).ln()))
     }
 }
 
@@ -29,13 +29,11 @@ impl MembershipStep for Entropy {
             #[inline(always)]
             || {
                 let (zero, mut penalty) = (V::default(), V::default());
-let part = V::of(1.0 / partition.copies());
                 for (group, weights) in weights.as_chunks::<GROUP>().0.iter().enumerate() {
                     let first = group * GROUP;
                     let (least, mut totals) = (partition.least(first), [zero; GROUP]);
-                    let lines = partition.shares.each_line_mut().zip(partition.weights.each_line_mut());
+                    let lines = partition.shares.groups_mut::<GROUP>(first).zip(partition.weights.groups_mut::<GROUP>(first));
                     for (shares, distances) in lines {
-                        let (shares, distances) = (&mut shares[first..][..GROUP], &mut distances[first..][..GROUP]);
                         for v in 0..GROUP {
                             distances[v] = shares[v];
                             let gap = V::select(least[v].less(shares[v]), least[v] - shares[v], zero);
@@ -49,10 +47,10 @@ let part = V::of(1.0 / partition.copies());
                         // Σ u·D + T Σ u ln u is the least D less T ln(total).
                         let whole = least[v] - V::of(log_factor) * log2(totals[v]);
                         let whole = V::select(zero.less(weights[v]), weights[v] * whole, zero);
-                        (penalty, *cost) = (penalty + (whole * part - *cost), whole);
+                        (penalty, *cost) = (penalty + (whole - *cost), whole);
                     }
                 }
-                penalty.sum().wide()
+                penalty.sum().wide() / partition.copies()
             },
         );
         Ok(())

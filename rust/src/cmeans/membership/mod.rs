@@ -43,9 +43,9 @@ pub trait MembershipRule {
         1.0
     }
 
-    /// (a, b) such that a class beyond a × the least squared distance + b has a membership, and a
-    /// membership weight, below `negligible`. None if hardly any class is that far.
-    fn reach(&self, _negligible: f64) -> Option<(f64, f64)> {
+    /// (a, b) such that a class beyond a × the least squared distance + b has a membership and a
+    /// membership weight below those given. None if hardly any class is that far.
+    fn reach(&self, _membership: f64, _weight: f64) -> Option<(f64, f64)> {
         None
     }
 

@@ -9,6 +9,9 @@ use crate::table::{GROUP, Tile};
 pub struct Partition<V> {
     /// A vector then holds several classes of one row, and a line the same classes of every row.
     pub lanes_are_classes: bool,
+    /// Whether only weights and sums are wanted. The shares and totals are then left unspecified, and a
+    /// row's last bits may depend on the rows beside it.
+    pub only_weights: bool,
     /// Squared distances, which a rule replaces by numbers in proportion to the memberships.
     pub shares: Tile<V>,
     /// The membership weights, such as w·uᵐ: a centre is the mean of the rows by these.
@@ -36,8 +39,8 @@ impl<V: Vector> Partition<V> {
     #[inline(always)]
     pub(super) fn least(&self, first: usize) -> [V; GROUP] {
         let mut least = [V::of(f64::INFINITY); GROUP];
-        for distances in self.shares.each_line() {
-            for (least, &distance) in least.iter_mut().zip(&distances[first..][..GROUP]) {
+        for distances in self.shares.groups::<GROUP>(first) {
+            for (least, &distance) in least.iter_mut().zip(distances) {
                 *least = least.min(distance);
             }
         }
@@ -96,9 +99,8 @@ impl<V: Vector> Partition<V> {
         for inverse in &mut inverses {
             *inverse = V::of(1.0) / *inverse;
         }
-        let lines = self.shares.each_line().zip(self.weights.each_line_mut());
+        let lines = self.shares.groups::<GROUP>(first).zip(self.weights.groups_mut::<GROUP>(first));
         for ((shares, out), (mass, scatter)) in lines.zip(&mut self.sums) {
-            let (shares, out) = (&shares[first..][..GROUP], &mut out[first..][..GROUP]);
             for v in 0..GROUP {
                 let weight = row_weights[v] * weigh(shares[v] * inverses[v]);
                 // A distance without weight may be infinite.
@@ -108,12 +110,13 @@ impl<V: Vector> Partition<V> {
             }
         }
         self.totals[first..][..GROUP].copy_from_slice(&totals);
+        let costs = self.over_classes(costs);
         self.costs[first..][..GROUP].copy_from_slice(&costs);
     }
 
     /// Moves each class's Σ weight and Σ weight·D into `sums`.
     pub fn take_sums(&mut self, sums: &mut Sums) {
-        let [mass, scatter, _] = sums.weighted_parts();
+        let [mass, scatter, ..] = sums.weighted_parts();
         V::vectorize(
             #[inline(always)]
             || {
@@ -169,7 +172,7 @@ impl<V: Vector> Partition<V> {
                 for (&cost, &divisor) in self.costs.iter().zip(divisors) {
                     total = total + cost / divisor;
                 }
-                total.sum().wide()
+                total.sum().wide() / self.copies()
             },
         )
     }

@@ -13,7 +13,7 @@ pub struct Polynomial {
 }
 
 impl MembershipRule for Polynomial {
-    fn reach(&self, _: f64) -> Option<(f64, f64)> {
+    fn reach(&self, _: f64, _: f64) -> Option<(f64, f64)> {
         (self.beta > 0.0).then(|| (1.0 / self.beta, 0.0))
     }
 }
@@ -30,17 +30,16 @@ impl MembershipStep for Polynomial {
                 for (group, weights) in weights.as_chunks::<GROUP>().0.iter().enumerate() {
                     let first = group * GROUP;
                     let least = partition.least(first);
-                    let lines = partition.shares.each_line_mut().zip(partition.weights.each_line_mut());
+                    let lines = partition.shares.groups_mut::<GROUP>(first).zip(partition.weights.groups_mut::<GROUP>(first));
                     for (shares, distances) in lines {
-                        let (shares, distances) = (&mut shares[first..][..GROUP], &mut distances[first..][..GROUP]);
                         for v in 0..GROUP {
                             distances[v] = shares[v];
                             shares[v] = V::select(shares[v].equals(least[v]), one, least[v] / shares[v]);
                         }
                     }
                     let (thresholds, mut totals) = (thresholds(partition, first, beta), [zero; GROUP]);
-                    for shares in partition.shares.each_line_mut() {
-                        for (v, share) in shares[first..][..GROUP].iter_mut().enumerate() {
+                    for shares in partition.shares.groups_mut::<GROUP>(first) {
+                        for (v, share) in shares.iter_mut().enumerate() {
                             *share = (*share - thresholds[v]).max(zero);
                             totals[v] = totals[v] + *share;
                         }
@@ -63,8 +62,8 @@ fn thresholds<V: Vector>(partition: &Partition<V>, first: usize, beta: f64) -> [
     let (mut thresholds, mut counts) = ([V::of(beta).min(highest); GROUP], [zero; GROUP]);
     loop {
         let (before, mut totals) = (std::mem::take(&mut counts), [zero; GROUP]);
-        for ratios in partition.shares.each_line() {
-            for (v, &ratio) in ratios[first..][..GROUP].iter().enumerate() {
+        for ratios in partition.shares.groups::<GROUP>(first) {
+            for (v, &ratio) in ratios.iter().enumerate() {
                 let kept = thresholds[v].less(ratio);
                 totals[v] = V::select(kept, totals[v] + ratio, totals[v]);
                 counts[v] = V::select(kept, counts[v] + V::of(1.0), counts[v]);

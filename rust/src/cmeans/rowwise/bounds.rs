@@ -1,23 +1,32 @@
-//! What passes remember of each row, so that one that belongs wholly to a cluster need not be
-//! measured against the others again (Hamerly, 2010).
+//! What passes remember of each row, so that one that belongs wholly to a few clusters need not be
+//! measured against the others again (Hamerly, 2010). Most of the movement is that of a few
+//! centres. Those can be measured anew, so that a bound falls only by the moves of the rest.
 
-use std::sync::atomic::{AtomicU64, Ordering::Relaxed};
+use std::sync::atomic::{AtomicU32, Ordering::Relaxed};
 
 use super::Centers;
-use crate::runtime::{Result, Vector, reserve};
+use crate::runtime::{Result, Vector, filled, reserve};
 
+/// The most clusters that a row remembers.
+pub const NEAR: usize = 3;
 /// Bounds are this share lower than they were measured, which covers all rounding.
 const MARGIN: f64 = 1e-3;
+/// One cluster in this many counts as a mover.
+const MOVERS: usize = 8;
+const NONE: u32 = u32::MAX;
 
 #[derive(Default)]
 pub struct Bounds<V> {
-    /// For each row, its cluster and, as `f32`, a distance that no other class is within. Only the
-    /// thread that has the row uses it.
-    rows: Vec<AtomicU64>,
+    /// For each row, its clusters and, as `f32`, a distance that no other class is within. Only
+    /// the thread that has the row uses it.
+    rows: Vec<([AtomicU32; NEAR], AtomicU32)>,
     /// The centres of the last pass.
     before: Option<Centers<V>>,
-    /// The centre that has moved farthest since, its move, and the next greatest move.
-    moves: (u32, f64, f64),
+    /// The centres that have moved farthest since, and each cluster's place among them.
+    movers: Option<Centers<V>>,
+    places: Vec<u32>,
+    /// The greatest move of any centre, and of any but the movers.
+    moves: [f64; 2],
 }
 
 impl<V: Vector> Bounds<V> {
@@ -25,19 +34,18 @@ impl<V: Vector> Bounds<V> {
     pub fn start(&mut self, rows: usize, centers: &Centers<V>) -> Result<()> {
         let missing = rows - self.rows.len();
         reserve(&mut self.rows, missing)?;
-        self.rows.resize_with(rows, AtomicU64::default);
-        self.moves = (0, 0.0, 0.0);
-        for (cluster, moved) in
-            (0..).zip(self.before.iter().flat_map(|before| centers.moves(before)))
-        {
-            let (farthest, most, next) = self.moves;
-            let moved = moved * (1.0 + MARGIN);
-            self.moves = if moved > most {
-                (cluster, moved, most)
-            } else {
-                (farthest, most, next.max(moved))
-            };
-        }
+        self.rows.resize_with(rows, Default::default);
+        let Some(before) = &self.before else { return Ok(()) };
+        let moves = centers.moves(before);
+        let mut order = Vec::from_iter(0..moves.len());
+        order.sort_by(|&one, &other| moves[other].total_cmp(&moves[one]));
+        let count = Centers::<V>::for_the_same_work(moves.len().div_ceil(MOVERS));
+        self.moves =
+            [0, count].map(|rank| order.get(rank).map_or(0.0, |&at| moves[at] * (1.0 + MARGIN)));
+        order.truncate(count);
+        self.places = filled(moves.len(), NONE)?;
+        (0..).zip(&order).for_each(|(place, &cluster)| self.places[cluster] = place);
+        self.movers = Some(centers.pick(&order)?);
         Ok(())
     }
 
@@ -45,27 +53,56 @@ impl<V: Vector> Bounds<V> {
         self.before = Some(centers);
     }
 
-    /// The row's cluster and the least squared distance of any other, if those are known.
-    /// Call it once per pass.
     #[inline(always)]
-    pub fn advance(&self, row: usize) -> Option<(u32, f64)> {
-        let (packed, (farthest, most, next)) = (self.rows.get(row)?.load(Relaxed), self.moves);
-        let (cluster, bound) = ((packed >> 32) as u32, f64::from(f32::from_bits(packed as u32)));
-        let bound = (bound - if cluster == farthest { next } else { most }).max(0.0);
-        self.store(row, cluster, bound);
-        (bound > 0.0).then_some((cluster, bound * bound))
+    pub fn are_kept(&self) -> bool {
+        !self.rows.is_empty()
+    }
+
+    pub fn movers(&self) -> Option<&Centers<V>> {
+        self.movers.as_ref()
     }
 
     #[inline(always)]
-    pub fn set(&self, row: usize, cluster: u32, next_square: f64) {
-        self.store(row, cluster, next_square.sqrt() * (1.0 - MARGIN));
+    pub fn place_among_movers(&self, cluster: u32) -> Option<u32> {
+        Some(self.places[cluster as usize]).filter(|&place| place != NONE)
+    }
+
+    /// How much nearer any centre can have come to a row of this stretch, and any but a mover.
+    #[inline(always)]
+    pub fn moves(&self, stretch: f64) -> [f64; 2] {
+        let factor = if stretch == 1.0 { 1.0 } else { stretch.sqrt() };
+        [self.moves[0] * factor, self.moves[1] * factor]
+    }
+
+    /// The row's clusters, their count, and its bound at the last pass, which is zero if unknown.
+    /// Each pass must `lower` or `set` it.
+    #[inline(always)]
+    pub fn get(&self, row: usize) -> ([u32; NEAR], usize, f64) {
+        let Some((clusters, bound)) = self.rows.get(row) else { return ([NONE; NEAR], 0, 0.0) };
+        let clusters = clusters.each_ref().map(|cluster| cluster.load(Relaxed));
+        let count = clusters.iter().filter(|&&cluster| cluster != NONE).count();
+        (clusters, count, f32::from_bits(bound.load(Relaxed)).into())
     }
 
     #[inline(always)]
-    fn store(&self, row: usize, cluster: u32, bound: f64) {
-        if let Some(slot) = self.rows.get(row) {
+    pub fn set(&self, row: usize, clusters: &[u32], bound: f64) {
+        for (place, slot) in self.rows[row].0.iter().enumerate() {
+            slot.store(clusters.get(place).copied().unwrap_or(NONE), Relaxed);
+        }
+        self.lower(row, bound);
+    }
+
+    #[inline(always)]
+    pub fn lower(&self, row: usize, bound: f64) {
+        if let Some((_, slot)) = self.rows.get(row) {
             let rounded_down = (bound as f32).to_bits().saturating_sub(1);
-            slot.store(u64::from(cluster) << 32 | u64::from(rounded_down), Relaxed);
+            slot.store(rounded_down, Relaxed);
         }
     }
+}
+
+/// The bound that a measured squared distance gives.
+#[inline(always)]
+pub fn root(square: f64) -> f64 {
+    square.sqrt() * (1.0 - MARGIN)
 }

@@ -2,10 +2,11 @@
 
 use num_traits::Float;
 
+use crate::cmeans::distance::ObservedSquares;
 use crate::pairwise::{Dot, Fold, SquaredEuclidean, fold_panel, panels};
-use crate::runtime::strided::Grid;
+use crate::runtime::strided::{Grid, Prefetcher};
 use crate::runtime::{Real, Result, Vector, filled};
-use crate::table::{Block, GROUP};
+use crate::table::{Block, GROUP, Rows};
 
 /// ‖x‖² − 2x·v + ‖v‖² is trusted down to this share of ‖x‖², which loses three bits. A smaller
 /// distance is measured again, directly.
@@ -25,12 +26,13 @@ enum Form<V> {
 pub struct Centers<V> {
     form: Form<V>,
     points: Block<V>,
-    columns: usize,
+    /// Whether NaN in a row is a missing value.
+    partial: bool,
     /// Zero for a cluster, then any squared noise distance, then infinity.
     beyond: Vec<V>,
 }
 
-/// A block's distances.
+/// The distances of some rows of a block.
 #[derive(Default)]
 pub struct Measured<V> {
     pub distances: Block<V>,
@@ -40,22 +42,51 @@ pub struct Measured<V> {
     near: Vec<u32>,
 }
 
+/// A `Fold` with the row as the point.
+struct Swapped<F>(F);
+
+impl<F: Fold> Fold for Swapped<F> {
+    #[inline(always)]
+    fn step<V: Vector>(total: V, lane: V, point: V) -> V {
+        F::step(total, point, lane)
+    }
+}
+
 impl<V: Vector> Centers<V> {
-    pub fn new(centers: &[f64], columns: usize, noise: Option<f64>) -> Result<Self> {
-        let (points, count) = (Block::from_rows(centers, columns)?, centers.len() / columns);
+    pub fn new(centers: &[f64], rows: &Rows<V>, noise: Option<f64>) -> Result<Self> {
+        Self::of(Block::from_rows(centers, rows.dimensions())?, rows.transform.partial, noise)
+    }
+
+    /// Only these clusters, in this order.
+    pub fn pick(&self, clusters: &[usize]) -> Result<Self> {
+        let mut points = Block::default();
+        points.reshape(clusters.len(), self.points.columns)?;
+        for (row, &cluster) in clusters.iter().enumerate() {
+            points.row_mut(row).copy_from_slice(self.points.row(cluster));
+        }
+        Self::of(points, self.partial, None)
+    }
+
+    /// The most clusters that take no longer to measure than `count`.
+    pub fn for_the_same_work(count: usize) -> usize {
+        if leaves_lanes_empty::<V>(count) { count } else { count.next_multiple_of(V::LANES) }
+    }
+
+    fn of(points: Block<V>, partial: bool, noise: Option<f64>) -> Result<Self> {
+        let count = points.rows;
         let mut beyond = filled(count, 0.0)?;
         beyond.extend(noise.map(|noise| (noise * noise).min(V::Scalar::max_value().wide())));
         beyond.resize(beyond.len().next_multiple_of(V::LANES), f64::INFINITY);
-        let form = if 3 * count <= 2 * V::LANES {
+        let form = if leaves_lanes_empty::<V>(count) {
             Form::AlongRows
         } else {
             V::vectorize(
                 #[inline(always)]
-                || Form::across(&points, columns),
+                || Form::across(&points, partial),
             )?
         };
         let beyond = Block::<V>::from_rows(&beyond, beyond.len())?.row(0).to_vec();
-        Ok(Self { form, points, columns, beyond })
+        Ok(Self { form, points, partial, beyond })
     }
 
     pub fn len(&self) -> usize {
@@ -67,9 +98,29 @@ impl<V: Vector> Centers<V> {
         self.beyond.len()
     }
 
+    /// How often `measure` advances its prefetcher per row.
+    pub fn panels(&self) -> usize {
+        panels::<V>(self.len().div_ceil(V::LANES)).count()
+    }
+
+    /// As many rows as stay in the first cache with their distances. More share the reading of
+    /// centres that are too many for the second.
+    pub fn rows_at_once(&self) -> usize {
+        if self.len() * self.points.width * size_of::<V>() > 256 << 10 {
+            return 1 << 10;
+        }
+        ((24 << 10) / size_of::<V>() / (self.width() + self.points.width) / 12).max(1) * 12
+    }
+
     #[inline(always)]
-    pub fn distance(&self, row: &[V], cluster: u32) -> V::Scalar {
-        squared_gaps([row], [self.points.row(cluster as usize)])[0][0]
+    pub fn distance(&self, block: &Block<V>, row: usize, cluster: u32) -> V::Scalar {
+        let pair = (block.row(row), self.points.row(cluster as usize));
+        let square = if self.partial {
+            fold_row::<V, ObservedSquares>(pair) * Real::of(block.stretch[row])
+        } else {
+            fold_row::<V, SquaredEuclidean>(pair)
+        };
+        finite(square)
     }
 
     /// How far each centre is from its place `before`.
@@ -79,58 +130,72 @@ impl<V: Vector> Centers<V> {
             #[inline(always)]
             || {
                 for (cluster, moved) in moves.iter_mut().enumerate() {
-                    *moved =
-                        self.distance(before.points.row(cluster), cluster as u32).wide().sqrt();
+                    let pair = (before.points.row(cluster), self.points.row(cluster));
+                    *moved = fold_row::<V, SquaredEuclidean>(pair).wide().sqrt();
                 }
             },
         );
         moves
     }
 
-    /// A row's result does not depend on the other rows of the block.
-    pub fn measure(&self, block: &Block<V>, out: &mut Measured<V>) -> Result<()> {
-        out.distances.reshape(block.rows, self.width() * V::LANES)?;
-        out.least.resize(block.rows, 0.0);
+    /// Measures these `rows` of `block`. A row's result does not depend on the others.
+    pub fn measure(
+        &self,
+        block: &Block<V>,
+        rows: &[usize],
+        out: &mut Measured<V>,
+        ahead: &mut Prefetcher<V::Scalar>,
+    ) -> Result<()> {
+        let Measured { distances, centered, squares, .. } = out;
+        distances.reshape(rows.len(), self.width() * V::LANES)?;
+        centered.reshape(rows.len(), block.columns)?;
+        squares.clear();
         match &self.form {
-            Form::AlongRows => V::vectorize(
-                #[inline(always)]
-                || {
-                    for row in (0..block.rows).step_by(4) {
-                        self.along_rows::<4>(block, row, &mut out.distances);
-                    }
-                },
-            ),
-            Form::Differences(packed) => {
-                self.fold::<SquaredEuclidean>(block, packed, None, &mut out.distances)
+            Form::AlongRows if self.partial => {
+                self.along_rows::<ObservedSquares>(block, rows, distances)
             }
-            Form::Products { packed, squares, origin } => {
-                out.centered.reshape(block.rows, self.columns)?;
-                out.squares.resize(block.rows, 0.0);
+            Form::AlongRows => self.along_rows::<SquaredEuclidean>(block, rows, distances),
+            Form::Differences(packed) => {
+                for (place, &row) in rows.iter().enumerate() {
+                    centered.row_mut(place).copy_from_slice(block.row(row));
+                }
+                if self.partial {
+                    self.fold::<Swapped<ObservedSquares>>(centered, packed, None, distances, ahead);
+                } else {
+                    self.fold::<SquaredEuclidean>(centered, packed, None, distances, ahead);
+                }
+            }
+            Form::Products { packed, squares: own, origin } => {
+                squares.resize(rows.len(), 0.0);
                 V::vectorize(
                     #[inline(always)]
                     || {
-                        for (row, square) in out.squares.iter_mut().enumerate() {
-                            *square = subtract(block.row(row), origin, out.centered.row_mut(row));
+                        for (place, (square, &row)) in squares.iter_mut().zip(rows).enumerate() {
+                            *square = subtract(block.row(row), origin, centered.row_mut(place));
                         }
                     },
                 );
-                self.fold::<Dot>(
-                    &out.centered,
-                    packed,
-                    Some((&out.squares, squares)),
-                    &mut out.distances,
-                );
+                self.fold::<Dot>(centered, packed, Some((squares, own)), distances, ahead);
             }
         }
+        out.least.resize(rows.len(), 0.0);
         V::vectorize(
             #[inline(always)]
             || {
-                for row in 0..block.rows {
-                    out.least[row] = self.finish(out.distances.row_mut(row));
-                    if let Some(&square) = out.squares.get(row)
-                        && !(square < safe_square::<V>() && out.least[row] >= CANCELLATION * square)
+                for (place, &row) in rows.iter().enumerate() {
+                    let distances = out.distances.row_mut(place);
+                    for distance in distances.iter_mut().take_while(|_| self.partial) {
+                        let stretched = *distance * V::of(block.stretch[row]);
+                        *distance = stretched.min(V::splat(V::Scalar::max_value()));
+                    }
+                    self.fill_beyond(distances);
+                    out.least[place] = least(distances);
+                    if let Some(&square) = out.squares.get(place)
+                        && !(square < safe_square::<V>()
+                            && out.least[place] >= CANCELLATION * square)
                     {
-                        self.measure_again(block, row, square, out);
+                        out.least[place] =
+                            self.measure_again((block, row), square, distances, &mut out.near);
                     }
                 }
             },
@@ -145,6 +210,7 @@ impl<V: Vector> Centers<V> {
         packed: &[V],
         squares: Option<(&[f64], &[V])>,
         out: &mut Block<V>,
+        ahead: &mut Prefetcher<V::Scalar>,
     ) {
         V::vectorize(
             #[inline(always)]
@@ -153,24 +219,26 @@ impl<V: Vector> Centers<V> {
                     (block.scalars(0), out.stride, &mut out.values[..]);
                 for panel in panels::<V>(self.len().div_ceil(V::LANES)) {
                     let vectors = Grid {
-                        values: &packed[panel.start * self.columns..],
+                        values: &packed[panel.start * block.columns..],
                         row_step: 1,
                         depth_step: panel.len(),
                     };
                     let (scalars, shape) = (
                         Grid { values, row_step: step, depth_step: 1 },
-                        (block.rows, panel.len(), self.columns),
+                        (block.rows, panel.len(), block.columns),
                     );
                     let (out, squares) = (
                         &mut out[panel.start..],
                         squares.map(|(rows, centers)| (rows, &centers[panel])),
                     );
+                    let ahead = &mut *ahead;
                     fold_panel::<V, F>(
                         scalars,
                         vectors,
                         shape,
                         #[inline(always)]
                         move |row, totals| {
+                            ahead.advance();
                             let out = &mut out[row * stride..][..totals.len()];
                             if let Some((rows, centers)) = squares {
                                 let (own, centers) = (V::of(rows[row]), &centers[..totals.len()]);
@@ -190,84 +258,112 @@ impl<V: Vector> Centers<V> {
         );
     }
 
-    /// The least of a row's `distances` but that of `cluster`, which is lost.
+    /// The least of a row's `distances` but those of `clusters`, which are lost.
     #[inline(always)]
-    pub fn next_least(&self, distances: &mut [V], cluster: u32) -> f64 {
-        lanes_mut(distances)[cluster as usize] = V::Scalar::max_value();
-        self.finish(distances)
+    pub fn least_but(&self, distances: &mut [V], clusters: impl Iterator<Item = u32>) -> f64 {
+        let numbers = V::from_fn(|lane| Real::of(lane as f64));
+        for cluster in clusters {
+            // A whole vector is written, as reading it after one lane would have to wait.
+            let (vector, lane) =
+                (&mut distances[cluster as usize / V::LANES], cluster as usize % V::LANES);
+            *vector = V::select(
+                numbers.equals(V::of(lane as f64)),
+                V::splat(V::Scalar::max_value()),
+                *vector,
+            );
+        }
+        least(distances)
     }
 
-    /// Fills the lanes past the clusters, and returns the least distance.
+    /// Fills the lanes past the clusters.
     #[inline(always)]
-    fn finish(&self, distances: &mut [V]) -> f64 {
-        let whole = self.len() / V::LANES;
-        for (vector, (distance, &beyond)) in
-            distances.iter_mut().zip(&self.beyond).enumerate().skip(whole)
-        {
+    fn fill_beyond(&self, distances: &mut [V]) {
+        for vector in self.len() / V::LANES..self.width() {
             let clusters = V::of(self.len() as f64 - (vector * V::LANES) as f64);
-            *distance = V::select(
-                V::from_fn(|lane| Real::of(lane as f64)).less(clusters),
-                *distance,
-                beyond,
-            );
+            let within = V::from_fn(|lane| Real::of(lane as f64)).less(clusters);
+            distances[vector] = V::select(within, distances[vector], self.beyond[vector]);
         }
-        let (mut least, (pairs, rest)) = ([distances[0]; 4], distances.as_chunks::<4>());
-        for distances in pairs {
-            for (least, &distance) in least.iter_mut().zip(distances) {
-                *least = least.min(distance);
-            }
-        }
-        for &distance in rest {
-            least[0] = least[0].min(distance);
-        }
-        least[0].min(least[1]).min(least[2].min(least[3])).least().wide()
     }
 
+    /// Replaces the `distances` that may have lost digits, and returns the least.
     #[inline(always)]
-    fn measure_again(&self, block: &Block<V>, row: usize, square: f64, out: &mut Measured<V>) {
-        out.near.clear();
-        let few = square < safe_square::<V>()
-            && find_below(
-                out.distances.row(row),
-                CANCELLATION * square,
-                self.len() / 2,
-                &mut out.near,
-            );
-        if few {
-            for &cluster in out.near.iter().filter(|&&cluster| (cluster as usize) < self.len()) {
-                let distance = self.distance(block.row(row), cluster);
-                lanes_mut(out.distances.row_mut(row))[cluster as usize] = distance;
-            }
-        } else {
-            self.along_rows::<1>(block, row, &mut out.distances);
+    fn measure_again(
+        &self,
+        (block, row): (&Block<V>, usize),
+        square: f64,
+        distances: &mut [V],
+        near: &mut Vec<u32>,
+    ) -> f64 {
+        near.clear();
+        if square < safe_square::<V>() {
+            find_below(distances, CANCELLATION * square, usize::MAX, near);
         }
-        out.least[row] = self.finish(out.distances.row_mut(row));
+        if near.is_empty() {
+            near.extend(0..(self.width() * V::LANES) as u32);
+        }
+        let (distances, mut least) = (lanes_mut(distances), f64::INFINITY);
+        for &class in near.iter() {
+            if (class as usize) < self.len() {
+                distances[class as usize] = self.distance(block, row, class);
+            }
+            least = least.min(distances[class as usize].wide());
+        }
+        least
     }
 
-    #[inline(always)]
-    fn along_rows<const ROWS: usize>(&self, block: &Block<V>, first: usize, out: &mut Block<V>) {
-        let rows: [_; ROWS] = std::array::from_fn(|offset| block.row(first + offset));
-        for cluster in (0..self.len()).step_by(2) {
-            if cluster + 1 < self.len() {
-                let found =
-                    squared_gaps(rows, [self.points.row(cluster), self.points.row(cluster + 1)]);
-                for (offset, found) in found.iter().enumerate() {
-                    lanes_mut(out.row_mut(first + offset))[cluster..][..2].copy_from_slice(found);
+    fn along_rows<F: Fold>(&self, block: &Block<V>, rows: &[usize], out: &mut Block<V>) {
+        V::vectorize(
+            #[inline(always)]
+            || {
+                for first in (0..rows.len()).step_by(4) {
+                    let rows: [_; 4] = std::array::from_fn(|offset| {
+                        block.row(rows[(first + offset).min(rows.len() - 1)])
+                    });
+                    for cluster in (0..self.len()).step_by(2) {
+                        let center = self.points.row(cluster);
+                        if cluster + 1 < self.len() {
+                            let found =
+                                fold_rows::<V, F, 2>(rows, [center, self.points.row(cluster + 1)]);
+                            for (offset, found) in found.iter().enumerate() {
+                                lanes_mut(out.row_mut(first + offset))[cluster..][..2]
+                                    .copy_from_slice(found);
+                            }
+                        } else {
+                            for (offset, [found]) in
+                                fold_rows::<V, F, 1>(rows, [center]).into_iter().enumerate()
+                            {
+                                lanes_mut(out.row_mut(first + offset))[cluster] = found;
+                            }
+                        }
+                    }
                 }
-            } else {
-                for (offset, [found]) in
-                    squared_gaps(rows, [self.points.row(cluster)]).into_iter().enumerate()
-                {
-                    lanes_mut(out.row_mut(first + offset))[cluster] = found;
-                }
-            }
+            },
+        );
+    }
+}
+
+fn leaves_lanes_empty<V: Vector>(clusters: usize) -> bool {
+    3 * clusters <= 2 * V::LANES
+}
+
+#[inline(always)]
+fn least<V: Vector>(distances: &[V]) -> f64 {
+    let (mut least, (groups, rest)) = ([distances[0]; GROUP], distances.as_chunks::<GROUP>());
+    for distances in groups {
+        for (least, &distance) in least.iter_mut().zip(distances) {
+            *least = least.min(distance);
         }
     }
+    for &distance in rest {
+        least[0] = least[0].min(distance);
+    }
+    least[0].min(least[1]).min(least[2].min(least[3])).least().wide()
 }
 
 impl<V: Vector> Form<V> {
     #[inline(always)]
-    fn across(points: &Block<V>, columns: usize) -> Result<Self> {
+    fn across(points: &Block<V>, partial: bool) -> Result<Self> {
+        let columns = points.columns;
         let (mut origin, mut centered) = (Block::<V>::default(), Block::default());
         origin.reshape(1, columns)?;
         centered.reshape(points.rows, columns)?;
@@ -277,7 +373,7 @@ impl<V: Vector> Form<V> {
             }
         }
         let mut squares = filled(points.rows.div_ceil(V::LANES), V::default())?;
-        let mut usable = columns >= LEAST_COLUMNS;
+        let mut usable = columns >= LEAST_COLUMNS && !partial;
         for (row, out) in lanes_mut(&mut squares)[..points.rows].iter_mut().enumerate() {
             *out = Real::of(subtract(points.row(row), origin.row(0), centered.row_mut(row)));
             usable &= out.wide() < safe_square::<V>();
@@ -315,35 +411,58 @@ fn lanes_mut<V: Vector>(vectors: &mut [V]) -> &mut [V::Scalar] {
 /// Writes the difference, and returns its squared length.
 #[inline(always)]
 fn subtract<V: Vector>(row: &[V], origin: &[V], out: &mut [V]) -> f64 {
-    let mut square = V::default();
+    // Two sums in turn, so that neither waits for the last.
+    let (mut one, mut other) = (V::default(), V::default());
     for ((out, &value), &origin) in out.iter_mut().zip(row).zip(origin) {
-        *out = value - origin;
-        square = out.mul_add(*out, square);
+        let gap = value - origin;
+        (*out, one, other) = (gap, other, gap.mul_add(gap, one));
     }
-    square.sum().wide()
+    (one + other).sum().wide()
 }
 
-/// The squared distance of each row from each centre. It is finite, unlike the padding's.
+/// The fold of two rows, in several sums so that none waits for the last.
 #[inline(always)]
-fn squared_gaps<V: Vector, const ROWS: usize, const CENTERS: usize>(
-    rows: [&[V]; ROWS],
+fn fold_row<V: Vector, F: Fold>((one, other): (&[V], &[V])) -> V::Scalar {
+    let (mut totals, (groups, rest)) = ([V::default(); GROUP], one.as_chunks::<GROUP>());
+    let (other_groups, other_rest) = other.as_chunks::<GROUP>();
+    for (one, other) in groups.iter().zip(other_groups) {
+        for v in 0..GROUP {
+            totals[v] = F::step(totals[v], one[v], other[v]);
+        }
+    }
+    let mut total = (totals[0] + totals[1]) + (totals[2] + totals[3]);
+    for (&one, &other) in rest.iter().zip(other_rest) {
+        total = F::step(total, one, other);
+    }
+    total.sum()
+}
+
+/// The fold of each row with each centre.
+#[inline(always)]
+fn fold_rows<V: Vector, F: Fold, const CENTERS: usize>(
+    rows: [&[V]; 4],
     centers: [&[V]; CENTERS],
-) -> [[V::Scalar; CENTERS]; ROWS] {
-    let (mut totals, width) = ([[V::default(); CENTERS]; ROWS], rows[0].len());
+) -> [[V::Scalar; CENTERS]; 4] {
+    let (mut totals, width) = ([[V::default(); CENTERS]; 4], rows[0].len());
     let (rows, centers) = (rows.map(|row| &row[..width]), centers.map(|center| &center[..width]));
     for vector in 0..width {
         for (totals, row) in totals.iter_mut().zip(rows) {
             for (total, center) in totals.iter_mut().zip(centers) {
-                *total = SquaredEuclidean::step(*total, row[vector], center[vector]);
+                *total = F::step(*total, row[vector], center[vector]);
             }
         }
     }
-    let mut squares = [[V::Scalar::max_value(); CENTERS]; ROWS];
+    let mut squares = [[V::Scalar::default(); CENTERS]; 4];
     for (square, total) in squares.as_flattened_mut().iter_mut().zip(totals.as_flattened()) {
-        let sum = total.sum();
-        *square = if sum < *square { sum } else { *square };
+        *square = finite(total.sum());
     }
     squares
+}
+
+/// A cluster's distance is finite, unlike the padding's.
+#[inline(always)]
+fn finite<T: Real>(square: T) -> T {
+    if square < T::max_value() { square } else { T::max_value() }
 }
 
 /// Appends the places of the values up to `limit`, unless there are more than `most`.

@@ -2,21 +2,26 @@
 //! both halves of a pass are matrix products, and a row can skip the clusters that are too far to
 //! matter.
 
+mod batch;
 mod bounds;
 mod distances;
+mod listed;
 mod moments;
 
 use std::ops::Range;
 
 use num_traits::Float;
 
+use batch::Batch;
 pub use bounds::Bounds;
+use bounds::NEAR;
 pub use distances::Centers;
 use distances::{Measured, find_below};
+use listed::Listed;
 use moments::Moments;
 
-use super::membership::Partition;
 use super::{Outputs, Part, Rule, Sums};
+use crate::runtime::strided::Prefetcher;
 use crate::runtime::{Real, Result, Run, Vector, spans};
 use crate::table::{Block, Rows};
 
@@ -27,16 +32,22 @@ const ROUNDINGS: f64 = 64.0;
 
 /// Whether these passes are faster than those over tiles, and able to follow the rule.
 pub fn suits<V: Vector>(rows: &Rows<V>, rule: &Rule, clusters: usize) -> bool {
-    let plain = !rows.transform.partial && rule.needs_only_means();
-    let reach = rule.membership.rule().reach(negligible::<V>(clusters));
-    let skips =
-        reach.is_some_and(|(factor, _)| factor < 30.0) && clusters >= 48 && rows.dimensions() >= 16;
-    plain && (skips || clusters >= 16 * V::LANES || rows.dimensions() >= 12 * V::LANES)
+    let skips = reach::<V>(rule, clusters).is_some_and(|(factor, _)| factor < 30.0)
+        && clusters >= 48
+        && rows.dimensions() >= 16;
+    rule.needs_only_means()
+        && (skips || clusters >= 16 * V::LANES || rows.dimensions() >= 12 * V::LANES)
 }
 
-/// Memberships below this do not add up to one rounding of a row's total.
+/// The largest membership weight that is skipped.
 fn negligible<V: Vector>(clusters: usize) -> f64 {
     V::Scalar::epsilon().wide() / (4 * clusters) as f64
+}
+
+/// Beyond it, weights are `negligible`, and all memberships add up to eight roundings at most.
+fn reach<V: Vector>(rule: &Rule, clusters: usize) -> Option<(f64, f64)> {
+    let weight = negligible::<V>(clusters);
+    rule.membership.rule().reach(32.0 * weight, weight)
 }
 
 /// Even shares of the rows, each large enough to repay its own sums.
@@ -66,10 +77,9 @@ impl<'a, V: Vector> Pass<'a, V> {
         bounds: &'a Bounds<V>,
         exact: &'a [u32],
     ) -> Self {
-        let reach = |membership| rule.membership.rule().reach(membership);
-        let far =
-            reach(V::Scalar::min_positive_value().wide() / 4.0).unwrap_or((1.0, f64::INFINITY));
-        let reaches = reach(negligible::<V>(centers.len())).map(|near| [near, far]);
+        let tiny = V::Scalar::min_positive_value().wide() / 4.0;
+        let far = rule.membership.rule().reach(1.0, tiny).unwrap_or((1.0, f64::INFINITY));
+        let reaches = reach::<V>(rule, centers.len()).map(|near| [near, far]);
         Self { rows, rule, centers, bounds, exact, reaches }
     }
 
@@ -82,21 +92,35 @@ impl<'a, V: Vector> Pass<'a, V> {
     }
 }
 
+/// A row whose bound holds unless one of the clusters that moved most has come near.
+struct Doubtful {
+    row: usize,
+    near: [(u32, f64); NEAR],
+    count: usize,
+    /// Distances, not squared: the row's reach, and the bound on the clusters that moved less.
+    limit: f64,
+    bound: f64,
+}
+
 /// One thread's working space.
 #[derive(Default)]
 pub struct Step<V> {
     block: Block<V>,
     measured: Measured<V>,
-    partition: Partition<V>,
-    row_weights: Vec<V>,
-    moments: Moments<V>,
-    /// The table's row for each row of the block.
-    places: Vec<usize>,
-    /// The rows that keep every class.
-    dense: Vec<usize>,
-    /// The other rows, each with its part of `kept`, which lists classes.
-    sparse: Vec<(usize, Range<usize>)>,
+    /// The rows of the block that must be measured against every class.
+    open: Vec<usize>,
+    doubtful: Vec<Doubtful>,
     kept: Vec<u32>,
+    /// The rows that keep up to `NEAR` classes, and those that keep more but not all.
+    short: Listed<V, false>,
+    long: Listed<V, true>,
+    /// The rows that keep every class, and their membership weights.
+    batch: Batch<V>,
+    dense: Vec<usize>,
+    weights: Block<V>,
+    observed: Block<V>,
+    moments: Moments<V>,
+    coverage: Moments<V>,
 }
 
 impl<V: Vector> Step<V> {
@@ -108,21 +132,35 @@ impl<V: Vector> Step<V> {
         chunk: Range<usize>,
         sums: &mut Sums,
     ) -> Result<()> {
-        let (rows, count) = (pass.rows, pass.centers.len());
+        let (rows, centers, count) = (pass.rows, pass.centers, pass.centers.len());
+        let size = block_rows(rows, count);
         self.moments.start(count, rows.dimensions())?;
-        for span in spans(chunk, block_rows(rows, count)) {
-            self.load(run, rows, span.clone())?;
-            let mut skipping = self.add_bounded(pass, span, sums);
-            pass.centers.measure(&self.block, &mut self.measured)?;
-            skipping += self.sort_rows(pass, sums);
-            let places = std::mem::take(&mut self.places);
-            skipping += self.add_sparse(pass.rule, |row| rows.weight(places[row]), sums)?;
-            self.add_dense(pass.rule, |row| rows.weight(places[row]), sums)?;
-            self.places = places;
+        self.coverage.start(count * usize::from(rows.transform.partial), rows.dimensions())?;
+        self.weights.reshape(size.min(chunk.len()), centers.width() * V::LANES)?;
+        for span in spans(chunk.clone(), size) {
+            run.check()?;
+            self.block.load(rows, span.clone())?;
+            self.follow_bounds(pass, span.start);
+            self.settle_doubts(pass, span.start)?;
+            let next = rows.table.memory_of(span.end..chunk.end.min(span.end + size));
+            let mut ahead = Prefetcher::new(next, self.open.len() * centers.panels());
+            for part in spans(0..self.open.len(), centers.rows_at_once()) {
+                centers.measure(
+                    &self.block,
+                    &self.open[part.clone()],
+                    &mut self.measured,
+                    &mut ahead,
+                )?;
+                self.sort_rows(pass, span.start, part, sums)?;
+            }
+            let skipping = self.short.add(pass.rule, &self.block, sums)?
+                + self.long.add(pass.rule, &self.block, sums)?;
             let rounding = ROUNDINGS * V::Scalar::epsilon().wide();
             sums[Part::LeastMass][0] += skipping * negligible::<V>(count) / rounding;
+            self.add_dense(pass, sums)?;
         }
         self.moments.flush(&mut sums[Part::Moments]);
+        self.coverage.flush(&mut sums[Part::Coverage]);
         Ok(())
     }
 
@@ -136,241 +174,193 @@ impl<V: Vector> Step<V> {
         mut outputs: Outputs<V::Scalar>,
         sums: &mut Sums,
     ) -> Result<()> {
-        let count = centers.len();
-        for span in spans(chunk, block_rows(rows, count)) {
-            self.load(run, rows, span.clone())?;
-            centers.measure(&self.block, &mut self.measured)?;
-            self.dense.clear();
-            self.dense.extend(0..span.len());
-            for batch in spans(0..span.len(), batch_rows(centers.width())) {
-                self.apply_dense(rule, batch.clone(), |row| rows.weight(span.start + row), sums)?;
-                self.partition.normalize();
-                write(
-                    &self.partition,
-                    batch.len(),
-                    count,
-                    rule.noise.is_some(),
-                    outputs.take(batch.len(), count),
-                );
+        let Self { block, measured, open, batch, .. } = self;
+        let (count, size) = (centers.len(), block_rows(rows, centers.len()));
+        open.clear();
+        open.extend(0..size);
+        for span in spans(chunk.clone(), size) {
+            run.check()?;
+            block.load(rows, span.clone())?;
+            let next = rows.table.memory_of(span.end..chunk.end.min(span.end + size));
+            let mut ahead = Prefetcher::new(next, span.len() * centers.panels());
+            for part in open[..span.len()].chunks(centers.rows_at_once()) {
+                centers.measure(block, part, measured, &mut ahead)?;
+                for (place, &row) in part.iter().enumerate() {
+                    let full = V::vectorize(
+                        #[inline(always)]
+                        || batch.push(row, measured.distances.row(place)),
+                    )?;
+                    if full || row + 1 == span.len() {
+                        batch.apply(rule, block, sums)?;
+                        batch.write(
+                            count,
+                            rule.noise.is_some(),
+                            outputs.take(batch.rows.len(), count),
+                        );
+                        batch.rows.clear();
+                    }
+                }
             }
-            self.partition.take_sums(sums);
+            batch.partition.take_sums(sums);
         }
         Ok(())
     }
 
-    fn load(&mut self, run: &Run, rows: &Rows<V>, span: Range<usize>) -> Result<()> {
-        run.check()?;
-        self.partition.lanes_are_classes = true;
-        self.block.load(rows, span)
-    }
-
-    /// Adds the rows whose bounds leave them one cluster, and returns their weight. The block
-    /// keeps the other rows that have weight.
-    fn add_bounded(&mut self, pass: &Pass<V>, span: Range<usize>, sums: &mut Sums) -> f64 {
-        self.places.clear();
+    /// Lists the rows whose bounds show which clusters matter. The others that have weight become
+    /// `doubtful` or `open`. `top` is the table's row at which the block starts.
+    fn follow_bounds(&mut self, pass: &Pass<V>, top: usize) {
+        let Self { block, open, doubtful, short, .. } = self;
+        open.clear();
         V::vectorize(
             #[inline(always)]
             || {
-                let mut total = 0.0;
-                for (row, place) in span.enumerate() {
-                    let weight = pass.rows.weight(place);
-                    if let Some((cluster, others)) = pass.bounds.advance(place)
-                        && let least = pass.centers.distance(self.block.row(row), cluster).wide()
-                        && let Some(limits) = pass.limits(least)
-                        && limits[usize::from(!pass.exact.is_empty())].wide() < others
-                    {
-                        add_row(self.block.scalars(row).0, cluster, weight, least, sums);
-                        total += weight;
-                    } else if weight > 0.0 {
-                        self.block.copy_row(row, self.places.len());
-                        self.places.push(place);
+                for row in (0..block.rows).filter(|&row| block.weights[row] > 0.0) {
+                    let (clusters, count, bound) = pass.bounds.get(top + row);
+                    let (mut near, mut least) = ([(0, 0.0); NEAR], f64::INFINITY);
+                    let [most, rest] = pass.bounds.moves(block.stretch[row]);
+                    if bound <= rest {
+                        open.push(row);
+                        continue;
+                    }
+                    for (near, &cluster) in near.iter_mut().zip(&clusters[..count]) {
+                        *near = (cluster, pass.centers.distance(block, row, cluster).wide());
+                        least = least.min(near.1);
+                    }
+                    let limits = pass.limits(least).unwrap_or([V::Scalar::infinity(); 2]);
+                    let limit = limits[usize::from(!pass.exact.is_empty())].wide().sqrt();
+                    // A bound that fell by the largest move each time would soon be used up.
+                    if limit + 4.0 * most < bound {
+                        pass.bounds.lower(top + row, bound - most);
+                        short.push(row, near[..count].iter().copied());
+                    } else if limit + rest < bound {
+                        doubtful.push(Doubtful { row, near, count, limit, bound: bound - rest });
+                    } else {
+                        open.push(row);
                     }
                 }
-                self.block.rows = self.places.len();
-                total
             },
-        )
+        );
     }
 
-    /// Adds the rows to which only one cluster matters, and returns their weight. Lists the others
-    /// as `sparse` or `dense`.
-    fn sort_rows(&mut self, pass: &Pass<V>, sums: &mut Sums) -> f64 {
-        self.dense.clear();
-        self.sparse.clear();
-        self.kept.clear();
+    /// Measures the `doubtful` rows against the clusters that moved most, to list or open them.
+    fn settle_doubts(&mut self, pass: &Pass<V>, top: usize) -> Result<()> {
+        let Self { block, measured, open, doubtful, short, .. } = self;
+        let Some(movers) = pass.bounds.movers().filter(|_| !doubtful.is_empty()) else {
+            return Ok(());
+        };
+        let rows = Vec::from_iter(doubtful.iter().map(|doubtful| doubtful.row));
+        movers.measure(block, &rows, measured, &mut Prefetcher::default())?;
+        V::vectorize(
+            #[inline(always)]
+            || {
+                for (place, Doubtful { row, near, count, limit, bound }) in
+                    doubtful.drain(..).enumerate()
+                {
+                    let own = near[..count]
+                        .iter()
+                        .filter_map(|near| pass.bounds.place_among_movers(near.0));
+                    let others = movers.least_but(measured.distances.row_mut(place), own);
+                    let bound = bound.min(bounds::root(others));
+                    if limit < bound {
+                        pass.bounds.lower(top + row, bound);
+                        short.push(row, near[..count].iter().copied());
+                    } else {
+                        open.push(row);
+                    }
+                }
+            },
+        );
+        open.sort_unstable();
+        Ok(())
+    }
+
+    /// Sends each row of a measured `part` of the open ones where its count of classes belongs.
+    fn sort_rows(
+        &mut self,
+        pass: &Pass<V>,
+        top: usize,
+        part: Range<usize>,
+        sums: &mut Sums,
+    ) -> Result<()> {
         let (centers, most) = (pass.centers, (pass.centers.len() / SPARSE).max(1));
         V::vectorize(
             #[inline(always)]
             || {
-                let mut total = 0.0;
-                for (row, (&least, &place)) in
-                    self.measured.least.iter().zip(&self.places).enumerate()
-                {
-                    let (first, distances) =
-                        (self.kept.len(), self.measured.distances.row_mut(row));
-                    if let Some([near, far]) = pass.limits(least)
-                        && find_below(distances, near.wide(), most, &mut self.kept)
+                for (place, row) in part.enumerate() {
+                    let (row, kept) = (self.open[row], &mut self.kept);
+                    let distances = self.measured.distances.row_mut(place);
+                    kept.clear();
+                    if let Some([near, far]) = pass.limits(self.measured.least[place])
+                        && find_below(distances, near.wide(), most, kept)
                     {
                         let distances: &[V::Scalar] = bytemuck::cast_slice(distances);
                         for &cluster in pass.exact {
                             let distance = distances[cluster as usize];
                             if (distance > near) & (distance <= far) {
-                                self.kept.push(cluster);
+                                kept.push(cluster);
                             }
                         }
                     }
-                    match self.kept[first..] {
-                        [cluster] if (cluster as usize) < centers.len() => {
-                            let weight = pass.rows.weight(place);
-                            add_row(self.block.scalars(row).0, cluster, weight, least, sums);
-                            pass.bounds.set(place, cluster, centers.next_least(distances, cluster));
-                            total += weight;
+                    pass.bounds.lower(top + row, 0.0);
+                    let lanes: &[V::Scalar] = bytemuck::cast_slice(distances);
+                    let entries = kept.iter().map(|&class| (class, lanes[class as usize].wide()));
+                    if (1..=NEAR).contains(&kept.len()) {
+                        self.short.push(row, entries);
+                        // The noise class has no centre to measure from.
+                        if pass.bounds.are_kept() && !kept.contains(&(centers.len() as u32)) {
+                            let others = centers.least_but(distances, kept.iter().copied());
+                            pass.bounds.set(top + row, kept, bounds::root(others));
                         }
-                        ref kept if (1..=most + most / 2).contains(&kept.len()) => {
-                            self.sparse.push((row, first..self.kept.len()));
-                            continue;
-                        }
-                        _ => self.dense.push(row),
+                    } else if (1..=most + most / 2).contains(&kept.len()) {
+                        self.long.push(row, entries);
+                    } else if self.batch.push(row, distances)? {
+                        self.weigh_batch(pass.rule, sums)?;
                     }
-                    self.kept.truncate(first);
                 }
-                total
+                Ok(())
             },
         )
     }
 
-    /// Applies the rule to the classes that the sparse rows keep, and returns those rows' weight.
-    fn add_sparse(
-        &mut self,
-        rule: &Rule,
-        weight: impl Fn(usize) -> f64,
-        sums: &mut Sums,
-    ) -> Result<f64> {
-        let Some(most) = self.sparse.iter().map(|(_, kept)| kept.len()).max() else {
-            return Ok(0.0);
-        };
-        let Self { block, measured, partition, row_weights, sparse, kept, .. } = self;
-        let distance = |row: usize, class: u32| measured.distances.scalars(row).0[class as usize];
-        partition.shares.reshape(most.div_ceil(V::LANES), sparse.len() * V::LANES)?;
+    /// Moves the rows of the batch to `dense`, with their membership weights.
+    fn weigh_batch(&mut self, rule: &Rule, sums: &mut Sums) -> Result<()> {
+        let Self { block, batch, dense, weights, .. } = self;
+        batch.apply(rule, block, sums)?;
         V::vectorize(
             #[inline(always)]
             || {
-                partition.shares.each_line_mut().for_each(|line| line.fill(V::of(f64::INFINITY)));
-                for (place, (row, classes)) in sparse.iter().enumerate() {
-                    for (slot, &class) in kept[classes.clone()].iter().enumerate() {
-                        partition.shares.line_mut(slot / V::LANES)[place].lanes_mut()
-                            [slot % V::LANES] = distance(*row, class);
+                for (place, row) in batch.rows.drain(..).enumerate() {
+                    for (out, &[weight]) in weights
+                        .row_mut(dense.len())
+                        .iter_mut()
+                        .zip(batch.partition.weights.groups(place))
+                    {
+                        *out = weight;
                     }
+                    dense.push(row);
                 }
             },
         );
-        let total = spread(
-            sparse.iter().map(|(row, _)| weight(*row)),
-            partition.shares.width(),
-            row_weights,
-        );
-        rule.membership.apply(partition, row_weights, sums)?;
-        partition.discard_sums();
-        V::vectorize(
-            #[inline(always)]
-            || {
-                for (place, (row, classes)) in sparse.iter().enumerate() {
-                    for (slot, &class) in kept[classes.clone()].iter().enumerate() {
-                        let weight = partition.weights.line(slot / V::LANES)[place].lanes()
-                            [slot % V::LANES]
-                            .wide();
-                        add_row(
-                            block.scalars(*row).0,
-                            class,
-                            weight,
-                            distance(*row, class).wide(),
-                            sums,
-                        );
-                    }
-                }
-            },
-        );
-        Ok(total)
-    }
-
-    /// Moves the dense rows to the front of the block, with weights in place of their distances.
-    fn add_dense(
-        &mut self,
-        rule: &Rule,
-        weight: impl Fn(usize) -> f64,
-        sums: &mut Sums,
-    ) -> Result<()> {
-        for batch in spans(0..self.dense.len(), batch_rows(self.measured.distances.width)) {
-            self.apply_dense(rule, batch.clone(), &weight, sums)?;
-            V::vectorize(
-                #[inline(always)]
-                || {
-                    for (place, to) in batch.enumerate() {
-                        for (out, line) in self
-                            .measured
-                            .distances
-                            .row_mut(to)
-                            .iter_mut()
-                            .zip(self.partition.weights.each_line())
-                        {
-                            *out = line[place];
-                        }
-                        self.block.copy_row(self.dense[to], to);
-                    }
-                },
-            );
-        }
-        if !self.dense.is_empty() {
-            self.partition.take_sums(sums);
-            self.moments.add(
-                &self.measured.distances,
-                &self.block,
-                self.dense.len(),
-                &mut sums[Part::Moments],
-            );
-        }
         Ok(())
     }
 
-    /// Applies the rule to a `batch` of the dense rows.
-    fn apply_dense(
-        &mut self,
-        rule: &Rule,
-        batch: Range<usize>,
-        weight: impl Fn(usize) -> f64,
-        sums: &mut Sums,
-    ) -> Result<()> {
-        let (rows, distances, shares) =
-            (&self.dense[batch], &self.measured.distances, &mut self.partition.shares);
-        shares.reshape(distances.width, rows.len() * V::LANES)?;
-        V::vectorize(
-            #[inline(always)]
-            || {
-                // The padding repeats the last row.
-                for place in 0..shares.width() {
-                    for (line, &distance) in
-                        shares.each_line_mut().zip(distances.row(rows[place.min(rows.len() - 1)]))
-                    {
-                        line[place] = distance;
-                    }
-                }
-            },
-        );
-        spread(rows.iter().map(|&row| weight(row)), shares.width(), &mut self.row_weights);
-        rule.membership.apply(&mut self.partition, &self.row_weights, sums)
-    }
-}
-
-/// Adds a row with this membership weight and squared distance to one class.
-#[inline(always)]
-fn add_row<T: Real>(values: &[T], class: u32, weight: f64, distance: f64, sums: &mut Sums) {
-    let [mass, scatter, moments] = sums.weighted_parts();
-    let (class, columns) = (class as usize, moments.len() / (mass.len() - 1));
-    mass[class] += weight;
-    scatter[class] += weight * distance;
-    // The noise class has no centre.
-    if let Some(sums) = moments.get_mut(class * columns..(class + 1) * columns) {
-        sums.iter_mut().zip(values).for_each(|(sum, value)| *sum += weight * value.wide());
+    /// Adds the dense rows as one matrix product, which overwrites the block.
+    fn add_dense(&mut self, pass: &Pass<V>, sums: &mut Sums) -> Result<()> {
+        if !self.batch.rows.is_empty() {
+            self.weigh_batch(pass.rule, sums)?;
+        }
+        if self.dense.is_empty() {
+            return Ok(());
+        }
+        self.batch.partition.take_sums(sums);
+        self.block.keep_rows(&self.dense);
+        self.dense.clear();
+        if pass.rows.transform.partial {
+            self.block.split_missing(&mut self.observed)?;
+            self.coverage.add(&self.weights, &self.observed, &mut sums[Part::Coverage]);
+        }
+        self.moments.add(&self.weights, &self.block, &mut sums[Part::Moments]);
+        Ok(())
     }
 }
 
@@ -378,66 +368,4 @@ fn add_row<T: Real>(values: &[T], class: u32, weight: f64, distance: f64, sums: 
 fn block_rows<V: Vector>(rows: &Rows<V>, clusters: usize) -> usize {
     let bytes = (clusters + 2 * rows.dimensions()) * size_of::<V::Scalar>();
     ((384 << 10) / bytes / 12).clamp(1, 8) * 12
-}
-
-/// As many rows as the rule can take within the first cache.
-fn batch_rows(width: usize) -> usize {
-    (32 / width).clamp(1, 8) * 4
-}
-
-/// Makes `count` vectors, each of one weight throughout or else zero. Returns the weights' sum.
-fn spread<V: Vector>(weights: impl Iterator<Item = f64>, count: usize, out: &mut Vec<V>) -> f64 {
-    V::vectorize(
-        #[inline(always)]
-        || {
-            let mut total = 0.0;
-            out.resize(count, V::default());
-            for (out, weight) in out.iter_mut().zip(weights.chain(std::iter::repeat(0.0))) {
-                (*out, total) = (V::of(weight), total + weight);
-            }
-            total
-        },
-    )
-}
-
-fn write<V: Vector>(
-    partition: &Partition<V>,
-    rows: usize,
-    clusters: usize,
-    noisy: bool,
-    mut out: Outputs<V::Scalar>,
-) {
-    let shares = &partition.shares;
-    V::vectorize(
-        #[inline(always)]
-        || {
-            for row in 0..rows {
-                if let Some(out) = &mut out.memberships {
-                    for (out, line) in out[row * clusters..][..clusters]
-                        .chunks_mut(V::LANES)
-                        .zip(shares.each_line())
-                    {
-                        line[row].store(out);
-                    }
-                }
-                if let Some(out) = out.noise.as_mut().filter(|_| noisy) {
-                    out[row] = shares.line(clusters / V::LANES)[row].lanes()[clusters % V::LANES];
-                }
-                if let Some(out) = &mut out.labels {
-                    let (mut best, mut lines, mut line) =
-                        (V::default(), V::default(), V::default());
-                    for shares in shares.each_line() {
-                        (lines, best) =
-                            (V::select(best.less(shares[row]), line, lines), best.max(shares[row]));
-                        line = line + V::of(V::LANES as f64);
-                    }
-                    let classes = lines + V::from_fn(|lane| Real::of(lane as f64));
-                    let class = V::select(best.equals(V::splat(best.greatest())), classes, line)
-                        .least()
-                        .wide();
-                    out[row] = if (class as usize) < clusters { class as i32 } else { -1 };
-                }
-            }
-        },
-    );
 }

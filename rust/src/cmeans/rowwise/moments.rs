@@ -30,8 +30,8 @@ impl<V: Vector> Moments<V> {
         }
     }
 
-    /// Adds the first `rows` of `points`, each with its row of `weights`.
-    pub fn add(&mut self, weights: &Block<V>, points: &Block<V>, rows: usize, sums: &mut [f64]) {
+    /// Adds the `points`, each with its row of `weights`.
+    pub fn add(&mut self, weights: &Block<V>, points: &Block<V>, sums: &mut [f64]) {
         let (single, whole) = if self.by_column { (points, weights) } else { (weights, points) };
         let (values, depth_step) = single.scalars(0);
         let Block { stride, width, rows: count, .. } = self.totals;
@@ -48,7 +48,7 @@ impl<V: Vector> Moments<V> {
                     fold_panel::<V, Dot>(
                         Grid { values, row_step: 1, depth_step },
                         vectors,
-                        (count, panel.len(), rows),
+                        (count, panel.len(), points.rows),
                         #[inline(always)]
                         |row, sums| {
                             let totals = &mut totals[row * stride + panel.start..][..sums.len()];

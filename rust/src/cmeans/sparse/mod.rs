@@ -92,7 +92,8 @@ fn one_pass<V: Vector<Scalar = f64>>(
     request: &Request,
 ) -> Result<Sums> {
     let centers = Centers::<V>::new(rows, &request.model.centers)?;
-    let previous = request.previous.map(|model| Centers::new(rows, &model.centers)).transpose()?;
+    let previous =
+        request.previous.map(|(model, _)| Centers::new(rows, &model.centers)).transpose()?;
     let (count, dimensions) = (centers.lines.clusters, rows.dimensions());
     let zero = |dimensions| Sums::zero(rule, count, dimensions, rows.missing.is_some());
     let parts = run.map_with(
