@@ -14,7 +14,7 @@ use super::rule::Rule;
 use super::step::{Outputs, find_degrees, largest_change, write_degrees, write_roots};
 use super::sums::{Part, Sums};
 use crate::pairwise::add_line_products;
-use crate::runtime::{Result, Run, Vector, spans};
+use crate::runtime::{Result, Run, Spares, Vector, spans};
 use crate::table::{Loaded, Rows};
 
 fn chunk_rows<V: Vector>(rows: &Rows<V>, rule: &Rule, clusters: usize) -> usize {
@@ -72,6 +72,15 @@ impl<V: Vector> Step<V> {
     }
 }
 
+/// What the passes over one table keep for the next.
+#[derive(Default)]
+struct Memory<V: Vector> {
+    /// None if no pass follows.
+    bounds: Option<Bounds<V>>,
+    for_rows: Spares<rowwise::Step<V>>,
+    for_tiles: Spares<(Loaded<V>, Step<V>)>,
+}
+
 /// The sums of one pass for each of `requests`.
 pub fn pass<V: Vector>(
     run: &Run,
@@ -79,22 +88,21 @@ pub fn pass<V: Vector>(
     rule: &Rule,
     requests: &[Request],
 ) -> Result<Vec<Sums>> {
-    bounded_pass(run, rows, rule, requests, None)
+    next_pass(run, rows, rule, requests, &mut Memory::default())
 }
 
-/// As `pass`. A lone request uses and renews any `bounds` of earlier passes over these rows.
-fn bounded_pass<V: Vector>(
+fn next_pass<V: Vector>(
     run: &Run,
     rows: &Rows<V>,
     rule: &Rule,
     requests: &[Request],
-    bounds: Option<&mut Bounds<V>>,
+    memory: &mut Memory<V>,
 ) -> Result<Vec<Sums>> {
     let count = requests[0].model.centers.len() / rows.dimensions();
     let mut sums = if rowwise::suits(rows, rule, count) {
-        pass_by_rows(run, rows, rule, requests, bounds.filter(|_| requests.len() == 1))?
+        pass_by_rows(run, rows, rule, requests, memory)?
     } else {
-        pass_by_tiles(run, rows, rule, requests)?
+        pass_by_tiles(run, rows, rule, requests, memory)?
     };
     for (sums, request) in sums.iter_mut().zip(requests) {
         if let Some((previous, enough)) = request.previous {
@@ -109,22 +117,23 @@ fn pass_by_rows<V: Vector>(
     rows: &Rows<V>,
     rule: &Rule,
     requests: &[Request],
-    mut bounds: Option<&mut Bounds<V>>,
+    memory: &mut Memory<V>,
 ) -> Result<Vec<Sums>> {
     let prepare = |request: &Request| Centers::new(&request.model.centers, rows, rule.noise);
     let (mut centers, none) = (run.map(requests, prepare)?, Bounds::default());
+    let bounded = requests.len() == 1 && rowwise::can_skip::<V>(rule, centers[0].len());
+    let mut bounds = memory.bounds.as_mut().filter(|_| bounded);
     if let Some(bounds) = &mut bounds {
-        bounds.start(rows.len(), &centers[0])?;
+        bounds.start(rows.len(), &centers[0], requests[0].exact)?;
     }
     let (count, known) = (centers[0].len(), bounds.as_deref().unwrap_or(&none));
     let chunks = spans(0..rows.len(), rowwise::chunk_rows(rows, count));
-    let sums =
-        add_chunks(run, requests.len(), chunks, |step: &mut rowwise::Step<V>, request, chunk| {
-            let mut sums = Sums::zero(rule, count, rows.dimensions(), rows.transform.partial)?;
-            let pass = Pass::new(rows, rule, &centers[request], known, requests[request].exact);
-            step.pass(run, &pass, chunk, &mut sums)?;
-            Ok(sums)
-        });
+    let sums = add_chunks(run, requests.len(), chunks, &memory.for_rows, |step, request, chunk| {
+        let mut sums = Sums::zero(rule, count, rows.dimensions(), rows.transform.partial)?;
+        let pass = Pass::new(rows, rule, &centers[request], known, requests[request].exact);
+        step.pass(run, &pass, chunk, &mut sums)?;
+        Ok(sums)
+    });
     if let Some(bounds) = bounds {
         bounds.finish(centers.remove(0));
     }
@@ -136,26 +145,22 @@ fn pass_by_tiles<V: Vector>(
     rows: &Rows<V>,
     rule: &Rule,
     requests: &[Request],
+    memory: &Memory<V>,
 ) -> Result<Vec<Sums>> {
     let prepare =
         |request: &Request| Clusters::new(&rule.distance, request.model, rows.dimensions());
     let models = requests.iter().map(prepare).collect::<Result<Vec<_>>>()?;
     let count = models[0].len();
     let chunks = spans(0..rows.len(), chunk_rows(rows, rule, count));
-    add_chunks(
-        run,
-        requests.len(),
-        chunks,
-        |(tile, step): &mut (Loaded<V>, Step<V>), request, chunk| {
-            let mut sums = Sums::zero(rule, count, rows.dimensions(), rows.transform.partial)?;
-            step.partition.only_weights = !rule.distance.has_covariance();
-            rows.scan(run, chunk, tile, |tile, _| {
-                step.find_memberships(tile, rule, &models[request], &mut sums)?;
-                step.add_moments(tile, rule, &models[request], &mut sums)
-            })?;
-            Ok(sums)
-        },
-    )
+    add_chunks(run, requests.len(), chunks, &memory.for_tiles, |(tile, step), request, chunk| {
+        let mut sums = Sums::zero(rule, count, rows.dimensions(), rows.transform.partial)?;
+        step.partition.only_weights = !rule.distance.has_covariance();
+        rows.scan(run, chunk, tile, |tile, _| {
+            step.find_memberships(tile, rule, &models[request], &mut sums)?;
+            step.add_moments(tile, rule, &models[request], &mut sums)
+        })?;
+        Ok(sums)
+    })
 }
 
 /// The largest change of a degree between two models, or `enough` if that is less. Until a descent
@@ -195,10 +200,11 @@ fn change<V: Vector>(
 
 /// For each of `requests`, the sum of `task` over the chunks. They are added in their own order,
 /// so that any thread count gives the same bits, and as early as that allows, so that few are held.
-fn add_chunks<S: Default>(
+fn add_chunks<S: Default + Send>(
     run: &Run,
     requests: usize,
     chunks: impl Iterator<Item = Range<usize>> + Clone,
+    spares: &Spares<S>,
     task: impl Fn(&mut S, usize, Range<usize>) -> Result<Sums> + Sync,
 ) -> Result<Vec<Sums>> {
     #[derive(Default)]
@@ -210,8 +216,8 @@ fn add_chunks<S: Default>(
     let totals = Vec::from_iter((0..requests).map(|_| Mutex::new(Total::default())));
     let tasks = (0..requests)
         .flat_map(|request| chunks.clone().enumerate().map(move |chunk| (request, chunk)));
-    run.map_with(tasks, |scratch, (request, (index, chunk))| {
-        let sums = task(scratch, request, chunk)?;
+    run.map(tasks, |(request, (index, chunk))| {
+        let sums = spares.lend(|space| task(space, request, chunk))?;
         let total = &mut *totals[request].lock().unwrap_or_else(PoisonError::into_inner);
         total.early.insert(index, sums);
         while let Some(sums) = total.early.remove(&total.added) {
@@ -227,11 +233,9 @@ fn add_chunks<S: Default>(
 pub fn descend<V: Vector>(run: &Run, rows: &Rows<V>, driver: &mut Driver) -> Result<()> {
     let count = driver.requests().first().map_or(0, |first| first.model.centers.len());
     let in_tiles = !rowwise::suits(rows, &driver.rule, count / rows.dimensions());
-    let mut bounds = Bounds::default();
+    let mut memory = Memory { bounds: Some(Bounds::default()), ..Memory::default() };
     let mut descend = |rows: &Rows<V>| {
-        driver.descend(run, |rule, requests| {
-            bounded_pass(run, rows, rule, requests, Some(&mut bounds))
-        })
+        driver.descend(run, |rule, requests| next_pass(run, rows, rule, requests, &mut memory))
     };
     if in_tiles { rows.reread(run, descend) } else { descend(rows) }
 }

@@ -23,7 +23,10 @@ pub fn fold_panel<V: Vector, F: Fold>(
     while row < rows {
         let (scalars, left) = (scalars.skip_rows(row), rows - row);
         macro_rules! block {
-            ($rows:literal, $width:literal) => {{
+            (6, $width:literal) => { block!(6, $width, [0, 1, 2, 3, 4, 5]) };
+            (4, $width:literal) => { block!(4, $width, [0, 1, 2, 3]) };
+            // Row by row, since a loop would move the totals out of their registers.
+            ($rows:literal, $width:literal, [$($offset:literal),*]) => {{
                 let totals = fold_grids::<V, $rows, $width>(
                     scalars,
                     panel,
@@ -31,11 +34,9 @@ pub fn fold_panel<V: Vector, F: Fold>(
                     #[inline(always)]
                     |total, vector, scalar| F::step(total, vector, scalar),
                 );
-                for (offset, totals) in totals.iter().enumerate() {
-                    if offset < left {
-                        finish(row + offset, totals);
-                    }
-                }
+                $(if $offset < left {
+                    finish(row + $offset, &totals[$offset]);
+                })*
                 $rows
             }};
         }

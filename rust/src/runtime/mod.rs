@@ -6,9 +6,11 @@ pub mod math;
 mod pool;
 mod run;
 pub mod simd;
+mod spares;
 pub mod strided;
 
 pub use error::{Error, Result, filled, reserve};
 pub use pool::Pool;
 pub use run::{Job, Run, scattered, spans};
 pub use simd::{Real, Vector};
+pub use spares::Spares;

@@ -30,8 +30,9 @@ pub struct Bounds<V> {
 }
 
 impl<V: Vector> Bounds<V> {
-    /// Starts a pass at `centers`, which `finish` must end.
-    pub fn start(&mut self, rows: usize, centers: &Centers<V>) -> Result<()> {
+    /// Starts a pass at `centers`, which `finish` must end. The `exact` clusters are the first
+    /// movers, since every row needs their distances.
+    pub fn start(&mut self, rows: usize, centers: &Centers<V>, exact: &[u32]) -> Result<()> {
         let missing = rows - self.rows.len();
         reserve(&mut self.rows, missing)?;
         self.rows.resize_with(rows, Default::default);
@@ -39,9 +40,12 @@ impl<V: Vector> Bounds<V> {
         let moves = centers.moves(before);
         let mut order = Vec::from_iter(0..moves.len());
         order.sort_by(|&one, &other| moves[other].total_cmp(&moves[one]));
-        let count = Centers::<V>::for_the_same_work(moves.len().div_ceil(MOVERS));
-        self.moves =
-            [0, count].map(|rank| order.get(rank).map_or(0.0, |&at| moves[at] * (1.0 + MARGIN)));
+        let most = moves[order[0]];
+        order.retain(|&cluster| !exact.contains(&(cluster as u32)));
+        order.splice(..0, exact.iter().map(|&cluster| cluster as usize));
+        let count = Centers::<V>::for_the_same_work(moves.len().div_ceil(MOVERS).max(exact.len()));
+        let rest = order.get(count).map_or(0.0, |&cluster| moves[cluster]);
+        self.moves = [most, rest].map(|moved| moved * (1.0 + MARGIN));
         order.truncate(count);
         self.places = filled(moves.len(), NONE)?;
         (0..).zip(&order).for_each(|(place, &cluster)| self.places[cluster] = place);

@@ -34,11 +34,11 @@ pub struct Centers<V> {
 
 /// The distances of some rows of a block.
 #[derive(Default)]
-pub struct Measured<V> {
+pub struct Measured<V: Vector> {
     pub distances: Block<V>,
     pub least: Vec<f64>,
     centered: Block<V>,
-    squares: Vec<f64>,
+    squares: Vec<V::Scalar>,
     near: Vec<u32>,
 }
 
@@ -98,9 +98,9 @@ impl<V: Vector> Centers<V> {
         self.beyond.len()
     }
 
-    /// How often `measure` advances its prefetcher per row.
-    pub fn panels(&self) -> usize {
-        panels::<V>(self.len().div_ceil(V::LANES)).count()
+    /// Spreads the prefetching of `next` over the measuring of so many rows.
+    pub fn prefetcher<'a>(&self, next: &'a [V::Scalar], rows: usize) -> Prefetcher<'a, V::Scalar> {
+        Prefetcher::new(next, rows / 6 * panels::<V>(self.len().div_ceil(V::LANES)).count())
     }
 
     /// As many rows as stay in the first cache with their distances. More share the reading of
@@ -109,7 +109,7 @@ impl<V: Vector> Centers<V> {
         if self.len() * self.points.width * size_of::<V>() > 256 << 10 {
             return 1 << 10;
         }
-        ((24 << 10) / size_of::<V>() / (self.width() + self.points.width) / 12).max(1) * 12
+        ((24 << 10) / size_of::<V>() / (self.width() + self.points.width) / 6).max(1) * 6
     }
 
     #[inline(always)]
@@ -148,7 +148,6 @@ impl<V: Vector> Centers<V> {
     ) -> Result<()> {
         let Measured { distances, centered, squares, .. } = out;
         distances.reshape(rows.len(), self.width() * V::LANES)?;
-        centered.reshape(rows.len(), block.columns)?;
         squares.clear();
         match &self.form {
             Form::AlongRows if self.partial => {
@@ -156,6 +155,7 @@ impl<V: Vector> Centers<V> {
             }
             Form::AlongRows => self.along_rows::<SquaredEuclidean>(block, rows, distances),
             Form::Differences(packed) => {
+                centered.reshape(rows.len(), block.columns)?;
                 for (place, &row) in rows.iter().enumerate() {
                     centered.row_mut(place).copy_from_slice(block.row(row));
                 }
@@ -166,7 +166,8 @@ impl<V: Vector> Centers<V> {
                 }
             }
             Form::Products { packed, squares: own, origin } => {
-                squares.resize(rows.len(), 0.0);
+                centered.reshape(rows.len(), block.columns)?;
+                squares.resize(rows.len(), Real::of(0.0));
                 V::vectorize(
                     #[inline(always)]
                     || {
@@ -190,7 +191,7 @@ impl<V: Vector> Centers<V> {
                     }
                     self.fill_beyond(distances);
                     out.least[place] = least(distances);
-                    if let Some(&square) = out.squares.get(place)
+                    if let Some(square) = out.squares.get(place).map(|square| square.wide())
                         && !(square < safe_square::<V>()
                             && out.least[place] >= CANCELLATION * square)
                     {
@@ -208,7 +209,7 @@ impl<V: Vector> Centers<V> {
         &self,
         block: &Block<V>,
         packed: &[V],
-        squares: Option<(&[f64], &[V])>,
+        squares: Option<(&[V::Scalar], &[V])>,
         out: &mut Block<V>,
         ahead: &mut Prefetcher<V::Scalar>,
     ) {
@@ -238,10 +239,13 @@ impl<V: Vector> Centers<V> {
                         shape,
                         #[inline(always)]
                         move |row, totals| {
-                            ahead.advance();
+                            if row % 6 == 0 {
+                                ahead.advance();
+                            }
                             let out = &mut out[row * stride..][..totals.len()];
                             if let Some((rows, centers)) = squares {
-                                let (own, centers) = (V::of(rows[row]), &centers[..totals.len()]);
+                                let (own, centers) =
+                                    (V::splat(rows[row]), &centers[..totals.len()]);
                                 for place in 0..totals.len() {
                                     out[place] = totals[place] + (centers[place] + own);
                                 }
@@ -375,7 +379,7 @@ impl<V: Vector> Form<V> {
         let mut squares = filled(points.rows.div_ceil(V::LANES), V::default())?;
         let mut usable = columns >= LEAST_COLUMNS && !partial;
         for (row, out) in lanes_mut(&mut squares)[..points.rows].iter_mut().enumerate() {
-            *out = Real::of(subtract(points.row(row), origin.row(0), centered.row_mut(row)));
+            *out = subtract(points.row(row), origin.row(0), centered.row_mut(row));
             usable &= out.wide() < safe_square::<V>();
         }
         let (source, factor) = if usable { (&centered, -2.0) } else { (points, 1.0) };
@@ -410,14 +414,14 @@ fn lanes_mut<V: Vector>(vectors: &mut [V]) -> &mut [V::Scalar] {
 
 /// Writes the difference, and returns its squared length.
 #[inline(always)]
-fn subtract<V: Vector>(row: &[V], origin: &[V], out: &mut [V]) -> f64 {
+fn subtract<V: Vector>(row: &[V], origin: &[V], out: &mut [V]) -> V::Scalar {
     // Two sums in turn, so that neither waits for the last.
     let (mut one, mut other) = (V::default(), V::default());
     for ((out, &value), &origin) in out.iter_mut().zip(row).zip(origin) {
         let gap = value - origin;
         (*out, one, other) = (gap, other, gap.mul_add(gap, one));
     }
-    (one + other).sum().wide()
+    (one + other).sum()
 }
 
 /// The fold of two rows, in several sums so that none waits for the last.
@@ -469,15 +473,21 @@ fn finite<T: Real>(square: T) -> T {
 #[inline(always)]
 pub fn find_below<V: Vector>(values: &[V], limit: f64, most: usize, places: &mut Vec<u32>) -> bool {
     let (before, limit) = (places.len(), V::of(limit));
-    let ((groups, rest), mut last) = (values.as_chunks::<GROUP>(), [V::of(f64::INFINITY); GROUP]);
+    let (groups, rest) = values.as_chunks::<GROUP>();
+    let mut last = [V::of(f64::INFINITY); GROUP];
     for (vector, last) in last.iter_mut().enumerate() {
         *last = rest.get(vector).copied().unwrap_or(*last);
     }
-    for group in 0..=groups.len() {
-        let values = groups.get(group).unwrap_or(&last);
-        if V::any(values[0].min(values[1]).min(values[2].min(values[3])).at_most(limit)) {
-            let mut bits = 0_u64;
-            for (vector, value) in values.iter().enumerate() {
+    for start in (0..=groups.len()).step_by(32) {
+        // Few groups hold any, and a branch for each would often be mispredicted.
+        let mut holding = u32::from(groups.len() < start + 32) << ((groups.len() - start) % 32);
+        for (group, [a, b, c, d]) in groups[start..].iter().take(32).enumerate() {
+            holding |= u32::from(V::any(a.min(*b).min(c.min(*d)).at_most(limit))) << group;
+        }
+        while holding != 0 {
+            let (group, mut bits) = (start + holding.trailing_zeros() as usize, 0_u64);
+            holding &= holding - 1;
+            for (vector, value) in groups.get(group).unwrap_or(&last).iter().enumerate() {
                 bits |= u64::from(V::mask_bits(value.at_most(limit))) << (vector * V::LANES);
             }
             if places.len() - before + bits.count_ones() as usize > most {

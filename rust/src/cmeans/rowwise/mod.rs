@@ -50,10 +50,15 @@ fn reach<V: Vector>(rule: &Rule, clusters: usize) -> Option<(f64, f64)> {
     rule.membership.rule().reach(32.0 * weight, weight)
 }
 
+pub fn can_skip<V: Vector>(rule: &Rule, clusters: usize) -> bool {
+    reach::<V>(rule, clusters).is_some()
+}
+
 /// Even shares of the rows, each large enough to repay its own sums.
 pub fn chunk_rows<V: Vector>(rows: &Rows<V>, clusters: usize) -> usize {
     let work = rows.len() * clusters * (rows.dimensions() + 16);
-    let count = (rows.len() / 1024).clamp(2, 128).min(work >> 19).min(rows.len() / 24);
+    let count =
+        (rows.len() / (6 * clusters).max(1024)).clamp(2, 128).min(work >> 19).min(rows.len() / 24);
     rows.len().div_ceil((count / 2 * 2).max(1))
 }
 
@@ -100,18 +105,20 @@ struct Doubtful {
     /// Distances, not squared: the row's reach, and the bound on the clusters that moved less.
     limit: f64,
     bound: f64,
+    /// The reach for the exact clusters, squared.
+    far: f64,
 }
 
 /// One thread's working space.
 #[derive(Default)]
-pub struct Step<V> {
+pub struct Step<V: Vector> {
     block: Block<V>,
     measured: Measured<V>,
     /// The rows of the block that must be measured against every class.
     open: Vec<usize>,
     doubtful: Vec<Doubtful>,
     kept: Vec<u32>,
-    /// The rows that keep up to `NEAR` classes, and those that keep more but not all.
+    /// The rows that keep up to `NEAR` classes beside the exact ones, and those that keep more.
     short: Listed<V, false>,
     long: Listed<V, true>,
     /// The rows that keep every class, and their membership weights.
@@ -143,7 +150,7 @@ impl<V: Vector> Step<V> {
             self.follow_bounds(pass, span.start);
             self.settle_doubts(pass, span.start)?;
             let next = rows.table.memory_of(span.end..chunk.end.min(span.end + size));
-            let mut ahead = Prefetcher::new(next, self.open.len() * centers.panels());
+            let mut ahead = centers.prefetcher(next, self.open.len());
             for part in spans(0..self.open.len(), centers.rows_at_once()) {
                 centers.measure(
                     &self.block,
@@ -182,7 +189,7 @@ impl<V: Vector> Step<V> {
             run.check()?;
             block.load(rows, span.clone())?;
             let next = rows.table.memory_of(span.end..chunk.end.min(span.end + size));
-            let mut ahead = Prefetcher::new(next, span.len() * centers.panels());
+            let mut ahead = centers.prefetcher(next, span.len());
             for part in open[..span.len()].chunks(centers.rows_at_once()) {
                 centers.measure(block, part, measured, &mut ahead)?;
                 for (place, &row) in part.iter().enumerate() {
@@ -218,7 +225,7 @@ impl<V: Vector> Step<V> {
                     let (clusters, count, bound) = pass.bounds.get(top + row);
                     let (mut near, mut least) = ([(0, 0.0); NEAR], f64::INFINITY);
                     let [most, rest] = pass.bounds.moves(block.stretch[row]);
-                    if bound <= rest {
+                    if bound <= rest || pass.exact.len() > pass.centers.len() / SPARSE + NEAR {
                         open.push(row);
                         continue;
                     }
@@ -227,13 +234,20 @@ impl<V: Vector> Step<V> {
                         least = least.min(near.1);
                     }
                     let limits = pass.limits(least).unwrap_or([V::Scalar::infinity(); 2]);
-                    let limit = limits[usize::from(!pass.exact.is_empty())].wide().sqrt();
+                    let (limit, far) = (limits[0].wide().sqrt(), limits[1].wide());
                     // A bound that fell by the largest move each time would soon be used up.
-                    if limit + 4.0 * most < bound {
+                    if limit + 4.0 * most < bound && pass.exact.is_empty() {
                         pass.bounds.lower(top + row, bound - most);
                         short.push(row, near[..count].iter().copied());
                     } else if limit + rest < bound {
-                        doubtful.push(Doubtful { row, near, count, limit, bound: bound - rest });
+                        doubtful.push(Doubtful {
+                            row,
+                            near,
+                            count,
+                            limit,
+                            bound: bound - rest,
+                            far,
+                        });
                     } else {
                         open.push(row);
                     }
@@ -253,17 +267,24 @@ impl<V: Vector> Step<V> {
         V::vectorize(
             #[inline(always)]
             || {
-                for (place, Doubtful { row, near, count, limit, bound }) in
+                for (place, Doubtful { row, near, count, limit, bound, far }) in
                     doubtful.drain(..).enumerate()
                 {
-                    let own = near[..count]
-                        .iter()
-                        .filter_map(|near| pass.bounds.place_among_movers(near.0));
-                    let others = movers.least_but(measured.distances.row_mut(place), own);
-                    let bound = bound.min(bounds::root(others));
+                    let (near, distances) = (&near[..count], measured.distances.row_mut(place));
+                    let own = near.iter().filter_map(|near| pass.bounds.place_among_movers(near.0));
+                    let bound = bound.min(bounds::root(movers.least_but(distances, own)));
                     if limit < bound {
                         pass.bounds.lower(top + row, bound);
-                        short.push(row, near[..count].iter().copied());
+                        let lanes: &[V::Scalar] = bytemuck::cast_slice(distances);
+                        let exact = pass
+                            .exact
+                            .iter()
+                            .zip(lanes)
+                            .map(|(&cluster, lane)| (cluster, lane.wide()));
+                        let others = exact.filter(|&(cluster, distance)| {
+                            distance <= far && near.iter().all(|near| near.0 != cluster)
+                        });
+                        short.push(row, near.iter().copied().chain(others));
                     } else {
                         open.push(row);
                     }
@@ -290,9 +311,11 @@ impl<V: Vector> Step<V> {
                     let (row, kept) = (self.open[row], &mut self.kept);
                     let distances = self.measured.distances.row_mut(place);
                     kept.clear();
+                    let mut within = 0;
                     if let Some([near, far]) = pass.limits(self.measured.least[place])
                         && find_below(distances, near.wide(), most, kept)
                     {
+                        within = kept.len();
                         let distances: &[V::Scalar] = bytemuck::cast_slice(distances);
                         for &cluster in pass.exact {
                             let distance = distances[cluster as usize];
@@ -304,14 +327,16 @@ impl<V: Vector> Step<V> {
                     pass.bounds.lower(top + row, 0.0);
                     let lanes: &[V::Scalar] = bytemuck::cast_slice(distances);
                     let entries = kept.iter().map(|&class| (class, lanes[class as usize].wide()));
-                    if (1..=NEAR).contains(&kept.len()) {
+                    let few = kept.len() <= most + most / 2 + NEAR;
+                    if few && (1..=NEAR).contains(&within) {
                         self.short.push(row, entries);
+                        let kept = &kept[..within];
                         // The noise class has no centre to measure from.
                         if pass.bounds.are_kept() && !kept.contains(&(centers.len() as u32)) {
                             let others = centers.least_but(distances, kept.iter().copied());
                             pass.bounds.set(top + row, kept, bounds::root(others));
                         }
-                    } else if (1..=most + most / 2).contains(&kept.len()) {
+                    } else if few && within > 0 {
                         self.long.push(row, entries);
                     } else if self.batch.push(row, distances)? {
                         self.weigh_batch(pass.rule, sums)?;
@@ -364,8 +389,10 @@ impl<V: Vector> Step<V> {
     }
 }
 
-/// As many rows as stay in the second cache with their distances.
+/// As many rows as stay in the second cache with their weights. Short rows may be more, since
+/// their sums would otherwise take as long to add as to find.
 fn block_rows<V: Vector>(rows: &Rows<V>, clusters: usize) -> usize {
     let bytes = (clusters + 2 * rows.dimensions()) * size_of::<V::Scalar>();
-    ((384 << 10) / bytes / 12).clamp(1, 8) * 12
+    let factor = if 16 * rows.dimensions() <= clusters { 2 } else { 1 };
+    ((384 << 10) / bytes / 12).clamp(1, 8) * 12 * factor
 }
