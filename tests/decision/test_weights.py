@@ -189,3 +189,20 @@ def test_weights_meet_the_criteria_by_name_or_else_by_position():
         same(topsis(table.to_numpy(), weights).score, expected)
     fuzzy = ahp(np.array(RATIOS)[..., None] ** np.where(np.tri(3)[..., None], [2, 1, 0], [0, 1, 2]))
     same(vikor(table, fuzzy).score, vikor(table, fuzzy.weights).score)
+
+
+@pytest.mark.filterwarnings("ignore::fuzzycore.exceptions.DataWarning")
+@pytest.mark.parametrize("spread", [0, 0.3, 6])
+@pytest.mark.parametrize("vertices", [1, 3, 4])
+def test_an_array_gives_what_its_cells_give_and_the_true_eigenvalue(vertices, spread):
+    logs = np.sort(np.random.default_rng(0).uniform(-spread, spread, (6, 6, vertices)))
+    logs *= np.tri(6, k=-1)[..., None]
+    logs -= logs.swapaxes(0, 1)[..., ::-1].copy()
+    matrix = np.exp(logs[..., 0] if vertices == 1 else logs)
+    cells = matrix.tolist()
+    cells[0][0] = None
+    whole, by_cell = ahp(matrix), ahp(cells)
+    np.testing.assert_allclose(whole.weights, by_cell.weights, rtol=1e-10)
+    assert whole.least_consistent == by_cell.least_consistent
+    root = np.linalg.eigvals(np.exp(np.median(logs, axis=2))).real.max()
+    assert whole.consistency_ratio == pytest.approx((root - 6) / 5 / 1.24, abs=1e-12)

@@ -1,7 +1,7 @@
 """Several experts' opinions as one."""
 
 from collections.abc import Mapping
-from contextlib import AbstractContextManager, nullcontext
+from contextlib import AbstractContextManager
 from functools import partial
 from itertools import zip_longest
 from typing import Any
@@ -107,8 +107,8 @@ def aggregate(
     return matrix, weights
 
 
-def naming(expert: object, several: bool = True) -> AbstractContextManager[None]:
-    return located(EXPERT, expert=repr(expert)) if several else nullcontext()
+def naming(expert: object) -> AbstractContextManager[None]:
+    return located(EXPERT, expert=repr(expert))
 
 
 def _unstacked(ratings: Any) -> tuple[Names, list[Any]]:

@@ -1,26 +1,24 @@
 """Weights by the analytic hierarchy process, from pairwise comparisons."""
 
 import warnings
-from collections.abc import Mapping
-from typing import Any, NamedTuple
+from collections.abc import Hashable, Mapping
+from contextlib import suppress
+from typing import Any
 
 import numpy as np
 
-from .._utils.checks import first_place, is_frame
+from .._utils.checks import as_array, first_place, is_frame
 from .._utils.messages import InputError
 from .._utils.require import require_at_most, require_shape
 from .._utils.types import Doubles
 from ._aggregate import by_expert, naming, positions, read_expert_weights
 from ._cells import COMPARISON_SCALE, Scale, read_scale, show
+from ._comparisons import THRESHOLD, Comparisons
 from ._criteria import EXPERT
 from ._frames import Layout, Names, read_frame
-from ._problem import centroid
 from ._table import as_list, check_vertices, read_cells, widen
-from ._weights import JudgedWeights, Judgement, inconsistency
+from ._weights import JudgedWeights
 
-# Saaty's (1980) mean consistency index of random matrices of 3 to 15 criteria.
-_RANDOM_INDEX = [0.58, 0.9, 1.12, 1.24, 1.32, 1.41, 1.45, 1.49, 1.51, 1.48, 1.56, 1.57, 1.59]
-_THRESHOLD = 0.1
 # How far a judgement times its mirror may be from 1. That lets 0.13 stand for 1/8.
 _ROUNDING = 0.05
 _GREATEST, _MOST_CRITERIA = 1e6, 500
@@ -54,52 +52,51 @@ def ahp(
     [0.6, 0.3, 0.1]
     """
     terms = read_scale(scale, "scale", COMPARISON_SCALE)
-    several = _holds_experts(comparisons)
-    experts, given = by_expert(comparisons if several else [comparisons], "comparisons")
-    shares = read_expert_weights(expert_weights, experts)
-    matrices = []
-    for expert, matrix in zip(experts, given, strict=True):
-        with naming(expert, several):
-            matrices.append(_read_matrix(matrix, terms))
-    _, criteria, layout = next((m for m in matrices if m.layout), matrices[0])
-    width = max(len(matrix.logs) for matrix in matrices)
-    pooled, ratios = np.zeros((width, len(criteria), len(criteria))), {}
-    for expert, matrix, share in zip(experts, matrices, shares / shares.sum(), strict=True):
-        with naming(expert, several):
-            order = positions(matrix.criteria, criteria, "criterion")
-        logs = widen(matrix.logs, width, axis=0)[:, order][:, :, order]
-        pooled += share * logs
-        _, ratios[expert], judgement = _assess(logs, criteria)
-        if share and judgement and ratios[expert] > _THRESHOLD:
-            warning = inconsistency(ratios[expert], _THRESHOLD, judgement)
-            warnings.warn(
-                warning.within(EXPERT, expert=repr(expert)) if several else warning, stacklevel=2
-            )
-
-    weights, ratio, judgement = _assess(pooled, criteria)
-    crisp, method, figures = weights, "AHP", {}
-    if (pooled[0] < pooled[-1]).any():
-        means = np.exp(pooled.mean(axis=2))
-        weights = (means / means.sum(axis=1)[::-1, None]).T
-        crisp = centroid(weights.T) / centroid(weights.T).sum()
-        method, figures = "fuzzy AHP", {"geometric_mean": means}
+    ratios: dict[Hashable, float] = {}
+    if _holds_experts(comparisons):
+        pooled, ratios = _pool(comparisons, expert_weights, terms)
+    else:
+        if expert_weights is not None:
+            read_expert_weights(expert_weights, range(1))
+        pooled = _read_matrix(comparisons, terms)
+        if warning := pooled.warning():
+            warnings.warn(warning, stacklevel=2)
+    method, figures = "AHP", {}
+    if pooled.is_fuzzy:
+        method, figures["geometric_mean"] = "fuzzy AHP", pooled.means
     return JudgedWeights(
-        *(weights, crisp, criteria, method, layout, figures),
-        *(ratio, _THRESHOLD, judgement, ratios if len(ratios) > 1 else {}),
-        dict(zip(criteria, np.exp(pooled).round(12).transpose(2, 0, 1), strict=True)),
+        pooled.weights, pooled.criteria, method, pooled.layout, figures, THRESHOLD, ratios, pooled
     )
 
 
-class _Matrix(NamedTuple):
-    """`logs` of the judgements has the shape (vertices, criteria, criteria)."""
-
-    logs: Doubles
-    criteria: Names
-    layout: Layout | None
+def _pool(
+    comparisons: Any, expert_weights: Any, scale: Scale
+) -> tuple[Comparisons, dict[Hashable, float]]:
+    """The experts' geometric mean and, if they are several, their consistency ratios."""
+    experts, given = by_expert(comparisons, "comparisons")
+    shares, matrices = read_expert_weights(expert_weights, experts), []
+    for expert, matrix in zip(experts, given, strict=True):
+        with naming(expert):
+            matrices.append(_read_matrix(matrix, scale))
+    first = next((matrix for matrix in matrices if matrix.layout), matrices[0])
+    width = max(len(matrix.values) for matrix in matrices)
+    logs, ratios = np.zeros((width, *first.values.shape[1:])), {}
+    for expert, matrix, share in zip(experts, matrices, shares / shares.sum(), strict=True):
+        with naming(expert):
+            order = positions(matrix.criteria, first.criteria, "criterion")
+        own = Comparisons(matrix.values[:, order][:, :, order], first.criteria, None)
+        logs += share * np.log(widen(own.values, width, axis=0))
+        ratios[expert] = own.ratio
+        if share and (warning := own.warning()):
+            warnings.warn(warning.within(EXPERT, expert=repr(expert)), stacklevel=3)
+    pooled = Comparisons(np.exp(logs), first.criteria, first.layout)
+    return pooled, ratios if len(ratios) > 1 else {}
 
 
 def _holds_experts(given: Any) -> bool:
     """Three matrices of 3 × 3 look like one of triangles, whose diagonal holds only ones."""
+    if type(given) is np.ndarray and given.ndim < 4 and given.shape[1:2] != given.shape[2:]:
+        return False
     if isinstance(given, Mapping):
         return True
     try:
@@ -115,7 +112,9 @@ def _holds_experts(given: Any) -> bool:
         return False  # The reader says what is wrong.
 
 
-def _read_matrix(matrix: Any, scale: Scale) -> _Matrix:
+def _read_matrix(matrix: Any, scale: Scale) -> Comparisons:
+    if not scale.numerals and (values := _reciprocal_numbers(matrix)) is not None:
+        return Comparisons(values, range(values.shape[1]), None)
     rows, criteria, layout = _read_rows(matrix)
     count = len(rows)
     require_at_most(count, _MOST_CRITERIA, "comparisons", "criteria")
@@ -155,7 +154,34 @@ def _read_matrix(matrix: Any, scale: Scale) -> _Matrix:
     # The greater of two mirrored cells is the judgement, and the lesser is its rounded inverse.
     logs, opposite = np.log(values), np.log(mirror)
     logs = np.where((logs > opposite) | np.isnan(opposite), logs, -opposite) * (logs != opposite)
-    return _Matrix(np.sort(logs, axis=0), criteria, layout)
+    return Comparisons(np.exp(np.sort(logs, axis=0)), criteria, layout)
+
+
+def _reciprocal_numbers(matrix: Any) -> Doubles | None:
+    """The vertices of a matrix that is complete and reciprocal, so that no cell needs reading."""
+    if type(matrix) is list:
+        with suppress(ValueError):  # Cells of several kinds are ragged.
+            matrix = as_array(matrix, "comparisons")
+    if type(matrix) is not np.ndarray or matrix.dtype != np.float64 or not matrix.size:
+        return None
+    count = matrix.shape[0] if matrix.ndim > 1 else 0
+    if matrix.shape[1:] not in ((count,), (count, 3), (count, 4)) or count > _MOST_CRITERIA:
+        return None
+    values = matrix.reshape(count, count, -1).transpose(2, 0, 1).copy()
+    # On a small array, argmin and argmax take a fraction of the time of min and max.
+    if (
+        not 1 / _GREATEST
+        <= values.item(values.argmin())
+        <= values.item(values.argmax())
+        <= _GREATEST
+    ):
+        return None
+    errors = abs(values * values[::-1].swapaxes(1, 2) - 1)
+    if len(values) > 1 and (
+        np.count_nonzero(values[:-1] > values[1:]) or set(values[0].diagonal().tolist()) != {1}
+    ):
+        return None
+    return values if errors.item(errors.argmax()) < 1e-14 else None
 
 
 def _read_rows(matrix: Any) -> tuple[list[list[Any]], Names, Layout | None]:
@@ -172,24 +198,3 @@ def _read_rows(matrix: Any) -> tuple[list[list[Any]], Names, Layout | None]:
     if labels and labels != tuple(range(len(rows))) and len(rows) == len(criteria):
         rows = [rows[at] for at in np.arange(len(rows))[positions(labels, criteria, "criterion")]]
     return rows, criteria, frame.layout
-
-
-def _assess(logs: Doubles, criteria: Names) -> tuple[Doubles, float, Judgement | None]:
-    """The eigenvector, consistency ratio and least consistent judgement of the middle values."""
-    middle, count = (logs[(len(logs) - 1) // 2] + logs[len(logs) // 2]) / 2, len(criteria)
-    roots, vectors = np.linalg.eig(np.exp(middle))
-    principal: Doubles = abs(vectors[:, roots.real.argmax()])
-    principal /= principal.sum()
-    means = middle.mean(axis=1)
-    excess = middle - (means[:, None] - means)
-    if count < 3 or excess.max() < 1e-9:
-        return principal, 0.0, None
-    # Beyond Saaty's table, the line that Alonso and Lamata (2006) fitted.
-    random = _RANDOM_INDEX[count - 3] if count <= 15 else (1.7699 * count - 4.3513) / (count - 1)
-    ratio = max(roots.real.max() - count, 0) / (count - 1) / random
-    # Of equally inconsistent judgements, as any three criteria have, the strongest.
-    row, column = divmod(np.lexsort((middle.ravel(), abs(excess).round(9).ravel()))[-1], count)
-    # The geometric mean of the paths through each third criterion.
-    implied = middle[row, column] - excess[row, column] * count / (count - 2)
-    given, implied = np.exp([middle[row, column], implied]).round(9).tolist()
-    return principal, float(ratio), Judgement(criteria[row], criteria[column], given, implied)

@@ -13,7 +13,7 @@ from .._utils.types import Doubles
 from ._criteria import one_each
 from ._frames import Names, is_pandas
 from ._table import as_list
-from ._weights import JudgedWeights, Judgement, inconsistency
+from ._weights import Consistency, JudgedWeights, Judgement, inconsistency
 
 # Liang, Brunelli and Rezaei (2020), table 3. Rows: best against worst, 2 to 9. Columns: 3 to 9
 # criteria.
@@ -84,10 +84,9 @@ def bwm(best_to_others: Any, others_to_worst: Any) -> JudgedWeights:
         if ratio > threshold:
             warnings.warn(inconsistency(ratio, threshold, judgement), stacklevel=2)
     figures = {"best_to_others": above, "others_to_worst": below}
-    consistency = (ratio if judgement else 0.0, threshold, judgement)
-    return JudgedWeights(
-        weights, weights, criteria, "the best-worst method", None, figures, *consistency, {}, {}
-    )
+    consistency = Consistency(ratio if judgement else 0.0, judgement, {})
+    method = "the best-worst method"
+    return JudgedWeights(weights, criteria, method, None, figures, threshold, {}, consistency)
 
 
 def _read_vector(values: Any, criteria: Names, argument: str) -> Doubles:

@@ -9,8 +9,9 @@ import numpy as np
 
 from .._utils.types import Doubles
 from ._method import TIE
-from ._problem import centroid, quotient, read_problem
+from ._problem import quotient, read_problem
 from ._ranking import Ranking
+from ._table import centroid
 
 
 def edas(

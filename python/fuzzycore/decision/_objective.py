@@ -9,7 +9,8 @@ from .._utils.checks import first_place
 from .._utils.messages import InputError
 from .._utils.types import Doubles
 from ._method import TIE
-from ._problem import Problem, centroid, quotient, read_problem
+from ._problem import Problem, quotient, read_problem
+from ._table import centroid
 from ._weights import Weights
 
 
@@ -88,4 +89,4 @@ def critic_weights(
 def _in_proportion(sizes: Doubles, problem: Problem, method: str, figures: Any) -> Weights:
     """Equal weights, if no criterion tells the alternatives apart."""
     weights = sizes / sizes.sum() if sizes.any() else np.full(len(sizes), 1 / len(sizes))
-    return Weights(weights, weights, problem.table.criteria, method, problem.table.layout, figures)
+    return Weights(weights, problem.table.criteria, method, problem.table.layout, figures)

@@ -12,11 +12,7 @@ from .._utils.types import Doubles, Flags
 from ._cells import RATING_SCALE, WEIGHT_SCALE, read_scale
 from ._criteria import read_costs, read_weights
 from ._frames import criterion_frame, make_frame, vertex_columns
-from ._table import RatingTable, match_widths, read_table
-
-# The centroid of a triangle. A trapezoid's two middle vertices count as one, so that a triangle
-# has the same value when it is written as a trapezoid.
-_CENTROID = {1: np.ones(1), 3: np.full(3, 1 / 3), 4: np.array([2, 1, 1, 2]) / 6}
+from ._table import CENTROID, RatingTable, centroid, match_widths, read_table
 
 
 class Problem(NamedTuple):
@@ -48,7 +44,7 @@ class Problem(NamedTuple):
         """The centroids of `values` times the `shares`, of shape (criteria, alternatives)."""
         if values.shape[1] == 1:
             return values[:, 0] * centroid(self.shares)
-        return ((self.shares[..., 0] * _CENTROID[values.shape[1]])[:, None] @ values)[:, 0]
+        return ((self.shares[..., 0] * CENTROID[values.shape[1]])[:, None] @ values)[:, 0]
 
     def by_alternative(self, columns: Mapping[Any, Any]) -> Any:
         return make_frame(vertex_columns(columns), self.table.labels, self.table.layout)
@@ -75,11 +71,6 @@ def read_problem(
         read_costs(benefit, table),
         benefit is not None or table.costs is not None,
     )
-
-
-def centroid(numbers: Doubles) -> Doubles:
-    """Defuzzify along the last axis but one."""
-    return _CENTROID[numbers.shape[-2]] @ numbers
 
 
 def quotient(values: Any, divisors: Any, least: float = 0.0) -> Doubles:

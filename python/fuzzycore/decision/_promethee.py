@@ -15,8 +15,9 @@ from .._utils.types import Doubles
 from ._criteria import one_each
 from ._frames import Names
 from ._method import TIE
-from ._problem import centroid, read_problem
+from ._problem import read_problem
 from ._ranking import Ranking
+from ._table import centroid
 
 # The six preference functions, and the thresholds that each needs.
 _THRESHOLDS = {

@@ -16,8 +16,9 @@ from .._utils.types import Doubles
 from ._compare import Ranker, read_method
 from ._frames import Names
 from ._method import TIE
-from ._problem import Problem, centroid, read_problem
+from ._problem import Problem, read_problem
 from ._ranking import MOST_SHOWN, Ranking, omitted
+from ._table import centroid
 
 _MOST_DRAWS, _MOST_RANKS = 10_000_000, 50
 # The steps of the search for a change of winner: one scan, then four that refine it.

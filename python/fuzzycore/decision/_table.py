@@ -24,6 +24,10 @@ from ._verdicts import Verdict, noted_verdicts
 _WIDER = {(1, 3): [0, 0, 0], (1, 4): [0, 0, 0, 0], (3, 4): [0, 1, 1, 2]}
 
 
+# The centroid of a triangle. A trapezoid's two middle vertices count as one, so that a triangle
+# has the same value when it is written as a trapezoid.
+CENTROID = {1: np.ones(1), 3: np.full(3, 1 / 3), 4: np.array([2, 1, 1, 2]) / 6}
+
 # Adds to an error the place of its cell, given the positions of the criterion and the row.
 Locate = Callable[[InputError, int, int], InputError]
 
@@ -130,6 +134,11 @@ def widen(vertices: Doubles, width: int, axis: int = 1) -> Doubles:
     """The same fuzzy numbers with `width` vertices each."""
     narrow = vertices.shape[axis]
     return vertices if narrow == width else vertices.take(_WIDER[narrow, width], axis)
+
+
+def centroid(numbers: Doubles) -> Doubles:
+    """Defuzzify along the last axis but one."""
+    return CENTROID[numbers.shape[-2]] @ numbers
 
 
 def match_widths(ratings: Doubles, weights: Doubles) -> tuple[Doubles, Doubles]:

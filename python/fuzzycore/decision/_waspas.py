@@ -9,8 +9,9 @@ import numpy as np
 
 from .._utils.checks import check_degree
 from .._utils.types import Doubles
-from ._problem import centroid, quotient, read_problem
+from ._problem import quotient, read_problem
 from ._ranking import Ranking
+from ._table import centroid
 
 # Stands for the logarithm of 0: a weight of 0 cancels it, where infinity would give NaN.
 _LOG_ZERO = -1e200

@@ -2,7 +2,7 @@
 
 from collections.abc import Hashable
 from dataclasses import dataclass
-from typing import Any, NamedTuple
+from typing import TYPE_CHECKING, Any, NamedTuple
 
 import numpy as np
 
@@ -10,6 +10,10 @@ from .._utils.messages import DataWarning
 from .._utils.text import format_table, printable
 from .._utils.types import Doubles
 from ._frames import Layout, Names, criterion_frame, vertex_columns
+from ._table import centroid
+
+if TYPE_CHECKING:
+    from ._comparisons import Comparisons
 
 
 @dataclass(frozen=True, eq=False, repr=False)
@@ -29,11 +33,17 @@ class Weights:
     """
 
     weights: Doubles
-    crisp: Doubles
     criteria: Names
     method: str
     _layout: Layout | None
     _figures: dict[str, Any]
+
+    @property
+    def crisp(self) -> Doubles:
+        if self.weights.ndim == 1:
+            return self.weights
+        centroids = centroid(self.weights.T)
+        return centroids / centroids.sum()
 
     @property
     def tables(self) -> dict[str, Any]:
@@ -79,6 +89,14 @@ class Judgement(NamedTuple):
     implied: float
 
 
+class Consistency(NamedTuple):
+    """What is known of some judgements. AHP's `Comparisons` have the same attributes."""
+
+    ratio: float
+    least_consistent: Judgement | None
+    columns: dict[Hashable, Doubles]
+
+
 @dataclass(frozen=True, eq=False, repr=False)
 class JudgedWeights(Weights):
     """`Weights` from pairwise judgements, with their consistency.
@@ -96,11 +114,17 @@ class JudgedWeights(Weights):
         Each expert's own ratio, if there are several.
     """
 
-    consistency_ratio: float
     threshold: float
-    least_consistent: Judgement | None
     expert_ratios: dict[Hashable, float]
-    _comparisons: dict[Hashable, Doubles]
+    _judgements: "Consistency | Comparisons"
+
+    @property
+    def consistency_ratio(self) -> float:
+        return self._judgements.ratio
+
+    @property
+    def least_consistent(self) -> Judgement | None:
+        return self._judgements.least_consistent
 
     @property
     def consistent(self) -> bool:
@@ -108,8 +132,8 @@ class JudgedWeights(Weights):
 
     @property
     def tables(self) -> dict[str, Any]:
-        pairwise = {"pairwise": self._frame(self._comparisons)} if self._comparisons else {}
-        return pairwise | super().tables
+        columns = self._judgements.columns
+        return ({"pairwise": self._frame(columns)} if columns else {}) | super().tables
 
     def describe(self) -> list[str]:
         ratios = ", ".join(f"{name} {ratio:.3f}" for name, ratio in self.expert_ratios.items())
