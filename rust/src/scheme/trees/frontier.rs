@@ -2,6 +2,10 @@
 
 use std::ops::Range;
 
+use crate::runtime::spans;
+
+const WORD: usize = u64::BITS as usize;
+
 /// The rows of one class in one cell.
 #[derive(Clone)]
 pub(super) struct Part {
@@ -19,7 +23,7 @@ pub(super) struct Cell {
     pub leaf: Option<u32>,
 }
 
-/// The cells that are still to be split.
+/// The cells that are still to be split. Between their rows lie those of the last level's leaves.
 #[derive(Default)]
 pub(super) struct Frontier {
     pub cells: Vec<Cell>,
@@ -29,75 +33,67 @@ pub(super) struct Frontier {
 }
 
 impl Frontier {
-    pub fn clear(&mut self) {
+    /// No cells, and places for so many rows.
+    pub fn restart(&mut self, rows: usize) {
         self.cells.clear();
         self.parts.clear();
-        self.rows.clear();
-        self.weights.clear();
-    }
-
-    pub fn push_part(&mut self, class: u32, rows: &[u32], weights: &[f64]) {
-        if !rows.is_empty() {
-            let range = self.rows.len()..self.rows.len() + rows.len();
-            self.parts.push(Part { rows: range, weight: sum(weights), class });
-            self.rows.extend_from_slice(rows);
-            self.weights.extend_from_slice(weights);
-        }
+        self.rows.resize(rows, 0);
+        self.weights.resize(rows, 0.0);
     }
 }
 
-/// In four chains, which do not wait for each other.
-pub(super) fn sum(weights: &[f64]) -> f64 {
-    let (fours, rest) = weights.as_chunks::<4>();
-    let add = |sums: [f64; 4], four: &[f64; 4]| std::array::from_fn(|at| sums[at] + four[at]);
-    fours.iter().fold([0.0; 4], add).iter().chain(rest).sum()
-}
-
-/// One cell's rows, sorted by a digit.
+/// The parts of one cell, each divided by a digit.
 #[derive(Default)]
 pub(super) struct Halves {
-    rows: [Vec<u32>; 2],
-    weights: [Vec<f64>; 2],
-    /// Where each part ends in each half.
-    ends: Vec<[usize; 2]>,
+    pub parts: [Vec<Part>; 2],
+    /// One bit per row. Each part starts a new word.
+    digits: Vec<u64>,
 }
 
 impl Halves {
-    /// Returns how many rows have the digit 1.
-    pub fn sort(
+    /// Copies the rows of `parts` to `next` from the place `start` on, those with the digit 0
+    /// first. Returns where they end.
+    ///
+    /// All digits are read before any row moves: a store whose address waited for a load could
+    /// hold up every load after it.
+    pub fn divide(
         &mut self,
         frontier: &Frontier,
         parts: &[Part],
-        column: &[u8],
-        shift: usize,
+        digit_of: impl Fn(u32) -> u8,
+        next: &mut Frontier,
+        start: usize,
     ) -> usize {
-        for (rows, weights) in self.rows.iter_mut().zip(&mut self.weights) {
-            rows.resize(rows.len().max(frontier.rows.len()), 0);
-            weights.resize(rows.len(), 0.0);
+        self.digits.clear();
+        let mut zeros = 0;
+        for rows in parts.iter().flat_map(|part| frontier.rows[part.rows.clone()].chunks(WORD)) {
+            let word = rows.iter().rev().fold(0, |word, &row| word << 1 | u64::from(digit_of(row)));
+            zeros += rows.len() - word.count_ones() as usize;
+            self.digits.push(word);
         }
-        self.ends.clear();
-        let [lower_rows, upper_rows] = self.rows.each_mut().map(Vec::as_mut_slice);
-        let [lower_weights, upper_weights] = self.weights.each_mut().map(Vec::as_mut_slice);
-        let (mut lower, mut upper) = (0, 0);
+        self.parts.iter_mut().for_each(Vec::clear);
+        let (mut lower, mut upper, mut words) = (start, start + zeros, self.digits.iter());
+        let (next_rows, next_weights) = (&mut next.rows[..], &mut next.weights[..]);
         for part in parts {
-            let weights = &frontier.weights[part.rows.clone()];
-            // Writing each row to both halves, and keeping it in one, needs no branch.
-            for (&row, &weight) in frontier.rows[part.rows.clone()].iter().zip(weights) {
-                (lower_rows[lower], lower_weights[lower]) = (row, weight);
-                (upper_rows[upper], upper_weights[upper]) = (row, weight);
-                let digit = usize::from(column[row as usize] >> shift & 1);
-                (lower, upper) = (lower + 1 - digit, upper + digit);
+            let (starts, mut sums) = ([lower, upper], [0.0; 2]);
+            for (own, &(mut word)) in spans(part.rows.clone(), WORD).zip(&mut words) {
+                for (&row, &weight) in frontier.rows[own.clone()].iter().zip(&frontier.weights[own])
+                {
+                    let digit = (word & 1) as usize;
+                    let place = std::hint::select_unpredictable(digit == 1, upper, lower);
+                    (next_rows[place], next_weights[place]) = (row, weight);
+                    // A choice between floats would become a branch.
+                    let share = weight * digit as i32 as f64;
+                    sums = [sums[0] + (weight - share), sums[1] + share];
+                    (lower, upper, word) = (lower + 1 - digit, upper + digit, word >> 1);
+                }
             }
-            self.ends.push([lower, upper]);
+            for (digit, end) in [lower, upper].into_iter().enumerate() {
+                let half =
+                    Part { rows: starts[digit]..end, weight: sums[digit], class: part.class };
+                self.parts[digit].extend((starts[digit] < end).then_some(half));
+            }
         }
         upper
-    }
-
-    pub fn push(&self, parts: &[Part], digit: usize, next: &mut Frontier) {
-        let mut start = 0;
-        for (part, ends) in parts.iter().zip(&self.ends) {
-            let own = std::mem::replace(&mut start, ends[digit])..ends[digit];
-            next.push_part(part.class, &self.rows[digit][own.clone()], &self.weights[digit][own]);
-        }
     }
 }

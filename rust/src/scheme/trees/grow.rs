@@ -1,6 +1,6 @@
 //! Growing a tree a level at a time, under a given plan or while choosing one.
 
-use super::frontier::{Cell, Frontier, Halves, Part, sum};
+use super::frontier::{Cell, Frontier, Halves, Part};
 use super::planner::Planner;
 use super::rules::RuleLearner;
 use super::tree::NEVER;
@@ -14,6 +14,8 @@ use crate::scheme::intern::Interner;
 const SMALL_CELL: f64 = 1.0 / 4000.0;
 /// The same in a forest, whose votes average out the noise of smaller cells.
 const SMALL_FOREST_CELL: f64 = 1.0 / 8000.0;
+/// Cells grow at most fourfold, which they reach when the rarer class has 7% of the rows.
+const LEAST_IMPURITY: f64 = 0.125;
 
 pub struct Settings {
     pub seed: Option<u64>,
@@ -44,8 +46,8 @@ pub fn grow_all(
     run.map_with(0..bins.members, |(rows, frontiers): &mut (Coded, [Frontier; 2]), member| {
         let mut grow = |rows: &Coded, plan, keep_points| {
             let random = seed.map(|seed| stream(seed, member, bins.features()));
-            let small = small_cell(sum(&rows.weights), seed.map(|_| member));
-            let grower = Grower::new(rows, bins.classes, small, keep_points, max_nodes);
+            let grower =
+                Grower::new(rows, bins.classes, seed.map(|_| member), keep_points, max_nodes);
             grower.grow(run, frontiers, plan, Planner::new(rows, bins.features(), random))
         };
         let plan = match plans {
@@ -65,18 +67,23 @@ pub fn grow_all(
     })
 }
 
-/// The weight up to which a cell is not split. In a forest, some members stop at a few rows, which
-/// suits classes that overlap, and others go down to single rows, which suits those that do not.
-fn small_cell(total: f64, forest_member: Option<usize>) -> f64 {
-    forest_member.map_or(total * SMALL_CELL, |member| {
-        (total * SMALL_FOREST_CELL).max((total / 100.0).min((member % 5) as f64 + 0.5))
-    })
+/// The weight up to which a cell is not split, given the `classes` of the root. In a forest, some
+/// members stop at a few rows, which suits classes that overlap, and others go down to single rows,
+/// which suits those that do not. The rarer a class, the more rows it takes to show its share, so
+/// cells grow as the Gini impurity falls below that of two equal classes.
+fn small_cell(classes: &[Part], forest_member: Option<usize>) -> f64 {
+    let total: f64 = classes.iter().map(|class| class.weight).sum();
+    let Some(member) = forest_member else { return total * SMALL_CELL };
+    let impurity = 1.0 - classes.iter().map(|class| (class.weight / total).powi(2)).sum::<f64>();
+    let few = ((member % 5) as f64 + 0.5) * (0.5 / impurity.clamp(LEAST_IMPURITY, 0.5));
+    (total * SMALL_FOREST_CELL).max(few.min(total / 100.0))
 }
 
 struct Grower<'a> {
     rows: &'a Coded,
     keep_points: bool,
     max_nodes: usize,
+    forest_member: Option<usize>,
     small: f64,
     tree: Grown,
     leaves: Interner<u64>,
@@ -89,13 +96,13 @@ impl<'a> Grower<'a> {
     fn new(
         rows: &'a Coded,
         classes: usize,
-        small: f64,
+        forest_member: Option<usize>,
         keep_points: bool,
         max_nodes: usize,
     ) -> Self {
         let (tree, leaves) = Default::default();
         let (counts, pure) = (vec![0.0; classes], vec![None; classes]);
-        Self { rows, keep_points, max_nodes, small, tree, leaves, counts, pure }
+        Self { rows, keep_points, max_nodes, forest_member, small: 0.0, tree, leaves, counts, pure }
     }
 
     fn grow(
@@ -116,10 +123,16 @@ impl<'a> Grower<'a> {
             }
             let feature = plan[level] as usize;
             used[feature] += 1;
-            next.clear();
+            let (column, shift, mut end) = (self.rows.column(feature), BITS - used[feature], 0);
+            next.restart(frontier.rows.len());
             for cell in &frontier.cells {
-                self.split(frontier, cell, feature, BITS - used[feature], &mut halves, next)?;
+                let (parts, first) = (&frontier.parts[cell.parts.clone()], end);
+                let digit_of = |row| column[row as usize] >> shift & 1;
+                end = halves.divide(frontier, parts, digit_of, next, first);
+                let least_upper = (column[next.rows[first] as usize] >> shift | 1) << shift;
+                self.split(cell, (feature as u32) << 8 | u32::from(least_upper), &halves, next)?;
             }
+            next.rows.truncate(end);
             std::mem::swap(frontier, next);
             level += 1;
         }
@@ -140,65 +153,63 @@ impl<'a> Grower<'a> {
     /// Makes the root, and a cell of all rows, sorted by class.
     fn plant(&mut self, frontier: &mut Frontier) -> Result<()> {
         let Coded { labels, weights, .. } = self.rows;
-        let mut by_class = vec![(Vec::new(), Vec::new()); self.pure.len()];
-        let present = labels.iter().zip(weights).enumerate().filter(|row| *row.1.1 > 0.0);
-        for (row, (&label, &weight)) in present {
-            by_class[label as usize].0.push(row as u32);
-            by_class[label as usize].1.push(weight);
+        let present = || (0..).zip(labels).zip(weights).filter(|row| *row.1 > 0.0);
+        let mut sizes = vec![0; self.pure.len()];
+        present().for_each(|((_, &label), _)| sizes[label as usize] += 1);
+        let (mut parts, mut end) = (Vec::new(), 0);
+        for (class, size) in (0..).zip(sizes) {
+            parts.push(Part { rows: end..end, weight: 0.0, class });
+            end += size;
         }
-        frontier.clear();
-        for (class, (rows, weights)) in by_class.iter().enumerate() {
-            frontier.push_part(class as u32, rows, weights);
+        frontier.restart(end);
+        for ((row, &label), &weight) in present() {
+            let part = &mut parts[label as usize];
+            (frontier.rows[part.rows.end], frontier.weights[part.rows.end]) = (row, weight);
+            (part.rows.end, part.weight) = (part.rows.end + 1, part.weight + weight);
         }
-        self.add_node(frontier, 0, None).map(drop)
+        parts.retain(|part| !part.rows.is_empty());
+        self.small = small_cell(&parts, self.forest_member);
+        self.add_node(frontier, &parts, None).map(drop)
     }
 
+    /// Gives a cell its `test` and two children, if both halves have rows.
     fn split(
         &mut self,
-        frontier: &Frontier,
         cell: &Cell,
-        feature: usize,
-        shift: usize,
-        halves: &mut Halves,
+        test: u32,
+        halves: &Halves,
         next: &mut Frontier,
     ) -> Result<()> {
-        let (column, parts) = (self.rows.column(feature), &frontier.parts[cell.parts.clone()]);
-        let start = next.parts.len();
-        let uppers = halves.sort(frontier, parts, column, shift);
-        let rows = parts[0].rows.start..parts[parts.len() - 1].rows.end;
-        if uppers == 0 || uppers == rows.len() {
-            halves.push(parts, usize::from(uppers > 0), next);
+        if halves.parts.iter().any(Vec::is_empty) {
+            let start = next.parts.len();
+            next.parts.extend(halves.parts.iter().flatten().cloned());
             next.cells.push(Cell { parts: start..next.parts.len(), ..cell.clone() });
             return Ok(());
         }
-        let least_upper = (column[frontier.rows[rows.start] as usize] >> shift | 1) << shift;
-        let test = (feature as u32) << 8 | u32::from(least_upper);
         self.tree.nodes[cell.node] = [self.tree.nodes.len() as u32, test];
         let mut weights = [0.0; 2];
-        for (digit, weight) in weights.iter_mut().enumerate() {
-            let start = next.parts.len();
-            halves.push(parts, digit, next);
-            *weight = self.add_node(next, start, cell.leaf)?;
+        for (parts, weight) in halves.parts.iter().zip(&mut weights) {
+            *weight = self.add_node(next, parts, cell.leaf)?;
         }
         self.tree.shares[cell.node] = (weights[1] / (weights[0] + weights[1])) as f32;
         Ok(())
     }
 
-    /// Adds a node for the parts from `start` on, and takes them off `frontier` if it is a leaf.
-    /// Returns their weight.
+    /// Adds a node for `parts`, and a cell unless it is a leaf. Returns their weight.
     fn add_node(
         &mut self,
         frontier: &mut Frontier,
-        start: usize,
+        parts: &[Part],
         mut leaf: Option<u32>,
     ) -> Result<f64> {
-        let (node, parts) = (self.tree.nodes.len(), &frontier.parts[start..]);
+        let node = self.tree.nodes.len();
         let bytes = size_of_val(self.leaves.items()) + size_of_val(&self.tree.leaves[..]);
         if exceeds(self.max_nodes, node + 1, bytes) {
             return Err(Error::Invalid(TOO_MANY_NODES));
         }
-        let (first_row, weight) = (parts[0].rows.start, parts.iter().map(|part| part.weight).sum());
-        let (rows, point) = (&frontier.rows[first_row..], |row| self.rows.point(row));
+        let rows = &frontier.rows[parts[0].rows.start..parts[parts.len() - 1].rows.end];
+        let (weight, point) =
+            (parts.iter().map(|part| part.weight).sum(), |row| self.rows.point(row));
         let settled = parts.len() == 1 || weight <= self.small;
         let ends = (settled && !self.keep_points)
             || rows[1..].iter().all(|&row| point(row).eq(point(rows[0])));
@@ -210,6 +221,8 @@ impl<'a> Grower<'a> {
         tree.shares.push(0.0);
         tree.ends.push(leaf.unwrap_or(0));
         let Some(leaf) = leaf.filter(|_| ends) else {
+            let start = frontier.parts.len();
+            frontier.parts.extend(parts.iter().cloned());
             frontier.cells.push(Cell { parts: start..frontier.parts.len(), node, leaf });
             return Ok(weight);
         };
@@ -219,9 +232,6 @@ impl<'a> Grower<'a> {
             tree.leaves.extend_from_slice(self.leaves.degrees(leaf));
             tree.points.extend(self.rows.point(rows[0]));
         }
-        frontier.parts.truncate(start);
-        frontier.rows.truncate(first_row);
-        frontier.weights.truncate(first_row);
         Ok(weight)
     }
 
@@ -239,5 +249,20 @@ impl<'a> Grower<'a> {
             self.pure[class] = Some(leaf);
         }
         Ok(leaf)
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn a_rare_class_makes_a_forests_cells_larger() {
+        let small = |weights: [f64; 2]| {
+            small_cell(&weights.map(|weight| Part { rows: 0..1, weight, class: 0 }), Some(2))
+        };
+        assert_eq!(small([2000.0, 2000.0]), 2.5);
+        assert_eq!(small([3000.0, 1000.0]), 2.5 * (0.5 / 0.375));
+        assert_eq!(small([3990.0, 10.0]), 10.0);
     }
 }

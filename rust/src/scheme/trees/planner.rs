@@ -126,11 +126,14 @@ fn entropies_by_lane<V: Vector<Scalar = f64>>(frontier: &Frontier, digits: &[u8]
             for cell in &frontier.cells {
                 let (mut cell_upper, mut cell_weight) = (V::default(), 0.0);
                 for part in &frontier.parts[cell.parts.clone()] {
-                    let mut upper = V::default();
+                    // In two chains, which do not wait for each other.
+                    let mut sums = [V::default(); 2];
                     let weights = &frontier.weights[part.rows.clone()];
                     for (&byte, &weight) in digits[part.rows.clone()].iter().zip(weights) {
-                        upper = upper + V::load(&SPREAD[usize::from(byte)]) * V::splat(weight);
+                        let ones = V::load(&SPREAD[usize::from(byte)]);
+                        sums = [sums[1], ones.mul_add(V::splat(weight), sums[0])];
                     }
+                    let upper = sums[0] + sums[1];
                     entropy = entropy - terms(upper, part.weight);
                     (cell_upper, cell_weight) = (cell_upper + upper, cell_weight + part.weight);
                 }
