@@ -15,7 +15,8 @@ import fuzzycore as fc
 from fuzzycore.exceptions import InputError, InputTypeError
 from fuzzycore.storage import _archive
 
-from .models import NUMBERS, fitted
+from .edits import edited_files
+from .models import NUMBERS, answers, fitted
 
 MODEL = fitted("FuzzyCMeans")[0]
 
@@ -111,6 +112,39 @@ def test_a_tree_with_a_cycle(path):
     model._members.trees[0].nodes[1:, 0] = 0
     fc.save(model, path)
     assert refusal(path) == "damaged_file"
+
+
+def indexed_neighbors():
+    X = np.random.default_rng(0).normal(size=(3000, 2))
+    model = fc.WeightedKNeighborsClassifier(feature_weights="uniform").fit(X, X[:, 0] > 0)
+    assert model._voters.search.kd_tree is not None
+    return model, X[:40]
+
+
+@pytest.mark.filterwarnings("ignore::RuntimeWarning")
+@pytest.mark.parametrize(
+    "make",
+    [
+        lambda: fitted("GraphSchemeClassifier", NUMBERS),
+        lambda: fitted("GraphSchemeForest", NUMBERS, n_estimators=1, decay=0.9),
+        lambda: fitted("FuzzyDensityClustering", NUMBERS),
+        lambda: fitted("GustafsonKessel"),
+        lambda: fitted("PossibilisticFuzzyCMeans"),
+        indexed_neighbors,
+    ],
+)
+def test_an_edited_file_is_refused_at_load_or_predicts_and_rust_never_panics(make, path, capfd):
+    (model, X), edited, refused = make(), path.with_name("edited.fuzzy"), 0
+    fc.save(model, path)
+    for _ in edited_files(path, edited):
+        try:
+            loaded = fc.load(edited)
+        except InputError:
+            refused += 1
+        else:
+            answers(loaded, X)
+    assert refused > 10
+    assert "panicked" not in capfd.readouterr().err
 
 
 class Subclass(fc.FuzzyCMeans):

@@ -245,3 +245,11 @@ def test_a_pickle_from_another_version_warns(name, monkeypatch):
     monkeypatch.setattr("fuzzycore._core.__version__", "99.0")
     with pytest.warns(InconsistentVersionWarning, match=f"{name} was .* {written_by}, .* 99.0"):
         pickle.loads(stream)
+
+
+@pytest.mark.filterwarnings("ignore::RuntimeWarning")
+@pytest.mark.parametrize("name", ESTIMATORS)
+def test_the_checks_at_load_pass_a_sound_model_of_any_scale(name, tmp_path):
+    for X in NUMBERS * 1e-60, (NUMBERS * 1e-30).astype(np.float32), NUMBERS[:, :2] * 1e60:
+        fc.save(fitted(name, X)[0], tmp_path / "model.fuzzy")
+        assert fc.load(tmp_path / "model.fuzzy").n_features_in_ == X.shape[1]

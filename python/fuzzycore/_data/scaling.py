@@ -49,6 +49,9 @@ class Standardizer(NamedTuple):
         """Standardised values in their own units again."""
         return self.mean + standardized * np.where(self.varies, self.deviation, 0)
 
+    def _is_consistent(self) -> bool:
+        return self.mean.shape == self.deviation.shape == self.varies.shape
+
 
 def observed_extent(rows: Rows, n_jobs: int | None) -> tuple[Doubles, Doubles, bool]:
     """Of rows without infinity: the point of their range nearest zero, how far each column reaches

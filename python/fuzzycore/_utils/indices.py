@@ -38,3 +38,8 @@ def number_items(items: Sequence[Any]) -> tuple[list[Any], Indices]:
     places: dict[Any, int] = defaultdict(count().__next__)
     numbers = np.fromiter(map(places.__getitem__, items), np.intp, len(items))
     return list(places), numbers
+
+
+def all_below(places: Any, count: int) -> bool:
+    """Whether `places` are positions among `count` things."""
+    return places.dtype.kind in "iu" and bool(((places >= 0) & (places < count)).all())

@@ -9,7 +9,7 @@ from scipy.sparse import csr_array
 
 from .. import _core
 from .._distance.neighbors import Edges, Neighborhoods
-from .._utils.indices import rows_by_label
+from .._utils.indices import all_below, rows_by_label
 from .._utils.types import Doubles, Integers
 
 Numbers = NDArray[np.uint32]
@@ -92,6 +92,13 @@ class Peaks(NamedTuple):
         noise = np.maximum.reduceat(degrees, starts[:-1]) < 1 - typicality
         return Assignment(
             levels, np.where(noise, -1, winners.astype(np.intp)), degrees, clusters, starts
+        )
+
+    def _is_consistent(self) -> bool:
+        return (
+            self.labels.shape == self.weights.shape
+            and self.peaks.shape == self.medians.shape == self.margins.shape
+            and all_below(self.labels, len(self.peaks))
         )
 
 

@@ -183,6 +183,11 @@ class SchemeEstimator(CalibratedClassifier, MixedTableEstimator):
             state["_members"], state["_sample"] = state["_members"]._replace(training=None), None
         return state
 
+    def _is_consistent(self) -> bool:
+        if not hasattr(self, "_members"):
+            return True
+        return np.array_equal(self._members.bins.nominal, self._encoder.nominal)
+
     def _check_training_rows(self, purpose: str) -> None:
         check_is_fitted(self, "_members")
         if self._members.training is None:

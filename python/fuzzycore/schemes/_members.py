@@ -11,12 +11,15 @@ from .._data.examples import sum_by
 from .._data.mixed import Encoder
 from .._data.sampling import stratified_sample
 from .._utils.checks import allocate
-from .._utils.messages import InputError, MalformedError
+from .._utils.indices import all_below
+from .._utils.messages import InputError
 from .._utils.types import Doubles, Flags, Floats
 from ._decimals import neighbours, round_cuts
 
 BITS = 4
 CODES = 2**BITS
+# `TOP_LEVELS` in rust/src/scheme/trees/walk.rs.
+_TOP_LEVELS = 14
 
 
 class Bins(NamedTuple):
@@ -47,6 +50,17 @@ class Bins(NamedTuple):
         members = self.cuts.shape[1]
         start, end = self.spans[feature].tolist()
         return self.groups[start * members : end * members].reshape(members, end - start)[member]
+
+    def _is_consistent(self) -> bool:
+        (features, members, _), (start, end) = self.fills.shape, self.spans.astype(np.int64).T
+        lengths = np.where(self.nominal, len(self.groups) // members, len(self.edges))
+        return (
+            self.nominal.shape == start.shape == (features,)
+            and self.cuts.shape == (features, members, CODES - 1)
+            and ((start >= 0) & (start + ~self.nominal <= end) & (end <= lengths)).all()
+            and all_below(self.cuts, len(self.edges) + 1)
+            and all_below(self.groups, CODES + 1)
+        )
 
 
 class Labelled(NamedTuple):
@@ -107,12 +121,24 @@ class Tree(NamedTuple):
     tested: NDArray[np.uint32]
     top: NDArray[np.uint32]
 
-    def check_links(self) -> None:
-        """For a tree from a file: the kernels would follow a cycle for ever."""
+    def fits(self, features: int, classes: int, fades: bool) -> bool:
+        """Whether the kernels can walk it on so many features, and read its leaves."""
         (lower, test), own = self.nodes.astype(np.int64).T, np.arange(len(self.nodes))
         is_leaf = (lower == own) & (test == 255)
-        if not (is_leaf | ((own < lower) & (lower + 1 < len(own)))).all():
-            raise MalformedError("its nodes do not form a tree")
+        return bool(
+            # Each node but the root has one parent, which comes before it.
+            np.array_equal(np.sort(lower[~is_leaf]) + 1, own[2::2])
+            and len(own) % 2 == 1
+            and (is_leaf | (own < lower)).all()
+            and all_below(np.concatenate([test // 256, self.tested, self.top]), features)
+            and len(self.top) <= _TOP_LEVELS
+            and np.bincount(self.top).max(initial=0) <= BITS
+            and self.shares.shape == self.ends.shape == own.shape
+            and ((self.shares >= 0) & (self.shares <= 1)).all()
+            and all_below(self.ends, len(self.leaves))
+            and self.leaves.shape[1:] == (classes,)
+            and self.points.size == len(self.leaves) * features * fades
+        )
 
 
 class Settings(NamedTuple):
@@ -229,6 +255,15 @@ class Members(NamedTuple):
         _, *sums, flags = np.hsplit(out, np.cumsum([classes, classes, classes, 1]))
         possibility, necessity, height = (part / len(trees) for part in sums)
         return Bounds(possibility, necessity, height, flags > 0)
+
+    def _is_consistent(self) -> bool:
+        (features, members, _), decay = self.bins.cuts.shape, self.settings.decay
+        return (
+            self.training is None
+            and len(self.trees) == members
+            and len(decay) in (0, features)
+            and all(tree.fits(features, self.bins.classes, bool(decay)) for tree in self.trees)
+        )
 
 
 class Bounds(NamedTuple):

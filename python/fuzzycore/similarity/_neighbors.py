@@ -10,6 +10,7 @@ from .._data.examples import sum_by
 from .._distance.gower import Ballots, GowerSimilarity, Index, Placed, Voters, merge_equal
 from .._utils.batches import batches
 from .._utils.checks import check_choice, check_integer, check_n_jobs
+from .._utils.indices import all_below
 from .._utils.types import Doubles, Indices
 from ._base import LeaveOneOut, NeighborClassifier, Training, WeightedEstimator, WeightedRegressor
 
@@ -85,6 +86,16 @@ class _Neighbors(WeightedEstimator):
         order, totals = np.lexsort((rows, distances, owners // sizes.shape[1])), sizes.sum(axis=1)
         chosen = order[(totals.cumsum() - totals)[:, None] + np.arange(count)]
         return distances[chosen], rows[chosen]
+
+    def _is_consistent(self) -> bool:
+        if not hasattr(self, "_voters"):
+            return True
+        answers = self._labels if hasattr(self, "_labels") else self._targets
+        return (
+            len(answers) == len(self._row_starts) - 1 == self._voters.search.size
+            and all_below(self._row_starts, len(self._rows) + 1)
+            and (not hasattr(self, "_labels") or all_below(answers, len(self.classes_)))
+        )
 
 
 @dataclass(eq=False, repr=False)

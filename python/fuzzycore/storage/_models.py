@@ -42,7 +42,8 @@ def save(model: Any, path: AnyPath) -> None:
 def load(path: AnyPath) -> Any:
     """Read a model that `save` wrote, in this release or an earlier one.
 
-    It runs no code from the file. The model predicts exactly as the saved one did.
+    It runs no code from the file, and refuses one whose parts do not fit together. The model
+    predicts exactly as the saved one did.
     """
     return load_with_notes(path)[0]
 
@@ -71,9 +72,10 @@ def load_with_notes(path: AnyPath) -> tuple[Any, dict[str, Any]]:
                 raise MalformedError("it holds no model")
             if isinstance(model, BaseEstimator):
                 check_is_fitted(model)
-        except (InputError, ImportError, MemoryError):
-            raise
         except Exception as error:  # zipfile, json and numpy each fail on damage in their own ways.
+            is_limit = getattr(error, "kind", "") in ("too_large", "newer_file")
+            if is_limit or isinstance(error, ImportError | MemoryError):
+                raise
             problem = "{name} is damaged, or is not a fuzzycore model file ({reason:.120})."
             reason = f"{type(error).__name__}: {error}"
             raise InputError("damaged_file", problem, name=name, reason=reason) from error

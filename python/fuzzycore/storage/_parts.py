@@ -98,8 +98,6 @@ def assemble(name: str, fields: dict[str, Any]) -> Any:
         fields = _rule_of_version_1(fields)
     if (kind := _class_of(name)) is None:
         raise MalformedError(f"it names the unknown class {name!r}")
-    if name == "schemes.Tree":
-        kind(**fields).check_links()
     if issubclass(kind, tuple) or name in _CONSTRUCTED:
         return kind(**fields)
     if name == "schemes.GraphScheme":

@@ -11,6 +11,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from .._utils.messages import InputTypeError, MalformedError
+from ._checks import check_part
 from ._parts import assemble, fields_of, name_of
 
 # By the identity of each array: its number in the file, and itself.
@@ -87,7 +88,9 @@ def decode(stored: Any, arrays: list[NDArray[Any]]) -> Any:
     ((tag, content),) = stored.items()
     if tag == "part":
         name, fields = content
-        return assemble(name, {key: decode(one, arrays) for key, one in fields.items()})
+        part = assemble(name, {key: decode(one, arrays) for key, one in fields.items()})
+        check_part(name, part)
+        return part
     if isinstance(content, dict):  # One large array could otherwise be unpacked many times.
         raise MalformedError(f"{tag!r} holds another tagged value")
     content = decode(content, arrays)

@@ -131,6 +131,11 @@ class Encoder:
     def __getstate__(self) -> dict[str, Any]:
         return vars(replace(self))  # without the cached codes
 
+    def _is_consistent(self) -> bool:
+        columns = range(len(self.categories))
+        special = {*self.times, *self.orders, *self.placeholders}
+        return len(self.names or columns) == len(columns) and special <= set(columns)
+
     @cached_property
     def _codes(self) -> dict[int, dict[Hashable, int]]:
         return {

@@ -65,3 +65,8 @@ class Index(NamedTuple):
         x, y = np.ascontiguousarray(queries.values.T), self.rows.values.T
         rules = self.gower.rules(queries, self.rows)
         return _core.similarity.search_index(x, y, self.kd_tree, rules, count, n_jobs)
+
+    def _is_consistent(self) -> bool:
+        if self.kd_tree is None:
+            return True
+        return np.array_equal(np.sort(self.kd_tree[0]), np.arange(self.size))

@@ -82,6 +82,9 @@ class Voters(NamedTuple):
                 yield ballots
             waiting, width = np.concatenate([waiting[:0], *unsettled]), 4 * width
 
+    def _is_consistent(self) -> bool:
+        return self.counts.shape == self.unit_weights.shape == (self.search.size,)
+
 
 def first_places(ballots: Ballots, count: int) -> tuple[Ballots, Flags]:
     """Ballots with `count` observations each, and where the last one listed ties for a place."""

@@ -8,7 +8,7 @@ use crate::bindings::arrays::{Input1, Input2, require};
 use crate::bindings::kernel_call::KernelCall;
 use crate::bindings::pairwise::{Neighbors, neighbor_arrays, require_count};
 use crate::runtime::simd::with_vector;
-use crate::similarity::kdtree::{self, ColumnMajor, KdTree, LEAF};
+use crate::similarity::kdtree::{self, ColumnMajor, KdTree, LEAF, tree_size};
 
 type TreeArrays<'py> = (Bound<'py, PyArray1<usize>>, Bound<'py, PyArray1<f64>>);
 
@@ -50,6 +50,8 @@ pub fn search_index<'py>(
         Some((order, nodes)) => (order.as_slice()?, nodes.as_slice()?),
         None => Default::default(),
     };
+    let whole = [order.len(), nodes.len()] == [table.rows, tree_size(table.rows, columns.len())];
+    require(tree.is_none() || whole, "the k-d tree is not that of these rows")?;
     let searched = KdTree { table, columns, order, nodes };
     // A k-d tree is kept only where it skips most of the rows.
     let rows = if tree.is_some() { table.rows / 8 } else { table.rows };

@@ -1,6 +1,6 @@
 //! Ordering the rows as a k-d tree does, and finding the bounding box of each node.
 
-use super::{ColumnMajor, FAN, LEAF, NEAR, key, levels, node_size};
+use super::{ColumnMajor, FAN, LEAF, NEAR, key, levels, node_size, tree_size};
 use crate::runtime::{Result, Run, filled, spans};
 use crate::similarity::Column;
 
@@ -73,8 +73,7 @@ pub(super) fn enclose(
     order: &[usize],
 ) -> Result<Vec<f64>> {
     let size = node_size(columns);
-    let count: usize = levels(table.rows).map(|cells| cells.div_ceil(FAN)).sum();
-    let mut nodes = filled(count * size, 0.0)?;
+    let mut nodes = filled(tree_size(table.rows, columns), 0.0)?;
     // Boxes are numbered through all levels; a node's parts alternate, least and greatest.
     let at = |number: usize, part: usize| number / FAN * size + part * FAN + number % FAN;
     let shares = nodes.chunks_mut(SHARE / LEAF / FAN * size).zip(order.chunks(SHARE));

@@ -38,6 +38,11 @@ fn levels(rows: usize) -> impl Iterator<Item = usize> {
     })
 }
 
+/// The numbers in all the nodes of a tree.
+pub fn tree_size(rows: usize, columns: usize) -> usize {
+    levels(rows).map(|cells| cells.div_ceil(FAN)).sum::<usize>() * node_size(columns)
+}
+
 /// Orders by `major` and then by `row`, without a branch.
 #[inline(always)]
 fn key(major: u64, row: usize) -> u128 {
