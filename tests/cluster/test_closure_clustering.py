@@ -118,7 +118,7 @@ def test_a_squared_distance_overflows_only_if_it_must():
 
 def test_precomputed_distances_are_refused():
     points = np.array([[0], [0.1], [0.2], [0.8], [0.9]])
-    with pytest.raises(ValueError, match="takes similarities"):
+    with pytest.raises(ValueError, match="must hold similarities"):
         ClosureClustering(metric="precomputed").fit(cdist(points, points))
 
 
@@ -142,7 +142,7 @@ def test_similarity_of_a_frame_merges_as_its_matrix_does():
 def test_settings_of_the_similarity_are_checked():
     with pytest.raises(ValueError, match=r"level .* \[0, 1\]"):
         ClosureClustering(level=2, metric="similarity").fit(TABLE)
-    with pytest.raises(ValueError, match="need metric='similarity'"):
+    with pytest.raises(ValueError, match="need metric='gower'"):
         ClosureClustering(feature_weights=WEIGHTS).fit(np.eye(3))
 
 

@@ -100,7 +100,8 @@ def test_precomputed_matrices_give_the_clusters_of_their_rows():
     D = cdist(MOONS, MOONS)
     graph = kneighbors_graph(MOONS, 20, mode="distance")
     for metric, X in (
-        ("precomputed", 1 - D / D.max()),
+        ("precomputed_similarity", 1 - D / D.max()),
+        ("precomputed", graph),
         ("precomputed_distance", D),
         ("precomputed_distance", graph),
     ):
@@ -114,7 +115,7 @@ def test_a_graph_of_distances_is_never_read_as_similarities(kind):
     graph = radius_neighbors_graph(MOONS, 0.5, mode="distance")
     for X in graph, graph.toarray():
         with pytest.raises(ValueError, match="precomputed_distance"):
-            kind(2, metric="precomputed").fit(X)
+            ClosureClustering(2, metric="precomputed").fit(X)
     labels = kind(2, metric="precomputed_distance").fit_predict(graph)
     assert adjusted_rand_score(kind(2).fit_predict(MOONS), labels) > 0.98
 

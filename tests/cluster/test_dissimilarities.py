@@ -11,6 +11,7 @@ from sklearn.datasets import make_blobs, make_circles
 from sklearn.metrics import adjusted_rand_score
 from sklearn.utils.estimator_checks import parametrize_with_checks
 
+import fuzzycore
 from fuzzycore.cluster import FuzzyCMeans, FuzzyCMedoids, RelationalFuzzyCMeans, select_n_clusters
 from fuzzycore.exceptions import FitWarning, InputError
 from tests.reference import relational as reference
@@ -191,3 +192,43 @@ def expected_failures(_):
 @parametrize_with_checks([kind() for kind in KINDS], expected_failed_checks=expected_failures)
 def test_estimator_checks(estimator, check):
     check(estimator)
+
+
+@pytest.mark.parametrize(
+    "name",
+    ["ClosureClustering", "FuzzyDensityClustering", "RelationalFuzzyCMeans", "FuzzyCMedoids"],
+)
+def test_a_metrics_name_means_the_same_in_every_estimator(name):
+    X = np.random.default_rng(0).normal(size=(60, 2)) + 8 * (np.arange(60) % 2)[:, None]
+    alike = fuzzycore.pairwise_similarity(X)
+
+    def classes(metric, given):
+        labels = getattr(fuzzycore, name)(2, metric=metric).fit(given).labels_
+        return (labels == labels[0]).tolist()
+
+    given = {"gower": X, "similarity": X}
+    given |= {"precomputed_distance": 1 - alike, "precomputed_similarity": alike}
+    for metric, data in given.items():
+        assert classes(metric, data) == [True, False] * 30
+    # No matrix is read one way by one estimator, and the other way by another.
+    taken, refused = (alike, 1 - alike) if name == "ClosureClustering" else (1 - alike, alike)
+    assert classes("precomputed", taken) == [True, False] * 30
+    with pytest.raises(ValueError, match="precomputed_similarity"):
+        classes("precomputed", refused)
+
+
+def test_new_rows_come_as_similarities_if_the_training_rows_did():
+    alike = np.array(
+        [[1, 0.9, 0.1, 0.2], [0.9, 1, 0.1, 0.1], [0.1, 0.1, 1, 0.8], [0.2, 0.1, 0.8, 1]]
+    )
+    model = fuzzycore.FuzzyCMedoids(2, metric="precomputed_similarity", random_state=0).fit(alike)
+    assert model.predict([[0.1, 0.1, 0.9, 0.9]]).tolist() == [model.labels_[2]]
+
+
+def test_the_level_of_gower_is_a_distance():
+    X = [[0], [1], [10]]  # The first two are 0.1 apart.
+    counts = [
+        fuzzycore.ClosureClustering(level=at, metric="gower").fit(X).n_clusters_
+        for at in (0.09, 0.1, 2)
+    ]
+    assert counts == [3, 2, 1]

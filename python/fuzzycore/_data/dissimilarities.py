@@ -29,24 +29,27 @@ _ROUNDING = 1e-6
 PRECOMPUTED = "precomputed", "precomputed_similarity", "precomputed_distance"
 
 
-def holds_distances(X: Any, metric: str) -> bool:
-    """Whether `metric` says that X holds distances. Plain "precomputed" means similarities here
-    and distances in scikit-learn, so it refuses a matrix that could be either."""
-    if metric == "precomputed":
-        matrix = X.tocsr() if is_sparse(X) else as_floats(X, "X")
-        if matrix.ndim == 2 and not np.any(abs(matrix.diagonal()) > 1e-6):
-            values = matrix.data if is_sparse(X) else matrix
-            # A graph of zeros and ones says only which rows are joined.
-            if np.any((values != 0) & (values != 1)):
-                raise InputError(
-                    "wrong_matrix",
-                    "X has a zero diagonal, as distances do, but metric='precomputed' takes "
-                    "similarities.",
-                    "Say which it holds: metric='precomputed_distance' or "
-                    "metric='precomputed_similarity'.",
-                    argument="X",
-                )
-    return metric == "precomputed_distance"
+def holds_distances(X: Any, metric: str, *, plain: bool) -> bool:
+    """Whether `metric` says that X holds distances. `plain` is the answer for "precomputed",
+    which is refused if the diagonal suggests otherwise."""
+    if metric != "precomputed":
+        return metric == "precomputed_distance"
+    matrix = X.tocsr() if is_sparse(X) else as_floats(X, "X")
+    if matrix.ndim != 2 or matrix.shape[0] != matrix.shape[1]:
+        return plain
+    values = matrix.data if is_sparse(X) else matrix
+    is_hollow = not np.any(abs(matrix.diagonal()) > 1e-6)
+    # A graph of zeros and ones says only which rows are joined.
+    if is_hollow != plain and (plain or np.any((values != 0) & (values != 1))):
+        raise InputError(
+            "wrong_matrix",
+            "With metric='precomputed', X must hold {expected}, but its diagonal is {found}.",
+            "Say which it holds: metric='precomputed_distance' or 'precomputed_similarity'.",
+            argument="X",
+            expected="distances" if plain else "similarities",
+            found="not zero" if plain else "zero, as that of distances is",
+        )
+    return plain
 
 
 def as_distances(X: Any, distances: bool, *, square: bool) -> Any:
@@ -70,9 +73,9 @@ def as_distances(X: Any, distances: bool, *, square: bool) -> Any:
     return csr_array((values, ends), X.shape)
 
 
-def as_dissimilarities(X: Any, n_jobs: int | None) -> Floats:
+def as_dissimilarities(X: Any, n_jobs: int | None, similarities: bool = False) -> Floats:
     """A square or condensed matrix, checked, as a square in C order."""
-    values = _as_matrix(X)
+    values = as_distances(_as_matrix(X), False, square=True) if similarities else _as_matrix(X)
     if values.shape[0] != values.shape[1]:
         as_dissimilarity_rows(values, n_jobs)  # NaN is named first, as scikit-learn does.
     check_square(values.shape, "X")
@@ -85,14 +88,14 @@ def as_dissimilarities(X: Any, n_jobs: int | None) -> Floats:
     if square.diagonal().max() > slack:
         at = int(square.diagonal().argmax())
         rule = "a row's dissimilarity from itself must be 0"
-        remedy = "If these are similarities, subtract them from 1."
+        remedy = "If these are similarities, use metric='precomputed_similarity'."
         raise entry_error("X", (at, at), square[at, at], rule, remedy, "wrong_matrix")
     return square
 
 
-def as_dissimilarity_rows(X: Any, n_jobs: int | None) -> Floats:
+def as_dissimilarity_rows(X: Any, n_jobs: int | None, similarities: bool = False) -> Floats:
     """Dissimilarities from other rows: finite, and below zero by rounding at most."""
-    values = _as_matrix(X)
+    values = as_distances(_as_matrix(X), False, square=False) if similarities else _as_matrix(X)
     top = float(np.finfo(values.dtype).max)
     if first_outside(values, top, n_jobs):
         values = np.where((-_slack(values) <= values) & (values < 0), 0, values)

@@ -5,7 +5,7 @@ from typing import Any, NamedTuple, Self
 import numpy as np
 from scipy.spatial.distance import cdist
 
-from .._data.dissimilarities import as_dissimilarities, as_dissimilarity_rows
+from .._data.dissimilarities import PRECOMPUTED, as_dissimilarities, as_dissimilarity_rows
 from .._data.inputs import as_table, as_weights
 from .._data.mixed import Encoder
 from .._data.ranges import finite_ranges
@@ -15,14 +15,14 @@ from .._utils.batches import batches
 from .._utils.checks import allocate, check_choice, first_outside
 from .._utils.messages import InputError
 from .._utils.types import Doubles, Floats, Integers
-from .gower import GowerSimilarity, check_mixed_options, learn_gower
+from .gower import GOWER, GowerSimilarity, check_mixed_options, learn_gower
 from .pairwise import DISTANCES, Pairs
 
 _SCIPY = [
     *("braycurtis", "canberra", "dice", "hamming", "jaccard", "jensenshannon", "mahalanobis"),
     *("minkowski", "rogerstanimoto", "russellrao", "seuclidean", "sokalsneath", "yule"),
 ]
-METRICS = ["precomputed", "gower", "rbf", *DISTANCES, *_SCIPY]
+METRICS = [*PRECOMPUTED, *GOWER, "rbf", *DISTANCES, *_SCIPY]
 # Their eigenproblem takes milliseconds.
 LANDMARKS = 256
 
@@ -32,6 +32,7 @@ class Dissimilarity(NamedTuple):
 
     metric: str
     # For "rbf" the kernel's gamma. For scipy, the variances or the inverse covariance.
+    # For "precomputed", whether X holds similarities.
     options: dict[str, Any]
     encoder: Encoder | None = None
     gower: GowerSimilarity | None = None
@@ -48,14 +49,15 @@ class Dissimilarity(NamedTuple):
     ) -> tuple[Self, Floats]:
         """The metric, and X as numbers."""
         check_choice(metric, "metric", METRICS)
-        if metric == "gower":
+        if metric in GOWER:
             encoder, values = Encoder.learn(X, nominal)
             refuse_fill_values(values, as_weights(sample_weight, len(values)))
             gower = learn_gower(encoder, values, feature_weights, final=True)
-            return cls(metric, {}, encoder, gower), values
-        check_mixed_options(metric, nominal, feature_weights, "gower")
-        if metric == "precomputed":
-            return cls(metric, {}), as_dissimilarities(X, n_jobs)
+            return cls("gower", {}, encoder, gower), values
+        check_mixed_options(metric, nominal, feature_weights)
+        if metric in PRECOMPUTED:
+            options = {"similarities": metric == "precomputed_similarity"}
+            return cls("precomputed", options), as_dissimilarities(X, n_jobs, **options)
         values = cls(metric, {}).read(X, n_jobs)
         refuse_fill_values(values, counts := as_weights(sample_weight, len(values)))
         # An outlier that was given no weight must not swell its column's variance.
@@ -72,7 +74,7 @@ class Dissimilarity(NamedTuple):
         if self.encoder is not None:
             return self.encoder.encode(X)
         if self.metric == "precomputed":
-            return as_dissimilarity_rows(X, n_jobs)
+            return as_dissimilarity_rows(X, n_jobs, **self.options)
         values = as_table(X)
         finite_ranges(Rows.of(values), n_jobs, " Or use metric='gower', which takes NaN.")
         return values

@@ -11,7 +11,7 @@ from .._data.ranges import check_row_scaling, finite_ranges
 from .._data.rows import AffineTransform, Rows
 from .._utils.require import require_at_most
 from .._utils.types import Doubles, Floats, Indices
-from .gower import GowerSimilarity, Rules, check_pairs, learn_gower
+from .gower import GOWER, GowerSimilarity, Rules, check_pairs, learn_gower
 from .pairwise import Pairs
 
 # With more columns than this, a search may have to measure nearly every pair of rows.
@@ -51,13 +51,13 @@ class RowMetric(NamedTuple):
     ) -> tuple[Self, Floats]:
         """The metric, and X as numbers. "auto" is "euclidean" if that can measure X."""
         encoder, values = (
-            Encoder.learn(X, nominal) if metric in ("auto", "similarity") else (None, as_table(X))
+            Encoder.learn(X, nominal) if metric in ("auto", *GOWER) else (None, as_table(X))
         )
         require_at_most(len(values), _MOST_ROWS, "X", "rows", "Take a sample of the rows.")
         if values.shape[1] > _FEW_COLUMNS:
             check_pairs(len(values), "Reduce the columns to 8, or take a sample of the rows.")
         if encoder and (
-            metric == "similarity"
+            metric in GOWER
             or feature_weights is not None
             or encoder.nominal.any()
             or encoder.orders

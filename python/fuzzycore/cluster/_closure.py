@@ -13,7 +13,7 @@ from .._data.base import Estimator
 from .._data.dendrogram import Dendrogram, link_relation, linkage_matrix
 from .._data.dissimilarities import PRECOMPUTED, holds_distances
 from .._data.estimator import check_enough_rows, match_columns
-from .._distance.gower import as_reach, check_mixed_options
+from .._distance.gower import GOWER, as_reach, check_mixed_options
 from .._distance.kdtree import RowMetric
 from .._distance.pairwise import DISTANCES
 from .._utils.checks import (
@@ -42,14 +42,15 @@ class ClosureClustering(ClusterMixin, Estimator):
         precomputed similarities, rows related by at least this degree.
     metric : str, default="euclidean"
         "euclidean", "sqeuclidean", "manhattan" or "cityblock", "chebyshev", "cosine",
-        "correlation", or "similarity", which is that of `pairwise_similarity` and takes categories
-        and missing values. With "precomputed_distance" or "precomputed_similarity", X is a square
+        "correlation", "similarity" or "gower". The last two are `pairwise_similarity` and 1 less
+        that, and take categories and missing values.
+        With "precomputed_distance" or "precomputed_similarity", X is a square
         matrix, dense or sparse; similarities lie in [0, 1]. "precomputed" means similarities too,
         and refuses a zero diagonal, which distances have.
     feature_weights : array of shape (n_features,), mapping by column name, or None, default=None
-        For "similarity". None is uniform.
+        For "similarity" and "gower". None is uniform.
     nominal : column names or indices, default=None
-        For "similarity": columns of numbers to treat as categories.
+        For "similarity" and "gower": columns of numbers to treat as categories.
     n_jobs : int or None, default=None
         Threads. None uses every core, up to OMP_NUM_THREADS.
 
@@ -78,8 +79,8 @@ class ClosureClustering(ClusterMixin, Estimator):
 
     def fit(self, X: Any, y: None = None) -> Self:
         """Find the clusters of `X`. `y` is ignored."""
-        metric = check_choice(self.metric, "metric", (*DISTANCES, "similarity", *PRECOMPUTED))
-        check_mixed_options(metric, self.nominal, self.feature_weights, "similarity")
+        metric = check_choice(self.metric, "metric", (*DISTANCES, *GOWER, *PRECOMPUTED))
+        check_mixed_options(metric, self.nominal, self.feature_weights)
         n_jobs = check_n_jobs(self.n_jobs)
         level = None if self.level is None else check_number(self.level, "level")
         if level is not None and level < 0:
@@ -87,7 +88,7 @@ class ClosureClustering(ClusterMixin, Estimator):
         clusters = check_integer(self.n_clusters, "n_clusters", 1) if level is None else 1
 
         if metric in PRECOMPUTED:
-            degrees = not holds_distances(X, metric)
+            degrees = not holds_distances(X, metric, plain=False)
             values, dendrogram = link_relation(X, "X", n_jobs, distances=not degrees)
             distances = degrees - dendrogram.strengths
         else:
@@ -100,8 +101,9 @@ class ClosureClustering(ClusterMixin, Estimator):
             labels = dendrogram.labels(values.shape[0] - clusters)
         elif degrees:
             labels = dendrogram.cut_at_degree(level, values.dtype)
-        elif metric == "similarity":
-            labels = dendrogram.labels(int((distances <= as_reach(level, "level")).sum()))
+        elif metric in GOWER:
+            reach = as_reach(level if metric == "similarity" else max(1 - level, 0), "level")
+            labels = dendrogram.labels(int((distances <= reach).sum()))
         else:
             # In the table's own floats: float32 rows 0 and 0.1 are within level=0.1.
             with np.errstate(over="ignore"):
@@ -118,9 +120,12 @@ class ClosureClustering(ClusterMixin, Estimator):
         check_is_fitted(self)
         return linkage_matrix(self._merges, self._distances)
 
+    def _is_consistent(self) -> bool:
+        return self._merges.size == 3 * len(self._distances) == 3 * (len(self.labels_) - 1)
+
     def __sklearn_tags__(self) -> Tags:
         tags = super().__sklearn_tags__()
         precomputed = self.metric in PRECOMPUTED
         tags.input_tags.pairwise = tags.input_tags.sparse = precomputed
-        tags.input_tags.allow_nan = self.metric == "similarity"
+        tags.input_tags.allow_nan = self.metric in GOWER
         return tags

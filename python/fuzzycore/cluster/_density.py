@@ -15,7 +15,7 @@ from .._data.dissimilarities import PRECOMPUTED, as_distances, holds_distances
 from .._data.estimator import check_enough_rows, match_columns
 from .._data.frames import as_output, frame_library
 from .._data.inputs import as_weights
-from .._distance.gower import check_mixed_options
+from .._distance.gower import GOWER, check_mixed_options
 from .._distance.kdtree import RowMetric
 from .._distance.neighbors import Edges, Neighborhoods
 from .._distance.pairwise import DISTANCES
@@ -38,10 +38,10 @@ class FuzzyDensityClustering(ClusterMixin, Estimator):
     n_clusters : int or "auto", default="auto"
         A number keeps that many of the most prominent peaks, significant or not.
     metric : str, default="auto"
-        Any metric of `ClosureClustering`. "auto" is "euclidean" for a complete table of numbers,
-        and "similarity" for any other.
+        Any metric of `ClosureClustering`, but "precomputed" means distances, as in scikit-learn.
+        "auto" is "euclidean" for a complete table of numbers, and "gower" for any other.
     feature_weights, nominal
-        For "similarity", as in `ClosureClustering`.
+        For "gower", as in `ClosureClustering`.
     n_jobs : int or None, default=None
         Threads. None uses every core, up to OMP_NUM_THREADS.
 
@@ -82,10 +82,8 @@ class FuzzyDensityClustering(ClusterMixin, Estimator):
 
     def fit(self, X: Any, y: None = None, sample_weight: Any = None) -> Self:
         """Find the clusters of `X`. A weight of 2 counts as two equal rows. `y` is ignored."""
-        metric = check_choice(
-            self.metric, "metric", ("auto", *DISTANCES, "similarity", *PRECOMPUTED)
-        )
-        check_mixed_options(metric, self.nominal, self.feature_weights, "similarity")
+        metric = check_choice(self.metric, "metric", ("auto", *DISTANCES, *GOWER, *PRECOMPUTED))
+        check_mixed_options(metric, self.nominal, self.feature_weights)
         n_jobs = check_n_jobs(self.n_jobs)
         count = (
             None if is_auto(self.n_clusters) else check_integer(self.n_clusters, "n_clusters", 1)
@@ -93,7 +91,7 @@ class FuzzyDensityClustering(ClusterMixin, Estimator):
 
         search: _MatrixSearch | _TableSearch
         if metric in PRECOMPUTED:
-            distances = holds_distances(X, metric)
+            distances = holds_distances(X, metric, plain=True)
             values = as_distances(X, distances, square=True)
             rows, numbers, weights = _distinct_rows(values, sample_weight, count, n_jobs)
             order = rows.argsort()
@@ -166,10 +164,16 @@ class FuzzyDensityClustering(ClusterMixin, Estimator):
         near, numbers = self._search.nearest(values, n_jobs)
         return self._peaks.assign(near, n_jobs), numbers
 
+    def _is_consistent(self) -> bool:
+        if not hasattr(self, "_peaks"):
+            return True
+        rows, peaks = self._search.rows, self._peaks
+        return len(rows) == len(peaks.labels) and self.n_clusters_ == len(peaks.peaks)
+
     def __sklearn_tags__(self) -> Tags:
         tags = super().__sklearn_tags__()
         tags.input_tags.pairwise = tags.input_tags.sparse = self.metric in PRECOMPUTED
-        tags.input_tags.allow_nan = self.metric in ("auto", "similarity")
+        tags.input_tags.allow_nan = self.metric in ("auto", *GOWER)
         return tags
 
 

@@ -11,13 +11,14 @@ from sklearn.utils.validation import check_is_fitted
 
 from .._core import relational
 from .._data.base import Estimator
-from .._data.dissimilarities import mistaken_for_table
+from .._data.dissimilarities import PRECOMPUTED, mistaken_for_table
 from .._data.estimator import check_enough_rows, match_columns
 from .._data.frames import as_output
 from .._data.inputs import as_weights, draw_seed
 from .._data.rows import Rows
 from .._data.statistics import distinct_rows
 from .._distance.dissimilarity import LANDMARKS, Dissimilarity, principal_coordinates
+from .._distance.gower import GOWER
 from .._utils.batches import batches
 from .._utils.checks import check_integer, check_n_jobs
 from .._utils.deferred import warn
@@ -146,8 +147,8 @@ class DissimilarityClusterer(
 
     def __sklearn_tags__(self) -> Tags:
         tags = super().__sklearn_tags__()
-        tags.input_tags.pairwise = tags.input_tags.positive_only = self.metric == "precomputed"
-        tags.input_tags.allow_nan = self.metric == "gower"
+        tags.input_tags.pairwise = tags.input_tags.positive_only = self.metric in PRECOMPUTED
+        tags.input_tags.allow_nan = self.metric in GOWER
         return tags
 
     def _search(self, task: Task, count: int) -> tuple[Floats, float, dict[str, Any]]:

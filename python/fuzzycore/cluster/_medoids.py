@@ -54,7 +54,7 @@ class FuzzyCMedoids(DissimilarityClusterer):
         costs = memberships_of(distances, task.m).astype(np.float64) ** task.m * distances.T
         fitted = {
             "medoid_indices_": medoids,
-            "_rows": None if self.metric == "precomputed" else task.values[medoids],
+            "_rows": None if task.measure.metric == "precomputed" else task.values[medoids],
             "n_iter_": passes,
             "converged_": converged,
         }

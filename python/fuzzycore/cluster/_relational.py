@@ -6,7 +6,7 @@ from typing import Any
 import numpy as np
 
 from .._core import relational
-from .._utils.checks import check_number
+from .._utils.checks import check_not_negative
 from .._utils.messages import InputError
 from .._utils.progress import progress_bar
 from .._utils.types import Doubles, Floats
@@ -33,7 +33,8 @@ class RelationalFuzzyCMeans(DissimilarityClusterer):
         The fuzzifier, above 1; R's ``memb.exp``. "auto" follows `estimate_fuzzifier`, and is at
         most 1.5 unless the metric is a squared distance.
     metric : str, default="euclidean"
-        "precomputed" takes dissimilarities, square or condensed. "gower" takes categories and
+        "precomputed" or "precomputed_distance" takes dissimilarities, square or condensed, and
+        "precomputed_similarity" degrees in [0, 1]. "gower" or "similarity" takes categories and
         missing values. "rbf" gives kernel c-means, with gamma one over the total variance.
         Any name that scipy's `cdist` knows works too, such as "braycurtis". A named metric
         makes the whole matrix, so it takes at most 40,000 rows.
@@ -68,8 +69,11 @@ class RelationalFuzzyCMeans(DissimilarityClusterer):
     verbose: bool = False
 
     def _search(self, task: Task, count: int) -> tuple[Floats, float, dict[str, Any]]:
-        settings, n_jobs = (task.m, int(self.max_iter), check_number(self.tol, "tol")), task.n_jobs
-        precomputed, everyone = self.metric == "precomputed", np.arange(len(task.values))
+        settings, n_jobs = (
+            (task.m, int(self.max_iter), check_not_negative(self.tol, "tol")),
+            task.n_jobs,
+        )
+        precomputed, everyone = task.measure.metric == "precomputed", np.arange(len(task.values))
         if not precomputed and len(everyone) > _MOST_ROWS:
             problem = "{@RelationalFuzzyCMeans} takes at most {most:,} rows; {@X} has {value:,}."
             remedy, fields = "Use {@FuzzyCMedoids}.", {"value": len(everyone), "most": _MOST_ROWS}

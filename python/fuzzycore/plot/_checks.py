@@ -58,12 +58,12 @@ def overlap(U: ArrayLike, *, ax: Axes | None = None) -> Axes:
     return ax
 
 
-def stability(result: Stability, *, ax: Axes | None = None) -> Axes:
+def stability(stability: Stability, *, ax: Axes | None = None) -> Axes:
     """Each cluster's Jaccard index in each resample, and its mean.
 
     Parameters
     ----------
-    result : Stability
+    stability : Stability
         From `selection.stability`.
     ax : Axes, optional
 
@@ -79,16 +79,18 @@ def stability(result: Stability, *, ax: Axes | None = None) -> Axes:
     >>> stability(result, ax=Figure().subplots()).get_ylabel()
     'cluster (rows)'
     """
-    require_type(isinstance(result, Stability), "result", "come from selection.stability", result)
-    resamples, count = result.resamples.shape
+    require_type(
+        isinstance(stability, Stability), "stability", "come from selection.stability", stability
+    )
+    resamples, count = stability.resamples.shape
     ax, places = one_axes(ax, (7, 1.5 + 0.28 * min(count, _MOST_TICKS))), np.arange(count)
     # Spread over their line, or equal values would hide each other.
     spread = places + np.linspace(-0.25, 0.25, resamples + 2)[1:-1, None]
-    dots = ax.scatter(result.resamples, spread, s=9, color=color(3), linewidths=0)
-    [means] = ax.plot(result.jaccard, places, "D", color=color(0), mec="white", markersize=8)
-    stable = ax.axvline(result.STABLE, color=GREY, linestyle="--", linewidth=1)
-    dissolved = ax.axvspan(0, result.DISSOLVED, color="0.92", zorder=0)
-    names = [f"{at} ({size:,})" for at, size in enumerate(result.sizes)]
+    dots = ax.scatter(stability.resamples, spread, s=9, color=color(3), linewidths=0)
+    [means] = ax.plot(stability.jaccard, places, "D", color=color(0), mec="white", markersize=8)
+    stable = ax.axvline(stability.STABLE, color=GREY, linestyle="--", linewidth=1)
+    dissolved = ax.axvspan(0, stability.DISSOLVED, color="0.92", zorder=0)
+    names = [f"{at} ({size:,})" for at, size in enumerate(stability.sizes)]
     name_ticks(ax.yaxis, names, _MOST_TICKS)
     ax.set(xlim=(0, 1.03), ylim=(count - 0.4, -0.6), xlabel="Jaccard index")
     ax.set_ylabel("cluster (rows)")

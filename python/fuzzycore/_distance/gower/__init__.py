@@ -1,6 +1,7 @@
 """The similarity of mixed tables, as rough sets, estimators and clustering share it."""
 
 from ._arguments import (
+    GOWER,
     Target,
     as_feature_weights,
     as_ranges,
@@ -15,6 +16,7 @@ from ._scales import Scales
 from ._voters import Ballots, Voters, first_places, merge_equal
 
 __all__ = [
+    "GOWER",
     "Ballots",
     "GowerSimilarity",
     "Index",

@@ -26,6 +26,9 @@ from ..._utils.types import Doubles, Flags, Floats, Indices
 from ._measure import GowerSimilarity
 from ._scales import Scales
 
+# The metric's names. They differ where a level is given: as a distance, or as a degree.
+GOWER = "gower", "similarity"
+
 _TOLERANCE = 1e-9
 # A threshold of 1 asks for equal rows, and two times a second apart differ by less than the above.
 _TOLERANCE_AT_ONE = 1e-15
@@ -149,8 +152,7 @@ def learn_gower(
     return GowerSimilarity.of(Scales.of(values, encoder.nominal, final=final), weights)
 
 
-def check_mixed_options(metric: str, nominal: Any, feature_weights: Any, needed: str) -> None:
-    """Only the metric `needed`, and "auto", take the options of a mixed table."""
-    if metric not in ("auto", needed) and not (feature_weights is None and nominal is None):
-        problem = "{@feature_weights} and {@nominal} need {@metric:{needed!r}}, not {value!r}."
-        raise InputError("conflict", problem, argument="metric", value=metric, needed=needed)
+def check_mixed_options(metric: str, nominal: Any, feature_weights: Any) -> None:
+    if metric not in ("auto", *GOWER) and not (feature_weights is None and nominal is None):
+        problem = "{@feature_weights} and {@nominal} need {@metric:'gower'}, not {value!r}."
+        raise InputError("conflict", problem, argument="metric", value=metric)
