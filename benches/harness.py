@@ -4,6 +4,7 @@ import ctypes
 import time
 from collections.abc import Callable
 from dataclasses import dataclass, field
+from functools import partial
 from pathlib import Path
 from typing import Any
 
@@ -18,6 +19,9 @@ class Contest:
     # Timed for scale, though they do another job.
     yardsticks: dict[str, Callable[[], Any]] = field(default_factory=dict)
     memory_bound: float | None = None
+    # To time one step: the same job with `steps` fewer of them. Its times are subtracted.
+    shorter: "Contest | None" = None
+    steps: int = 1
 
 
 @dataclass(frozen=True)
@@ -47,20 +51,32 @@ def measure(case: Case) -> Result:
     firsts = {}
     for name, peer in contest.peers.items():
         began, theirs = time.perf_counter(), peer()
-        firsts[name] = time.perf_counter() - began
+        firsts[name] = [time.perf_counter() - began]
         try:
             contest.agree(expected, theirs)
         except AssertionError as error:
             raise AssertionError(f"{case.name}: {name} gives another result. {error}") from None
         del theirs
     del expected
+    times = _times(contest, firsts)
+    if contest.shorter:
+        fixed = _times(contest.shorter, {})
+        times = [(time - less) / contest.steps for time, less in zip(times, fixed, strict=True)]
     return Result(
-        *(best_time(lambda n_jobs=n_jobs: contest.ours(n_jobs)) for n_jobs in (None, 1, 2)),
-        {name: best_time(peer, firsts[name]) for name, peer in contest.peers.items()},
+        times[0],
+        times[1],
+        times[2],
+        dict(zip(contest.peers, times[3:], strict=True)),
         {name: best_time(other) for name, other in contest.yardsticks.items()},
         memory,
         contest.memory_bound,
     )
+
+
+def _times(contest: Contest, firsts: dict[str, list[float]]) -> list[float]:
+    """Ours on all, one and two threads, and then each peer's."""
+    ours = [best_time(partial(contest.ours, n_jobs)) for n_jobs in (None, 1, 2)]
+    return ours + [best_time(peer, *firsts.get(name, [])) for name, peer in contest.peers.items()]
 
 
 def best_time(job: Callable[[], Any], *earlier: float) -> float:

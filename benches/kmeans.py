@@ -1,5 +1,6 @@
 """Fuzzy c-means beside hard k-means and Gaussian mixtures, which are a user's real alternatives."""
 
+from dataclasses import replace
 from functools import partial
 from typing import Any
 
@@ -37,34 +38,40 @@ def default_fit(
     )
 
 
-def passes(peer: str, rows: int, columns: int, clusters: int) -> Contest:
-    """As many passes from the same rows, ours at the automatic m and with the memberships written.
-    The methods differ, so only the counts of passes can agree."""
-    X = make_blobs(rows, columns, centers=clusters, random_state=0)[0].astype(np.float32)
+def one_pass(peer: str, rows: int, columns: int, clusters: int, spread: float) -> Contest:
+    """The mean pass after the first, from the same rows, ours at the automatic m. The methods
+    differ, so only the counts of passes can agree."""
+    X = make_blobs(rows, columns, centers=clusters, cluster_std=spread, random_state=0)[0]
+    X = X.astype(np.float32)
     start, m = X[:clusters], estimate_fuzzifier(X, clusters)
 
-    def by_kmeans() -> int:
-        return KMeans(clusters, init=start, max_iter=PASSES, tol=0).fit(X).n_iter_
+    def ours(passes: int, n_jobs: int | None) -> int:
+        settings = {"m": m, "init": start, "max_iter": passes, "tol": 0, "accelerate": False}
+        return fc.FuzzyCMeans(clusters, n_jobs=n_jobs, **settings).fit(X).n_iter_
 
-    def by_faiss() -> int:
+    def by_kmeans(passes: int) -> int:
+        return KMeans(clusters, init=start, max_iter=passes, tol=0).fit(X).n_iter_
+
+    def by_faiss(passes: int) -> int:
         limits = {"min_points_per_centroid": 1, "max_points_per_centroid": rows}
-        model = faiss.Kmeans(columns, clusters, niter=PASSES, **limits)
+        model = faiss.Kmeans(columns, clusters, niter=passes, **limits)
         model.train(X, init_centroids=start)
         return len(model.obj)
 
+    def contest(passes: int) -> Contest:
+        return Contest(partial(ours, passes), {peer: partial(theirs, passes)}, assert_equal)
+
     theirs = {"KMeans": by_kmeans, "faiss": by_faiss}[peer]
-    # A hard fit stops when no label changes.
-    settings = {"m": m, "init": start, "max_iter": theirs(), "tol": 0, "accelerate": False}
-    return Contest(
-        lambda n_jobs: fc.FuzzyCMeans(clusters, n_jobs=n_jobs, **settings).fit(X).n_iter_,
-        {peer: theirs},
-        assert_equal,
+    # A hard fit stops when no label changes, and KMeans then saves its last labelling too.
+    passes = theirs(PASSES + 1) - 1
+    return replace(contest(passes), shorter=contest(1), steps=passes - 1)
+
+
+def _pass(target: float | None, peer: str, *size: int, spread: float = 1) -> Case:
+    name = "c-means beside a hard pass, {:,}×{:,}, c={}".format(*size)
+    return Case(
+        name + ", overlapping" * (spread > 1), target, partial(one_pass, peer, *size, spread)
     )
-
-
-def _passes(target: float, peer: str, *size: int) -> Case:
-    name = "c-means beside hard passes, {:,}×{:,}, c={}".format(*size)
-    return Case(name, target, partial(passes, peer, *size))
 
 
 def _fit(target: float, *size: Any, kind: Any = fc.FuzzyCMeans, peer: Any = KMeans) -> Case:
@@ -83,8 +90,11 @@ CASES = [
         _fit(2, 20_000, 80, 5, "float64", kind=kind, peer=GaussianMixture)
         for kind in (fc.GustafsonKessel, fc.GathGeva)
     ),
-    _passes(1.5, "KMeans", 50_000, 384, 100),
-    _passes(1.5, "KMeans", 30_000, 768, 256),
-    _passes(1, "faiss", 200_000, 32, 1000),
-    _passes(1, "faiss", 200, 20_000, 5),
+    _pass(1.5, "KMeans", 50_000, 384, 100),
+    _pass(1.5, "KMeans", 30_000, 768, 256),
+    _pass(1, "faiss", 200_000, 32, 1000),
+    _pass(1, "faiss", 200, 20_000, 5),
+    # Two matrix products at the processor's peak take over two thirds of the hard pass's time.
+    _pass(None, "KMeans", 50_000, 384, 100, spread=20),
+    _pass(None, "KMeans", 30_000, 768, 256, spread=20),
 ]

@@ -7,6 +7,7 @@ import dask.array as da
 import fcmeans
 import numpy as np
 from numpy.testing import assert_allclose
+from sklearn.datasets import make_blobs
 
 import fuzzycore as fc
 
@@ -83,6 +84,23 @@ def beside_plain(rows: int, columns: int, clusters: int, form: str) -> Contest:
     return Contest(ours, {}, same_centers, {"plain c-means": plain})
 
 
+def wide(form: str) -> Contest:
+    """Default fits on embeddings, beside the plain fit of the whole array in memory."""
+    X = make_blobs(20_000, 384, centers=100, random_state=0)[0].astype(np.float32)
+    gaps = np.where(np.random.default_rng(0).random(X.shape) < 0.05, np.nan, X)
+    blocks, plain = da.from_array(X, (5000, -1), name=False), partial(fc.FuzzyCMeans, 100)
+
+    def ours(n_jobs: int | None) -> Any:
+        model = plain(random_state=0, n_jobs=n_jobs)
+        if form == "partial_fit":
+            return [model.partial_fit(batch) for batch in np.split(X, 4)]
+        if form == "Dask":
+            return model.fit(blocks)
+        return model.set_params(missing="partial").fit(gaps)
+
+    return Contest(ours, {}, same_centers, {"plain c-means": lambda: plain(random_state=0).fit(X)})
+
+
 def _centers(kind: Any, X: Array, start: Array, n_jobs: int | None) -> Array:
     return kind(len(start), init=start, n_jobs=n_jobs, **TEXTBOOK).fit(X).cluster_centers_
 
@@ -111,4 +129,8 @@ CASES = [
         partial(beside_plain, 10**5, 8, 5, "missing"),
     ),
     Case("c-means by Dask 8,000,000×8, c=5", None, partial(beside_plain, 8 * 10**6, 8, 5, "Dask")),
+    *(
+        Case(f"c-means with {form}, 20,000×384, c=100", None, partial(wide, form))
+        for form in ("Dask", "partial_fit", "missing values")
+    ),
 ]
