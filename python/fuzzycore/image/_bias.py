@@ -21,6 +21,9 @@ from ._pixels import Pixels
 _DEGREE = 3
 _SAMPLE = 8_000
 _MOST_PASSES, _TOLERANCE = 100, 3e-4
+# A field that only follows the anatomy leaves over 70% of the objective. Below this share, the
+# true field is about as strong as that error, and correcting it does more good than harm.
+_MOST_LEFT = 2 / 3
 # The classes of a first estimate, from which their number is then chosen.
 _FIRST_CLASSES = 3
 
@@ -91,7 +94,10 @@ def _polynomials(usable: NDArray[np.bool_], axis: int) -> Doubles:
 
 
 def _fit(sample: _Sample, n_clusters: int) -> Doubles:
-    """Each band's coefficients, by alternating memberships, centres and a Gauss-Newton step."""
+    """Each band's coefficients, by alternating memberships, centres and a Gauss-Newton step.
+
+    They are 0 unless the field explains much of the variation within the classes.
+    """
     x, weights, terms = sample.values.T, sample.weights, sample.terms
     if (np.quantile(x, 0.1, axis=1) < -0.5 * np.quantile(x, 0.9, axis=1)).any():
         raise InputError(
@@ -107,8 +113,10 @@ def _fit(sample: _Sample, n_clusters: int) -> Doubles:
     x = x / unit
     start = FuzzyCMeans(n_clusters, n_init=1, tol=1e-2, random_state=0, n_jobs=1)
     v = start.fit(x.T, sample_weight=weights).cluster_centers_
+    objectives = []
     for _ in range(_MOST_PASSES):
         closeness = 1 / (np.square(x - field * v[:, :, None]).sum(axis=1) + 1e-12)
+        objectives.append(weights @ (1 / closeness.sum(axis=0)))
         shares = np.square(closeness / closeness.sum(axis=0)) * weights
         v = shares @ (x * field).T / (shares @ np.square(field).T)
         slopes = field * (x * (v.T @ shares) - field * (np.square(v).T @ shares))
@@ -124,7 +132,7 @@ def _fit(sample: _Sample, n_clusters: int) -> Doubles:
         field, before = np.exp(coefficients @ terms), field
         if np.average(np.abs(field / before - 1).max(axis=0), weights=weights) < _TOLERANCE:
             break
-    return coefficients
+    return coefficients * (objectives[-1] < _MOST_LEFT * objectives[0])
 
 
 def _evaluate(coefficients: Doubles, axes: list[Doubles], fitted: Doubles) -> NDArray[np.float32]:
