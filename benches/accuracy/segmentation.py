@@ -54,6 +54,9 @@ def figures(data: Path | None) -> Iterator[Figure]:
         0.87, "MNI152 under a ±40% field, Dice of white matter", dice(labels == 2, white)
     )
 
+    labels = segment(scan, 3, bias_field=True, **options).labels
+    yield at_least(0.93, "MNI152 as it is, bias_field=True, white matter", dice(labels == 2, white))
+
     result = segment(scan, **options)
     brightest = result.labels == result.n_clusters - 1
     yield at_least(

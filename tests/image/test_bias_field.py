@@ -4,6 +4,7 @@ import numpy as np
 import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
+from nilearn.datasets import load_mni152_template
 from numpy.testing import assert_allclose, assert_array_equal
 
 from fuzzycore import segment
@@ -52,6 +53,14 @@ def test_images_without_a_field_to_find():
     assert_array_equal(segment(np.full((5, 5), 7), bias_field=True).bias_field, 1)
     with pytest.raises(ValueError, match="bias_field needs intensities that start from 0"):
         segment(IMAGE - 120, 3, bias_field=True)
+
+
+def test_a_scan_without_a_field_is_left_as_it_is():
+    scan = load_mni152_template(resolution=2).get_fdata(dtype=np.float32)
+    assert_array_equal(segment(scan, 3, mask=scan > 0.05, bias_field=True).bias_field, 1)
+    assert_array_equal(segment(scan, 4, bias_field=True).bias_field, 1)
+    uneven = scan * np.linspace(0.8, 1.2, scan.shape[1])[:, None]
+    assert np.ptp(segment(uneven, 3, mask=scan > 0.05, bias_field=True).bias_field) > 0.3
 
 
 @settings(max_examples=5)

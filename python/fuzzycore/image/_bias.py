@@ -5,6 +5,7 @@ The objective is Σ u² (x − b v)² over pixels and classes, where b is the fi
 """
 
 import itertools
+import warnings
 from typing import Any, NamedTuple, Self
 
 import numpy as np
@@ -51,7 +52,9 @@ class _Sample(NamedTuple):
         values = np.sort(windows, axis=1)[:, windows.shape[1] // 2]
         unit = np.quantile(np.abs(values), 0.99, axis=0)
         variance = (windows / np.where(unit > 0, unit, 1)).var(axis=1).sum(axis=1)
-        weights = 1 / (variance + np.median(variance) + 1e-6)
+        # A black background shows no field, and is flatter than any tissue.
+        lit = (np.abs(values) >= unit / 10).any(axis=1)
+        weights = 1 / (variance + np.median(variance[lit]) + 1e-6)
         # A few very bright windows would take a class.
         weights[(np.abs(values) > 2 * unit).any(axis=1) & unit.all()] = 0
         terms = [
@@ -112,7 +115,8 @@ def _fit(sample: _Sample, n_clusters: int) -> Doubles:
     unit = np.abs(x).mean(axis=1, keepdims=True) + np.finfo(float).tiny
     x = x / unit
     start = FuzzyCMeans(n_clusters, n_init=1, tol=1e-2, random_state=0, n_jobs=1)
-    v = start.fit(x.T, sample_weight=weights).cluster_centers_
+    with warnings.catch_warnings(action="ignore"):  # About classes that nobody sees.
+        v = start.fit(x.T, sample_weight=weights).cluster_centers_
     objectives = []
     for _ in range(_MOST_PASSES):
         closeness = 1 / (np.square(x - field * v[:, :, None]).sum(axis=1) + 1e-12)
