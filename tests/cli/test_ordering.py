@@ -141,3 +141,12 @@ def test_an_edge_list_is_closed_and_cut(run, header, ids):
     assert read("apart.csv")["class"] == ["0", "1", "2", "3", "4"]
     run.text("closure", path, "-o", "closed.csv")
     assert list(map(float, read("closed.csv")[str(e)])) == [0.4, 0.4, 0.7, 0.7, 1]
+
+
+@pytest.mark.parametrize(
+    "text",
+    ["a,b,w\n1,2.0,.9\n2,3.0,.8\n4,5.0,.7\n5,3.0,.1", "w,a,b\n.9,1,2\n.8,2,3\n.7,4,5\n.1,5,3"],
+)
+def test_edge_lists_with_ids_as_floats_or_the_score_first(run, text):
+    path = write("e.csv", [line.split(",") for line in text.splitlines()])
+    assert run.json("closure", path, "--cut", 0.5)["classes"] == [["1", "2", "3"], ["4", "5"]]

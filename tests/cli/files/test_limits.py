@@ -11,8 +11,11 @@ import polars as pl
 import pyarrow as pa
 import pyarrow.parquet as pq
 import pytest
+import rasterio
+import tifffile
 import xlsxwriter
 import xlwt
+from PIL import Image
 
 from .test_workbooks import number, save_ods
 
@@ -25,7 +28,7 @@ from fuzzycore.cli.files.images import ImageOptions, Scene
 from fuzzycore.cli.files.reader import read_table
 for path in sys.argv[1:]:
     try:
-        Scene([path], ImageOptions()).read() if ".nii" in path else read_table(path)
+        Scene([path], ImageOptions()).read() if "/image" in path else read_table(path)
     except ValueError as error:
         print(error)
 """
@@ -55,11 +58,22 @@ def write_files(folder):
         pq.write_table(pa.table({"a": column}), folder / f"{name}.parquet", store_schema=False)
     lists = pa.ListArray.from_arrays([0, 10**6], np.zeros(10**6, np.int8))
     pq.write_table(pa.table({"a": pa.chunked_array([lists] * 70)}), folder / "lists.parquet")
+    Image.new("1", (16_000, 16_000)).save(folder / "image.png")
+    for name, side, block in ("sparse", 200_000, 4096), ("tile", 32_000, 32_000):
+        layout = {"tiled": True, "blockxsize": block, "blockysize": block, "sparse_ok": True}
+        place = {"transform": rasterio.Affine(30, 0, 0, 0, -30, 0), "dtype": "uint8"}
+        path = folder / f"image {name}.tif"
+        rasterio.open(path, "w", "GTiff", side, side, 1, **layout, **place).close()
+    tifffile.imwrite(folder / "image stack.tif", np.zeros((20, 8, 8), np.uint8), metadata=None)
+    with tifffile.TiffFile(folder / "image stack.tif", mode="r+") as file:
+        for page in file.pages:
+            for tag in "ImageWidth", "ImageLength", "RowsPerStrip":
+                page.tags[tag].overwrite(7000)
     header = nibabel.Nifti1Header()
     header.set_data_shape((1000, 1000, 1000))
     header.set_data_offset(352)
-    (folder / "false.nii").write_bytes(header.binaryblock + bytes(100))
-    (folder / "false.nii.gz").write_bytes(gzip.compress(header.binaryblock + bytes(100)))
+    (folder / "image.nii").write_bytes(header.binaryblock + bytes(100))
+    (folder / "image.nii.gz").write_bytes(gzip.compress(header.binaryblock + bytes(100)))
 
 
 @pytest.mark.skipif(sys.platform != "linux", reason="needs limits on a process")
@@ -70,4 +84,4 @@ def test_expanding_files_are_refused_under_a_cap_of_1_gb(tmp_path):
     assert (done.returncode, done.stderr) == (0, "")
     for path, line in zip(paths, done.stdout.splitlines(), strict=True):
         assert line.startswith(str(path))
-        assert "expands to" in line or "its header promises" in line
+        assert "expands to" in line or "and the limit is" in line

@@ -20,10 +20,10 @@ INSIDE = BANDS[0] > 60
 FEW = "-c", 2, "--max-clusters", 2
 
 
-def save(path, planes, **settings):
+def save(path, planes, driver="GTiff", **settings):
     count, height, width = planes.shape
     with rasterio.open(
-        path, "w", "GTiff", width, height, count, dtype=planes.dtype, **settings
+        path, "w", driver, width, height, count, dtype=planes.dtype, **settings
     ) as file:
         file.write(planes)
     return path
@@ -36,6 +36,20 @@ def test_a_fourth_band_is_alpha_only_if_it_looks_like_it(place, tmp_path):
     image = read_image(save(tmp_path / "a.tif", clear, **place))
     assert image.bands == 3
     assert_array_equal(image.mask, INSIDE)
+
+
+@pytest.mark.parametrize(
+    ("name", "driver", "settings"),
+    [("a.JP2", "JP2OpenJPEG", {"reversible": "yes", "quality": 100}), ("a.img", "HFA", {})],
+)
+def test_jpeg_2000_and_erdas_rasters_keep_their_values_and_place(name, driver, settings, run):
+    planes = BANDS[:3] + np.uint16(5000) * INSIDE
+    image = read_image(save(name, planes, driver, **PLACE, **settings))
+    assert_array_equal(image.values, np.moveaxis(planes, 0, -1))
+    run.text("segment", name, *FEW, "-o", "classes.tif")
+    with rasterio.open("classes.tif") as file:
+        assert (file.crs.to_epsg(), file.transform) == (32622, PLACE["transform"])
+        assert_array_equal(file.read(1), INSIDE)
 
 
 def test_scales_masks_and_overviews(tmp_path):

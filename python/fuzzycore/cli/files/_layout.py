@@ -71,12 +71,15 @@ def find_table(
         raise FileError(source, "no_header", "row {row} is empty, so it is no header.", row=header)
     if header:
         titles, top, header = _titles(cells, plain, header)
+    dashes = {row.number for row in head if not "".join(row.cells).strip("-–—")}
+    first = header + 1 + (header + 1 in dashes) if header else top
+    notes += [f"Skipped row {header + 1}, which has only dashes."] * (0 < header < first - 1)
     end = _footer([row for row in tail if row.number > header], numeric) or plain.height + 1
     for where, skipped in ("above", rows.filter(rows < top)), ("below", rows.filter(rows >= end)):
         if edges := sorted({*skipped.head(1), *skipped.tail(1)}):
             span = "s" * (len(edges) - 1) + " " + " to ".join(map(str, edges))
             notes.append(f"Skipped row{span}, {where} the table.")
-    rows = rows.filter(rows.is_between(max(top, header + 1), end, "left"))
+    rows = rows.filter(rows.is_between(first, end, "left"))
 
     is_block = len(rows) and rows[-1] - rows[0] < len(rows)
     body = cells.slice(rows[0] - 1, len(rows)) if is_block else cells[rows - 1]

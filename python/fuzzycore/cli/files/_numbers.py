@@ -38,7 +38,7 @@ def find_mark(columns: list[pl.Series], point_is_usual: bool) -> str | None:
     """The decimal mark that most numbers show. None if it matters, and nothing tells."""
     for count in 20_000 // (len(columns) + 1) + 1, None:
         text = pl.concat([pl.Series(dtype=pl.String), *(x[:count] for x in columns)], rechunk=True)
-        text = bare(text.filter(text.str.contains("[.,]")))
+        text = bare(text.filter(text.str.contains("[.,][0-9]")))
         point, comma = (text.str.contains(NUMBER[mark]) for mark in ".,")
         ambiguous = text.filter(point & comma)
         commas = int(ambiguous.str.contains(",").sum()) if point_is_usual else len(ambiguous)

@@ -17,7 +17,8 @@ def read_picture(path: Path, options: ImageOptions, is_png: bool) -> Image:
     # Not Image.open, which has a size limit of its own.
     with (PngImagePlugin.PngImageFile if is_png else JpegImagePlugin.JpegImageFile)(path) as file:
         has_palette = file.mode == "P"
-        check_values(path, math.prod(file.size) * (4 if has_palette else len(file.getbands())))
+        bands = 4 if has_palette else len(file.getbands())
+        check_values(path, math.prod(file.size) * bands, options)
         if is_png:  # Pillow would cut 16-bit colour to 8 bits.
             values = imagecodecs.png_decode(path.read_bytes())
         else:
@@ -26,7 +27,7 @@ def read_picture(path: Path, options: ImageOptions, is_png: bool) -> Image:
         if image.bands in (2, 4):
             image.narrow(values[..., -1] > 0)
             image.values = values[..., :-1]
-        if options.stored and file.mode in ("P", "1"):
+        if options.overlays and file.mode in ("P", "1"):
             image.values = np.atleast_3d(np.asarray(file))
         elif has_palette and (image.values == image.values[..., :1]).all():
             image.values = image.values[..., :1]

@@ -13,7 +13,7 @@ from .image import Image, ImageOptions, check_values, choose_series
 from .paths import FileError, extension
 
 
-def read_nifti(path: Path) -> Image:
+def read_nifti(path: Path, options: ImageOptions) -> Image:
     import nibabel
 
     # Not nibabel.load, which looks for another file if the extension is in mixed case.
@@ -21,7 +21,7 @@ def read_nifti(path: Path) -> Image:
         is_second = file.read(8)[4:] == b"n+2\0"
         file.seek(0)
         scan: Any = (nibabel.Nifti2Image if is_second else nibabel.Nifti1Image).from_stream(file)
-        check_values(path, math.prod(scan.shape))
+        check_values(path, math.prod(scan.shape), options)
         # nibabel sets memory aside for the shape before it reads.
         size = scan.dataobj.offset + math.prod(scan.shape) * scan.get_data_dtype().itemsize
         file.seek(size - 1)
@@ -86,13 +86,14 @@ def read_dicom(path: Path, options: ImageOptions) -> Image:
         problem = "its compression, {value}, needs: pip install python-gdcm"
         raise FileError(path, "no_decoder", problem, value=syntax.name)
     counts = [int(header.get("NumberOfFrames") or 1) for header in files]
-    check_values(path, sum(counts) * files[0].Rows * files[0].Columns * files[0].SamplesPerPixel)
+    count = sum(counts) * files[0].Rows * files[0].Columns * files[0].SamplesPerPixel
+    check_values(path, count, options, sum(Path(one.filename).stat().st_size for one in files))
     frames, planes, masks = [], [], []
     for header in files:
         doing(f"Reading {header.filename}")
         for at, stored in enumerate(pixels.iter_pixels(header.filename)):
             frames.append(frame := _frame_tags(header, at))
-            real = stored if options.stored else pixels.apply_modality_lut(stored, frame)
+            real = stored if options.overlays else pixels.apply_modality_lut(stored, frame)
             planes.append(np.atleast_3d(real.astype(np.float32) if real.dtype == float else real))
             padding = header.get("PixelPaddingValue")
             low, high = 1, 0

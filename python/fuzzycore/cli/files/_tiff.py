@@ -1,5 +1,6 @@
 """TIFF pictures and microscopy stacks, through tifffile."""
 
+import math
 from pathlib import Path
 from typing import Any
 from xml.etree import ElementTree
@@ -49,10 +50,12 @@ def _read(path: Path, file: Any, options: ImageOptions) -> Image:
     chosen = 0 if is_stack and not options.series else choose_series(path, names, options.series)
     stack = every if is_stack and not options.series else [every[chosen]]
     series, page = stack[0], stack[0].keyframe
-    check_values(path, series.size * len(stack))
     if file.is_ome and any(plane is None for plane in series.pages):
         remedy = "Put all files of the set beside it."
         raise FileError(path, "missing_slices", "some of its planes are missing.", remedy)
+    parts = {plane.parent for plane in series.pages} if series.is_multifile else [file]
+    count = max(series.size * len(stack), math.prod(page.chunks)) + sum(one.size for one in masks)
+    check_values(path, count, options, sum(part.filehandle.size for part in parts))
     values, axes = series.asarray(), series.axes
     if len(stack) > 1:
         values, axes = np.stack([values, *(one.asarray() for one in stack[1:])]), "Q" + axes
@@ -61,7 +64,7 @@ def _read(path: Path, file: Any, options: ImageOptions) -> Image:
         image.narrow(mask.asarray() != 0 if mask.shape == image.shape else None)
     if options.nodata and (nodata := page.tags.valueof(42113)):
         image.narrow((image.values != float(nodata)).all(axis=-1))
-    _apply_colours(image, page, options.stored or file.is_imagej)
+    _apply_colours(image, page, options.overlays > 0 or file.is_imagej)
     image.spacing = _spacing(file, page, chosen, len(image.shape))
     return upright(image, page.tags.valueof(ORIENTATION, 1) if len(image.shape) == 2 else 1)
 

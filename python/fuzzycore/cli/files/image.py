@@ -12,7 +12,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from ..._utils.types import Flags
-from .paths import FileError, check_size, unpacking
+from .paths import FileError, check_expansion, check_size, unpacking
 
 # Pixels times bands, in memory.
 MAX_VALUES = 2**30
@@ -30,8 +30,8 @@ class ImageOptions:
     series: int | None = None
     # Whether the file's own nodata value is left out.
     nodata: bool = True
-    # Whether to give the stored numbers, and not the colours that they stand for.
-    stored: bool = False
+    # Of a mask or labels: their image's pixels. They are read as numbers, and not as colours.
+    overlays: int = 0
 
 
 @dataclass
@@ -71,8 +71,13 @@ class Image:
             self.mask = inside if self.mask is None else self.mask & inside
 
 
-def check_values(path: Path, count: int) -> None:
+def check_values(path: Path, count: int, options: ImageOptions, stored: int | None = None) -> None:
+    """Before `count` values are read at once from `stored` bytes, by default those of the file."""
     check_size(path, count, MAX_VALUES, "values")
+    # A mask shrinks to almost nothing, and its image has been checked.
+    if count > 4 * options.overlays:
+        remedy = "If it is not damaged, but only very uniform, save it without compression."
+        check_expansion(path, count, stored or path.stat().st_size, remedy)
 
 
 def choose_series(path: Path, names: list[str], chosen: int | None) -> int:

@@ -13,8 +13,8 @@ from ._pictures import read_picture
 from ._raster import LARGE_VALUES, Raster
 from ._scans import oriented_like, read_dicom, read_nifti
 from ._tiff import open_tiff
-from .image import WHOLE, Image, ImageOptions, Window, check_values, decoding
-from .paths import AnyPath, FileError, extension, read_bytes, unpacking
+from .image import MAX_VALUES, WHOLE, Image, ImageOptions, Window, decoding
+from .paths import AnyPath, FileError, check_size, extension, read_bytes, unpacking
 
 _GDAL_DRIVERS = {".jp2": "JP2OpenJPEG", ".img": "HFA"}
 
@@ -37,7 +37,7 @@ class Scene:
 
     def read(self, window: Window = WHOLE) -> Image:
         if window == WHOLE:
-            check_values(self.first.path, math.prod(self.shape) * self.bands)
+            check_size(self.first.path, math.prod(self.shape) * self.bands, MAX_VALUES, "values")
         image, *others = (part.read(window) for part in self.parts)
         if others:
             planes = [np.moveaxis(part.values, -1, 0) for part in (image, *others)]
@@ -54,7 +54,9 @@ class Scene:
 
 def open_overlay(path: AnyPath, image: Image | Raster) -> Image | Raster:
     """The stored numbers of a mask or of labels, which must lie on the grid of `image`."""
-    options = ImageOptions(None if len(image.shape) == 3 else "auto", stored=True)
+    options = ImageOptions(
+        None if len(image.shape) == 3 else "auto", overlays=math.prod(image.shape)
+    )
     return _aligned(_open(Path(path), options), image)
 
 
@@ -76,7 +78,7 @@ def _open(path: Path, options: ImageOptions) -> Image | Raster:
     image: Image | Raster
     if suffix in (".nii", ".nii.gz"):
         with decoding(path, "a NIfTI scan", "nibabel.global"):
-            image = read_nifti(path)
+            image = read_nifti(path, options)
     elif path.is_dir() or start[128:] == b"DICM":
         with unpacking(path, "a DICOM series that pydicom can decode"):
             image = read_dicom(path, options)

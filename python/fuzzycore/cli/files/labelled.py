@@ -28,7 +28,9 @@ def matrix(table: Table, empty: float | None = None) -> tuple[list[str], NDArray
         labels = names if table.has_header else [str(at + 1) for at in range(len(names))]
     if len(names) != len(table):
         problem = "a relation is square, and this has {rows} rows and {value} columns of values."
-        raise FileError(table.source, "wrong_shape", problem, rows=len(table), value=len(names))
+        remedy = "An edge list has three columns: two of ids, and a score."
+        fields = {"rows": len(table), "value": len(names)}
+        raise FileError(table.source, "wrong_shape", problem, remedy, **fields)
     if table.has_header:
         # Exact names first: "a" and "A" may both be labels.
         columns = {loose(name): name for name in names} | {name: name for name in names}

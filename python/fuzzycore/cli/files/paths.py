@@ -16,8 +16,9 @@ AnyPath = str | os.PathLike[str]
 MAX_BYTES, MAX_CELLS = 2**31, 200_000_000
 # The memory of a cell of text, short or empty.
 CELL_BYTES = 16
-# Any file may expand to this size. Beyond it, only as far as real tables do, and to the maximum.
+# Any file may expand to this size. Beyond it, only as far as real data do, and to the maximum.
 _SAFE_BYTES, _MOST_RATIO, _MOST_EXPANDED = 2**27, 200, 2**32
+_FAR_CELL = "Look for a very long row or a far-off cell."
 
 
 class FileError(InputError):
@@ -59,11 +60,10 @@ def check_size(path: AnyPath, size: int, limit: int, unit: str) -> None:
         raise FileError(path, "too_large", problem, value=size, unit=unit, limit=limit)
 
 
-def check_expansion(path: AnyPath, expanded: int, stored: int) -> None:
-    """Refuse a table that would take far more memory than its size on disk suggests."""
+def check_expansion(path: AnyPath, expanded: int, stored: int, remedy: str = _FAR_CELL) -> None:
+    """Refuse a file that would take far more memory than its size on disk suggests."""
     if expanded > (limit := min(max(_SAFE_BYTES, _MOST_RATIO * stored), _MOST_EXPANDED)):
         problem = "it expands to {value:,} MiB or more, and a file of its size may reach {limit:,}."
-        remedy = "Look for a very long row or a far-off cell."
         raise FileError(path, "too_large", problem, remedy, value=expanded >> 20, limit=limit >> 20)
 
 

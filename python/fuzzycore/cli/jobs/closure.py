@@ -30,8 +30,8 @@ def run(options: Closure) -> Report:
     report = Report()
     _check_cut(options)
     table = _tables.read(options.matrix, options, report)
-    distances, edges = options.kind == "min-max", _is_edge_list(table, options)
-    labels, relation = (_edge_list if edges else _relation)(table, options)
+    distances, edges = options.kind == "min-max", _edge_columns(table, options)
+    labels, relation = _edge_list(table, edges, options) if edges else _relation(table, options)
     items = counted(len(labels), "item")
     report.data |= {"kind": options.kind, "labels": labels}
     if edges:
@@ -91,20 +91,30 @@ def _classes(relation: Any, level: float, distances: bool) -> Integers:
     return np.unique(found, return_index=True)[1].argsort().argsort()[found]
 
 
-def _is_edge_list(table: Table, options: Closure) -> bool:
-    """Three columns, of which the second holds ids where a small matrix would hold values."""
-    if len(table.names) != 3 or table.kind(table.names[2]) == "nominal":
-        return False
-    if table.kind(second := table.names[1]) == "nominal":
-        return True
-    ids = table.numbers(second)
-    could_be_matrix = len(table) in (2, 3) and (options.kind == "min-max" or (ids <= 1).all())
-    return bool((ids % 1 == 0).all()) and not could_be_matrix
+def _edge_columns(table: Table, options: Closure) -> list[str]:
+    """Two columns of ids and then one of scores, if the table is an edge list."""
+    if len(table.names) != 3:
+        return []
+    words = [name for name in table.names if table.kind(name) == "nominal"]
+    numbers = {name: table.parse(name).numbers for name in table.names if name not in words}
+    # The scores are the last numbers, unless only others have fractions.
+    scores = [name for name in numbers if (numbers[name] % 1 != 0).any()] or list(numbers)
+    if not scores or (len(scores) > 1 and (numbers[scores[0]] % 1 != 0).any()):
+        return []
+    degrees = all((column <= 1).all() for column in list(numbers.values())[-2:])
+    if len(table) in (2, 3) and len(words) < 2 and (degrees or options.kind == "min-max"):
+        return []  # A small matrix.
+    return sorted(table.names, key=scores[-1].__eq__)
 
 
-def _edge_list(table: Table, options: Closure) -> tuple[list[str], Any]:
-    one, other, name = table.names
-    ids = {column: table.labels(column) for column in (one, other)}
+def _edge_list(table: Table, columns: list[str], options: Closure) -> tuple[list[str], Any]:
+    *ends, name = columns
+    # pandas writes the id 7 as 7.0 if its column ever had a missing value.
+    ids = {column: table.labels(column) for column in ends}
+    ids = {
+        column: x.str.strip_suffix(".0") if x.str.contains(r"^\d+\.0$").all() else x
+        for column, x in ids.items()
+    }
     for column, labels in ids.items():
         if (at := labels.index_of("")) is not None:
             raise table.error(column, at, "missing_value", "needs an id.")
