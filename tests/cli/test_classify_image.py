@@ -36,3 +36,20 @@ def test_colours_are_not_labels_and_the_labels_are_not_overwritten(run):
     tifffile.imwrite("marks.tif", np.uint8(TRUTH))
     command = "classify-image", "photo.png", "--labels", "marks.tif"
     assert "an input" in run.error(*command, "-o", "marks.tif")
+
+
+@pytest.mark.parametrize("in_windows", [False, True])
+def test_a_saved_model_classifies_another_image(run, monkeypatch, in_windows):
+    tifffile.imwrite("marks.tif", np.int16(np.where(np.arange(12)[:, None] == 2, TRUTH, 0)))
+    run.text("classify-image", "photo.png", "--labels", "marks.tif", "--nodata", 0, "--save", "m")
+    other = np.array(Image.open("photo.png"))[:, ::-1]
+    other[:4] = 0
+    tifffile.imwrite("other.tif", other)
+    if in_windows:
+        for name in "images", "_tiff":
+            monkeypatch.setattr(f"fuzzycore.cli.files.{name}.LARGE_VALUES", 10)
+        monkeypatch.setattr("fuzzycore.cli.jobs._windows._WINDOW_VALUES", 300)
+    found = run.json("apply", "m", "other.tif", "-o", "classes.tif", "--plot", "map.png")
+    assert (found["classes"], found["sizes"]) == ([1, 3], [64, 64])
+    assert_array_equal(tifffile.imread("classes.tif"), np.where(other[..., 0], TRUTH[:, ::-1], -1))
+    assert "is for 2 axes and 3 bands" in run.error("apply", "m", "marks.tif")

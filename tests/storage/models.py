@@ -12,6 +12,7 @@ from sklearn.utils import get_tags
 
 import fuzzycore as fc
 from fuzzycore import classifiers
+from fuzzycore.image import ImageClassification
 from fuzzycore.inference import RuleSystem
 from fuzzycore.operators import Hamacher
 from tests.inference import systems
@@ -69,6 +70,10 @@ def pipeline():
 OTHERS = {
     "Pipeline": (pipeline, NUMBERS[NEW]),
     "Segmentation": (lambda: fc.segment(PICTURE, spatial=1, random_state=0), PICTURE[4:8, :3]),
+    "ImageClassification": (
+        lambda: fc.classify_image(PICTURE[::2], SPECIES.reshape(10, 15)[::2]),
+        PICTURE[4:8, :3],
+    ),
     "RuleSystem": (rule_system, NUMBERS[NEW, :2]),
     "GraphScheme": (
         lambda: fitted("GraphSchemeClassifier", NUMBERS)[0].scheme_,
@@ -90,6 +95,8 @@ def answers(model, X):
     """All that the model says about X, as arrays."""
     if isinstance(model, RuleSystem):
         return model.evaluate(X)
+    if isinstance(model, ImageClassification):
+        return {name: getattr(model.apply(X), name) for name in ("labels", "memberships")}
     if isinstance(model, fc.GraphScheme):
         return {"possibility": model.classify_many(X).possibility}
     if isinstance(model, fc.ClosureClustering):

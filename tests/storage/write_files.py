@@ -18,8 +18,8 @@ from fuzzycore.cli.app import main
 from .models import KINDS, MIXED, NAMES, PICTURE, answers, example, new_rows
 
 FOLDER = Path(__file__).parent / "files"
-# One of each kind of rule, which version 2 stores in other fields.
-CHANGED = {"FuzzyCMeans", "GustafsonKessel", "FuzzyPossibilisticCMeans"}
+# New in version 2, and one of each kind of rule, which it stores in other fields.
+CHANGED = {"ImageClassification", "FuzzyCMeans", "GustafsonKessel", "FuzzyPossibilisticCMeans"}
 COMMANDS = {
     "cluster": ["-c", "3", "--max-clusters", "3", "--ignore", "species", "--missing", "-1"],
     "classify": ["--target", "species", "--method", "scheme"],

@@ -1,7 +1,7 @@
 """Classifying the pixels of an image, after Guijarro."""
 
 import warnings
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from typing import Any
 
 import numpy as np
@@ -14,10 +14,10 @@ from .._utils.checks import allocate, as_array, check_n_jobs, entry_fields, firs
 from .._utils.messages import DataWarning, InputError, InputTypeError
 from .._utils.text import format_table
 from ..decision import TOPSISClassifier
-from ._palette import Palette
+from ._palette import Painting, Palette
 from ._pixels import Pixels, as_image, find_channel_axis
 from ._segment import segment
-from ._segmentation import Segmentation
+from ._segmentation import Reading, Segmentation
 from ._statistics import BandStatistics
 
 # More pixels than this tell little more about a few bands.
@@ -42,6 +42,8 @@ class ImageClassification:
         Fitted to rows of band values.
     segmentation : Segmentation or None
         Without `labels`, the clustering that was learned from, with its `quality` and `verdict`.
+
+    One from `fuzzycore.load` has empty `labels` and `memberships` until you `apply` it.
     """
 
     labels: NDArray[np.int32]
@@ -50,14 +52,35 @@ class ImageClassification:
     sizes: NDArray[np.int64]
     model: Any
     segmentation: Segmentation | None
+    _reading: Reading
+
+    def apply(self, image: ArrayLike, *, mask: ArrayLike | None = None) -> "ImageClassification":
+        """These classes on another image with the same axes and bands, and the same `nodata`."""
+        pixels = self._reading.pixels(image, mask, self.labels.ndim, self.model.n_features_in_)
+        n_jobs = getattr(self.model, "n_jobs", None)
+        palette = Palette.of(pixels, BandStatistics.of(pixels, n_jobs), None, n_jobs)
+        return replace(self, **_paint(self.model, palette, pixels, n_jobs)._asdict())
+
+    def with_bands_last(self) -> "ImageClassification":
+        """The same classes, for images whose last axis holds the bands, even if there is one."""
+        return replace(self, _reading=self._reading._replace(channel_axis=-1))
+
+    def _is_consistent(self) -> bool:
+        same = np.array_equal(self.classes, self.model.classes_)
+        return same and self.sizes.shape == self.classes.shape
+
+    def _saved_state(self) -> dict[str, Any]:
+        nothing = (slice(0),) * self.labels.ndim
+        empty = {"labels": self.labels[nothing], "memberships": self.memberships[nothing]}
+        return vars(self) | empty | {"segmentation": None}
 
     def __repr__(self) -> str:
-        shares = self.sizes / self.sizes.sum()
+        shares = self.sizes / max(self.sizes.sum(), 1)
         rows = zip(self.classes, self.sizes, shares, strict=True)
         cells = [[label, f"{size:,}", f"{share:.1%}"] for label, size, share in rows]
+        extent = "×".join(map(str, self.labels.shape)) if self.labels.size else self.sizes.sum()
         lines = [
-            f"ImageClassification: {'×'.join(map(str, self.labels.shape))} pixels in "
-            f"{len(cells)} class{'es' * (len(cells) > 1)}",
+            f"ImageClassification: {extent} pixels in {len(cells)} class{'es' * (len(cells) > 1)}",
             format_table(["class", "pixels", "share"], cells[:_MOST_SHOWN_CLASSES], ">>>"),
         ]
         return "\n".join(lines + ([self.segmentation.verdict] if self.segmentation else []))
@@ -137,14 +160,18 @@ def classify_image(
     drawn, weights = stratified_sample(codes, _MOST_TRAINING_PIXELS)
     options = {"sample_weight": weights} if estimator is None else {}
     model.fit(palette.rows[palette.codes[marked[drawn]]], classes[codes[drawn]], **options)
+    memberships, found, sizes = _paint(model, palette, pixels, n_jobs)
+    how = Reading(axis, nodata, pixels.nodata_in_all, 0, None)
+    return ImageClassification(found, memberships, classes, sizes, model, clusters, how)
 
-    degrees = allocate((len(palette.rows), len(classes)), np.float32)
-    for rows in batches(len(degrees), len(classes), _BATCH):
+
+def _paint(model: Any, palette: Palette, pixels: Pixels, n_jobs: int | None) -> Painting:
+    count = len(model.classes_)
+    degrees = allocate((max(len(palette.rows), 1), count), np.float32)
+    for rows in batches(len(palette.rows), count, _BATCH):
         degrees[rows] = model.predict_proba(palette.rows[rows])
-    order = list(range(len(classes)))
-    memberships, places, sizes = palette.paint(degrees, order, False, pixels, n_jobs)
-    found = np.append(classes, np.int32(-1))[places]
-    return ImageClassification(found, memberships, classes, sizes, model, clusters)
+    painting = palette.paint(degrees, list(range(count)), False, pixels, n_jobs)
+    return painting._replace(labels=np.append(model.classes_, -1).astype(np.int32)[painting.labels])
 
 
 def _as_marks(labels: ArrayLike, pixels: Pixels) -> NDArray[np.int32]:

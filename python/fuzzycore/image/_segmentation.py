@@ -34,6 +34,24 @@ class Reading(NamedTuple):
     spatial: float
     spacing: Any
 
+    def pixels(self, image: ArrayLike, mask: ArrayLike | None, ndim: int, bands: int) -> Pixels:
+        """Those of another image, which must have `ndim` axes of space and as many `bands`."""
+        array, axis = as_image(image), self.channel_axis
+        ndim += axis is not None
+        if array.ndim != ndim or (axis is not None and array.shape[axis] != bands):
+            where = "none of bands" if axis is None else f"{bands} band(s) on axis {axis}"
+            raise InputError(
+                "wrong_shape",
+                "{argument} must be like the one segmented, with {ndim} axes and {bands}; "
+                "got shape {shape}.",
+                argument="image",
+                ndim=ndim,
+                bands=where,
+                shape=array.shape,
+            )
+        # What counts as nodata must not change with this image's dtype.
+        return Pixels.of(array, axis, mask, self.nodata)._replace(nodata_in_all=self.nodata_in_all)
+
 
 class Summary(NamedTuple):
     """What the fit found out about its pixels. A model file holds this in their place."""
@@ -188,23 +206,10 @@ class Segmentation:
 
         If a bias field was estimated, the image gets its own, so it should not be a tile.
         """
-        array, (axis, nodata, in_all, spatial, fitted_spacing) = as_image(image), self._reading
-        ndim, bands = self.labels.ndim + (axis is not None), self.centers.shape[1]
-        if array.ndim != ndim or (axis is not None and array.shape[axis] != bands):
-            where = "none of bands" if axis is None else f"{bands} band(s) on axis {axis}"
-            raise InputError(
-                "wrong_shape",
-                "{argument} must be like the one segmented, with {ndim} axes and {bands}; "
-                "got shape {shape}.",
-                argument="image",
-                ndim=ndim,
-                bands=where,
-                shape=array.shape,
-            )
-        # What counts as nodata must not change with this image's dtype.
-        pixels = Pixels.of(array, axis, mask, nodata)._replace(nodata_in_all=in_all)
+        pixels = self._reading.pixels(image, mask, self.labels.ndim, self.centers.shape[1])
         n_jobs = self.model.n_jobs
-        reach = window_reach(pixels, spatial, fitted_spacing if spacing is None else spacing)
+        spacing = self._reading.spacing if spacing is None else spacing
+        reach = window_reach(pixels, self.spatial, spacing)
         field, statistics = None, BandStatistics.of(pixels, n_jobs)
         if self._field is not None:
             pixels, field = remove_bias(pixels, self.n_clusters)

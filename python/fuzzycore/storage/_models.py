@@ -13,7 +13,8 @@ from ._archive import read_archive, write_archive
 from ._parts import name_of
 from ._values import Arrays, decode, encode
 
-_OTHER_MODELS = ("image.Segmentation", "inference.RuleSystem", "schemes.GraphScheme")
+_OTHER_MODELS = ["image.Segmentation", "image.ImageClassification"]
+_OTHER_MODELS += ["inference.RuleSystem", "schemes.GraphScheme"]
 
 
 def save(model: Any, path: AnyPath) -> None:
@@ -25,7 +26,8 @@ def save(model: Any, path: AnyPath) -> None:
     Parameters
     ----------
     model : a fitted fuzzycore estimator, Segmentation, RuleSystem or GraphScheme
-        Or a Pipeline of these estimators and StandardScaler. Any other part is refused.
+        Or an ImageClassification, or a Pipeline of these estimators and StandardScaler.
+        Any other part is refused.
     path : str or path
 
     Examples

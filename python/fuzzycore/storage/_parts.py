@@ -30,6 +30,7 @@ _PARTS = {
     "cluster._fitted": ["Fitted"],
     "cluster._peaks": ["Peaks"],
     "image._classes": ["Classes"],
+    "image._classify": ["ImageClassification"],
     "image._segmentation": ["Reading", "Segmentation", "Summary"],
     "inference": ["RuleSystem", "Variable"],
     "operators": ["OWA", "Frank", "Hamacher", "SugenoYager", "TConorm", "WeightedAverage", "Yager"],

@@ -3,7 +3,7 @@
 from dataclasses import dataclass
 
 from .clustering import CMEANS_HELP, CMeans, Fitting
-from .shared import Command, Seeded, argument, flag, option, output_file, plot_file
+from .shared import Command, Saving, Seeded, argument, flag, option, output_file, plot_file
 
 
 @dataclass(kw_only=True)
@@ -59,7 +59,7 @@ class Segment(Fitting, ImageReading):
 
 
 @dataclass(kw_only=True)
-class ClassifyImage(Seeded, ImageReading):
+class ClassifyImage(Saving, Seeded, ImageReading):
     """Classify every pixel, from a few marked ones.
 
     Six classifiers learn from the marked pixels, and fuzzy TOPSIS combines them. Without --labels

@@ -75,20 +75,22 @@ def sample(scene: Scene, spatial: float, seed: int) -> Image:
     return Image(scene.first.path, stacked, np.concatenate(masks).reshape(-1, side))
 
 
-def apply(fitted: Segmentation, scene: Scene, options: Imaging) -> Segmentation:
+def apply(fitted: Any, scene: Scene, options: Imaging) -> Any:
     """Write the outputs. The result has the scene's class sizes, and every few pixels of it."""
     # Blending reaches as far as the radius, and the vote as far again.
-    margin = 2 * math.ceil(fitted.spatial / fitted.spacing.min())
+    radius = fitted.spatial / fitted.spacing.min() if isinstance(fitted, Segmentation) else 0
+    margin, count = 2 * math.ceil(radius), len(fitted.sizes)
     step = math.ceil(max(scene.shape) / _PLOT_SIDE)
     shape = [math.ceil(side / step) for side in scene.shape]
-    labels, sizes = np.empty(shape, np.int16), np.zeros_like(fitted.sizes)
-    memberships = np.empty((*shape, fitted.n_clusters), np.float32)
+    kind = np.int16 if max(getattr(fitted, "classes", [0])) < 2**15 else np.int32
+    labels, sizes = np.empty(shape, kind), np.zeros_like(fitted.sizes)
+    memberships = np.empty((*shape, count), np.float32)
     with ExitStack() as files:
         writers = [
             path and files.enter_context(raster_writer(path, scene.first, like))
             for path, like in ((options.output, labels), (options.memberships, memberships))
         ]
-        for window in _windows(scene, scene.bands + 2 * fitted.n_clusters, "Segmenting"):
+        for window in _windows(scene, scene.bands + 2 * count, "Segmenting"):
             rows, columns = (slice(max(x.start - margin, 0), x.stop + margin) for x in window)
             part = scene.read((rows, columns))
             found = fitted.apply(part.values, mask=part.mask)

@@ -12,12 +12,12 @@ from ..files.images import open_overlay
 from ..files.paths import FileError
 from ..report import Report, counted
 from . import _images
-from .outputs import save_plot
+from .outputs import save_model, save_plot
 
 
 def run(options: ClassifyImage) -> Report:
-    report = Report()
-    scene = _images.open_scene(options.images, _images.reading_notes(options), options, report)
+    report, notes = Report(), _images.reading_notes(options)
+    scene = _images.open_scene(options.images, notes, options, report)
     image = scene.read()
     marks = None if options.labels is None else _marks(options.labels, image, options, report)
     doing("Classifying")
@@ -31,6 +31,8 @@ def run(options: ClassifyImage) -> Report:
         random_state=options.seed,
     )
     _images.write(result, image, options)
+    if options.save:
+        save_model(options.save, result, notes)
     source = "its clusters" if marks is None else counted((marks >= 0).sum(), "marked pixel")
     _images.describe(result, scene, f"learned from {source}", False, report)
     report.say(result.segmentation.verdict if result.segmentation else "")

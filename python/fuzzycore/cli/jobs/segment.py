@@ -30,6 +30,8 @@ def run(options: Segment) -> Report:
     }
     doing("Segmenting")
     result = _segment(image.values, options.clusters, options, reading | {"bias_field": has_field})
+    if result.bias_field is not None and np.ptp(result.bias_field) == 0:
+        report.notes.append("The intensity is even enough, so the bias field is 1 everywhere.")
     selection = result.selection
     if options.clusters is not None:
         doing("Looking for clusters")

@@ -14,11 +14,11 @@ def run(options: Apply) -> Report:
     report = Report()
     doing(f"Reading {options.model}")
     model, notes = load_with_notes(options.model)
-    if not hasattr(model, "predict"):
+    for_images = hasattr(model, "with_bands_last")
+    if not (for_images or hasattr(model, "predict")):
         problem = "it holds a {value}, which cannot label new rows."
         raise FileError(options.model, "wrong_model", problem, value=type(model).__name__)
 
-    for_images = type(model).__name__ == "Segmentation"
     unsuited = _FOR_TABLES if for_images else _FOR_IMAGES
     given = [f"--{one.replace('_', '-')}" for one in unsuited if getattr(options, one) is not None]
     if given or (len(options.files) > 1 and not for_images):

@@ -1,8 +1,7 @@
-"""A saved segmentation on a new image."""
+"""A saved segmentation or classification on a new image."""
 
 from typing import Any
 
-from ....image import Segmentation
 from ..._progress import doing
 from ...commands.applying import Apply
 from ...files.paths import FileError
@@ -11,9 +10,9 @@ from .. import _images, _windows
 from ..outputs import save_plot
 
 
-def label_image(saved: Segmentation, notes: dict[str, Any], options: Apply, report: Report) -> None:
+def label_image(saved: Any, notes: dict[str, Any], options: Apply, report: Report) -> None:
     scene = _images.open_scene(options.files, notes, options, report)
-    found, wanted = (len(scene.shape), scene.bands), (saved.labels.ndim, saved.centers.shape[1])
+    found, wanted = (len(scene.shape), scene.bands), (saved.labels.ndim, saved.model.n_features_in_)
     if found != wanted:
         own, needed = (f"{ndim} axes and {counted(n, 'band')}" for ndim, n in (found, wanted))
         problem = "it has {value}, and the model is for {needed}."
@@ -21,13 +20,14 @@ def label_image(saved: Segmentation, notes: dict[str, Any], options: Apply, repo
 
     doing("Segmenting")
     model = saved.with_bands_last()
-    if _images.goes_by_windows(scene, saved.bias_field is not None, options.output):
+    has_field = getattr(saved, "bias_field", None) is not None
+    if _images.goes_by_windows(scene, has_field, options.output):
         result = _windows.apply(model, scene, options)
     else:
         image = scene.read()
         # Without sizes of pixels at the fit, the radius of smoothing is in pixels.
-        spacing = image.spacing if saved.has_spacing else None
-        result = model.apply(image.values, mask=image.mask, spacing=spacing)
+        sizes = {"spacing": image.spacing} if getattr(saved, "has_spacing", False) else {}
+        result = model.apply(image.values, mask=image.mask, **sizes)
         _images.write(result, image, options)
     _images.describe(result, scene, f"by {options.model}", True, report)
     save_plot(options.plot, lambda plot: plot.class_map(result))
