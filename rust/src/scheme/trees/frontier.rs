@@ -2,9 +2,8 @@
 
 use std::ops::Range;
 
-use crate::runtime::spans;
-
-const WORD: usize = u64::BITS as usize;
+/// For each digit, what each half gets of a row.
+static SHARES: [[f64; 2]; 2] = [[1.0, 0.0], [0.0, 1.0]];
 
 /// The rows of one class in one cell.
 #[derive(Clone)]
@@ -46,51 +45,39 @@ impl Frontier {
 #[derive(Default)]
 pub(super) struct Halves {
     pub parts: [Vec<Part>; 2],
-    /// One bit per row. Each part starts a new word.
-    digits: Vec<u64>,
 }
 
 impl Halves {
     /// Copies the rows of `parts` to `next` from the place `start` on, those with the digit 0
-    /// first. Returns where they end.
-    ///
-    /// All digits are read before any row moves: a store whose address waited for a load could
-    /// hold up every load after it.
+    /// first. Returns where they end. `digits` has a 0 or a 1 for each row of `frontier`.
     pub fn divide(
         &mut self,
         frontier: &Frontier,
         parts: &[Part],
-        digit_of: impl Fn(u32) -> u8,
+        digits: &[u8],
         next: &mut Frontier,
         start: usize,
     ) -> usize {
-        self.digits.clear();
-        let mut zeros = 0;
-        for rows in parts.iter().flat_map(|part| frontier.rows[part.rows.clone()].chunks(WORD)) {
-            let word = rows.iter().rev().fold(0, |word, &row| word << 1 | u64::from(digit_of(row)));
-            zeros += rows.len() - word.count_ones() as usize;
-            self.digits.push(word);
-        }
+        let own = &digits[parts[0].rows.start..parts[parts.len() - 1].rows.end];
+        let ones: u32 = own.iter().map(|&digit| u32::from(digit)).sum();
+        let (mut lower, mut upper) = (start, start + own.len() - ones as usize);
+        let next_rows = &mut next.rows[..];
+        let next_weights = &mut next.weights[..next_rows.len()];
         self.parts.iter_mut().for_each(Vec::clear);
-        let (mut lower, mut upper, mut words) = (start, start + zeros, self.digits.iter());
-        let (next_rows, next_weights) = (&mut next.rows[..], &mut next.weights[..]);
-        for part in parts {
+        for Part { rows, class, .. } in parts {
             let (starts, mut sums) = ([lower, upper], [0.0; 2]);
-            for (own, &(mut word)) in spans(part.rows.clone(), WORD).zip(&mut words) {
-                for (&row, &weight) in frontier.rows[own.clone()].iter().zip(&frontier.weights[own])
-                {
-                    let digit = (word & 1) as usize;
-                    let place = std::hint::select_unpredictable(digit == 1, upper, lower);
-                    (next_rows[place], next_weights[place]) = (row, weight);
-                    // A choice between floats would become a branch.
-                    let share = weight * digit as i32 as f64;
-                    sums = [sums[0] + (weight - share), sums[1] + share];
-                    (lower, upper, word) = (lower + 1 - digit, upper + digit, word >> 1);
-                }
+            let weighted = frontier.rows[rows.clone()].iter().zip(&frontier.weights[rows.clone()]);
+            for ((&row, &weight), &digit) in weighted.zip(&digits[rows.clone()]) {
+                let digit = usize::from(digit & 1);
+                let place = std::hint::select_unpredictable(digit == 1, upper, lower);
+                (next_rows[place], next_weights[place]) = (row, weight);
+                // A choice between floats would become a branch.
+                let shares = SHARES[digit];
+                sums = [sums[0] + weight * shares[0], sums[1] + weight * shares[1]];
+                (lower, upper) = (lower + 1 - digit, upper + digit);
             }
             for (digit, end) in [lower, upper].into_iter().enumerate() {
-                let half =
-                    Part { rows: starts[digit]..end, weight: sums[digit], class: part.class };
+                let half = Part { rows: starts[digit]..end, weight: sums[digit], class: *class };
                 self.parts[digit].extend((starts[digit] < end).then_some(half));
             }
         }

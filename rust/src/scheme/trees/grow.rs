@@ -122,13 +122,13 @@ impl<'a> Grower<'a> {
                 plan.push(planner.choose(run, self.rows, frontier, &used)? as u32);
             }
             let feature = plan[level] as usize;
+            let digits = planner.digits(self.rows, frontier, feature, &used);
             used[feature] += 1;
             let (column, shift, mut end) = (self.rows.column(feature), BITS - used[feature], 0);
             next.restart(frontier.rows.len());
             for cell in &frontier.cells {
                 let (parts, first) = (&frontier.parts[cell.parts.clone()], end);
-                let digit_of = |row| column[row as usize] >> shift & 1;
-                end = halves.divide(frontier, parts, digit_of, next, first);
+                end = halves.divide(frontier, parts, digits, next, first);
                 let least_upper = (column[next.rows[first] as usize] >> shift | 1) << shift;
                 self.split(cell, (feature as u32) << 8 | u32::from(least_upper), &halves, next)?;
             }

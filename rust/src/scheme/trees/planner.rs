@@ -32,6 +32,8 @@ pub(super) struct Planner {
     /// A forest's member looks at a few random features each time.
     random: Option<Xoshiro256PlusPlus>,
     digits: [Vec<u8>; 2],
+    /// The features whose digits are at hand for this level.
+    gathered: Vec<usize>,
 }
 
 impl Planner {
@@ -39,7 +41,8 @@ impl Planner {
         let set = |feature| rows.column(feature).iter().fold(0, |all, code| all | code);
         let useful = |feature| BITS.saturating_sub(u8::trailing_zeros(set(feature)) as usize);
         let useful_bits = (0..features).map(useful).collect();
-        Self { open: (0..features).collect(), useful_bits, random, digits: Default::default() }
+        let (digits, gathered) = Default::default();
+        Self { open: (0..features).collect(), useful_bits, random, digits, gathered }
     }
 
     /// The feature whose next bit leaves the least class entropy. `used` counts its bits so far.
@@ -68,6 +71,7 @@ impl Planner {
                     #[inline(always)]
                     || gather_digits(rows, frontier, batch, used, &mut self.digits),
                 );
+                batch.clone_into(&mut self.gathered);
                 let batched = entropies_by_lane::<V>(frontier, &self.digits[0]);
                 entropies.extend_from_slice(&batched.lanes()[..batch.len()]);
             }
@@ -75,6 +79,22 @@ impl Planner {
         let total: f64 = frontier.parts.iter().map(|part| part.weight).sum();
         let bar = entropies.iter().copied().fold(f64::INFINITY, f64::min) + TIE * total;
         Ok(candidates[entropies.iter().position(|&entropy| entropy <= bar).unwrap_or(0)])
+    }
+
+    /// The next bit of `feature`, for each row of the frontier.
+    pub fn digits(
+        &mut self,
+        rows: &Coded,
+        frontier: &Frontier,
+        feature: usize,
+        used: &[usize],
+    ) -> &[u8] {
+        let lane = self.gathered.drain(..).position(|gathered| gathered == feature);
+        if lane.is_none() {
+            gather_digits(rows, frontier, &[feature], used, &mut self.digits);
+        }
+        self.digits[0].iter_mut().for_each(|byte| *byte = *byte >> lane.unwrap_or(0) & 1);
+        &self.digits[0]
     }
 }
 
