@@ -5,7 +5,7 @@ from pathlib import Path
 
 import numpy as np
 from sklearn.metrics import log_loss, roc_auc_score
-from sklearn.model_selection import train_test_split
+from sklearn.model_selection import StratifiedKFold, cross_val_score, train_test_split
 
 import fuzzycore
 
@@ -64,6 +64,12 @@ def figures(data: Path | None) -> Iterator[Figure]:
             right.append(np.mean(certain & (model.predict(new) == truth)))
         yield at_least(0.33, f"{name}, share of rows with necessity 0.9", np.mean(sure))
         yield at_least(0.96, f"{name}, share of those that are right", sum(right) / sum(sure))
+
+    _, X, y = r_table("ISLR", "Caravan", "Purchase")
+    folds = StratifiedKFold(3, shuffle=True, random_state=0)
+    forest = fuzzycore.GraphSchemeForest(random_state=0)
+    area = cross_val_score(forest, X, y, cv=folds, scoring="roc_auc").mean()
+    yield at_least(0.715, "AUC of the forest for a rare, noisy class (Caravan)", area)
 
     areas = []
     for _, X, y in bundled("wine"), bundled("digits"), r_table(*TABLES[-1]):
