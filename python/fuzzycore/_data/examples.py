@@ -6,10 +6,8 @@ import numpy as np
 
 from .._utils.batches import batches
 from .._utils.indices import order_by
-from .._utils.types import Doubles, Floats, Integers
-from .._utils.types import Indices as Indices
+from .._utils.types import Doubles, Floats, Indices, Integers
 from .inputs import as_weights
-from .sampling import stratified_sample as stratified_sample
 
 # Above this, every float is soon a whole number.
 _LARGEST_COUNT = 1e9

@@ -1,4 +1,4 @@
-"""Samples of rows. The other modules draw theirs here."""
+"""Samples of row numbers: even, by weight, or by class."""
 
 import numpy as np
 
@@ -9,11 +9,26 @@ from .._utils.types import Doubles, Indices
 CALIBRATION_ROWS = 2048
 
 
-def some_of(rows: Indices, most: int) -> Indices:
-    """At most `most` of the rows, drawn evenly. It is the same sample every time."""
+def some_of(rows: Indices, most: int, random: np.random.Generator | int = 0) -> Indices:
+    """At most `most` of the rows, drawn evenly. By default it is the same sample every time."""
     if len(rows) <= most:
         return rows
-    return np.sort(np.random.default_rng(0).choice(rows, most, replace=False))
+    return np.sort(np.random.default_rng(random).choice(rows, most, replace=False))
+
+
+def weighted_sample(
+    weights: Doubles, most: int, random: np.random.Generator
+) -> tuple[Indices, Doubles]:
+    """At most `most` rows that have weight, and weights that make them stand for all."""
+    rows = np.flatnonzero(weights)
+    if len(rows) <= most:
+        return rows, weights[rows]
+    # Priority sampling (Duffield, Lund and Thorup, 2007).
+    priorities = weights[rows] / (1 - random.random(len(rows)))
+    order = np.argpartition(-priorities, most)
+    drawn = np.sort(rows[order[:most]])
+    raised = np.maximum(weights[drawn], priorities[order[most]])
+    return drawn, raised / raised.max()
 
 
 def stratified_sample(labels: Indices, most: int = CALIBRATION_ROWS) -> tuple[Indices, Doubles]:

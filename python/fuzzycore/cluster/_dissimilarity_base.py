@@ -16,6 +16,7 @@ from .._data.estimator import check_enough_rows, match_columns
 from .._data.frames import as_output
 from .._data.inputs import as_weights, draw_seed
 from .._data.rows import Rows
+from .._data.sampling import some_of, weighted_sample
 from .._data.statistics import distinct_rows
 from .._distance.dissimilarity import LANDMARKS, Dissimilarity, principal_coordinates
 from .._distance.gower import GOWER
@@ -49,16 +50,7 @@ class Task(NamedTuple):
         return self.measure.among(self.values, rows, columns, self.n_jobs)
 
     def sample(self, size: int) -> tuple[Integers, Doubles]:
-        """At most `size` rows that have weight, and weights that make them stand for all."""
-        rows = np.flatnonzero(self.weights)
-        if len(rows) <= size:
-            return rows, self.weights[rows]
-        # Priority sampling (Duffield, Lund and Thorup, 2007).
-        priorities = self.weights[rows] / (1 - self.random.random(len(rows)))
-        order = np.argpartition(-priorities, size)
-        drawn = np.sort(rows[order[:size]])
-        weights = np.maximum(self.weights[drawn], priorities[order[size]])
-        return drawn, weights / weights.max()
+        return weighted_sample(self.weights, size, self.random)
 
 
 class Starts(NamedTuple):
@@ -140,7 +132,7 @@ class DissimilarityClusterer(
         if measure.metric in ("euclidean", "sqeuclidean"):
             return Geometry(values, self.m_)
         rows = np.arange(len(values))
-        landmarks = np.sort(np.random.default_rng(0).permutation(rows)[:LANDMARKS])
+        landmarks = some_of(rows, LANDMARKS)
         matrix = measure.among(values, rows, landmarks, self.n_jobs)
         points = principal_coordinates(matrix, measure.power, landmarks, _MOST_AXES)
         return Geometry(points, self.m_)

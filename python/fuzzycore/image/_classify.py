@@ -8,11 +8,12 @@ import numpy as np
 from numpy.typing import ArrayLike, NDArray
 from sklearn.base import clone
 
-from .._data.examples import Indices, stratified_sample
+from .._data.sampling import stratified_sample
 from .._utils.batches import batches
 from .._utils.checks import allocate, as_array, check_n_jobs, entry_fields, first_place
 from .._utils.messages import DataWarning, InputError, InputTypeError
 from .._utils.text import format_table
+from .._utils.types import Indices
 from ..decision import TOPSISClassifier
 from ._palette import Painting, Palette
 from ._pixels import Pixels, as_image, find_channel_axis

@@ -1,12 +1,11 @@
 """Takagi-Sugeno rules from data: c-means for the conditions, ridge regression for the rest."""
 
-import warnings
 from typing import Any, NamedTuple
 
 import numpy as np
-from sklearn.exceptions import ConvergenceWarning
 
 from .._utils.batches import batches
+from .._utils.deferred import holding_warnings
 from .._utils.types import Doubles
 from ..cluster import FuzzyCMeans
 
@@ -50,9 +49,7 @@ def cluster_conditions(Z: Doubles, targets: Doubles, n_rules: int, **options: An
     """One rule per cluster of the rows and their targets."""
     points = np.hstack([Z, targets])
     count = min(n_rules, len(np.unique(points, axis=0)))
-    with warnings.catch_warnings():
-        # The clusters only divide the space, so they need not be real ones.
-        warnings.simplefilter("ignore", ConvergenceWarning)
+    with holding_warnings():  # The clusters only divide the space, so they need not be real ones.
         weights = FuzzyCMeans(count, m=2, n_init=1, **options).fit(points).memberships_
     weights = weights / weights.sum(axis=0)
     centers = weights.T @ Z

@@ -13,6 +13,7 @@ from sklearn.utils.validation import check_is_fitted
 from .._data.base import Estimator
 from .._data.estimator import as_classes, as_target, match_columns
 from .._data.inputs import as_table, draw_seed
+from .._data.sampling import some_of
 from .._data.scaling import Standardizer
 from .._utils.checks import as_floats, check_integer, refuse_entries
 from .._utils.text import printable
@@ -50,7 +51,7 @@ class _RuleLearner(Estimator):
             "random_state": int(random.integers(2**31)),
             "n_jobs": self.n_jobs,
         }
-        rows = np.sort(random.permutation(len(X))[:_SAMPLE])
+        rows = some_of(np.arange(len(X)), _SAMPLE, random)
         weights = FeatureWeights(target=kind, **options).fit(X[rows], y[rows])
         varies = np.ptp(X, axis=0) > 1 / _LARGEST
         order = np.lexsort([-weights.feature_importances_, ~varies])

@@ -12,7 +12,7 @@ from .._utils.require import require, require_shape, require_type
 from .._utils.types import Floats
 from ..decision import Ranking, Sensitivity, Weights
 from ._canvas import beside, one_axes
-from ._labels import as_names, name_ticks, note_top
+from ._labels import as_names, name_ticks, note_top, write_at_edge
 from ._style import color, open_frame
 
 _MOST_BARS = 200
@@ -143,9 +143,8 @@ def _bars(
             ax.set_xlim(-1 if values.min() < 0 else 0, max(values.max(), 1))
         if values.min() < 0:
             ax.axvline(0, color="black", linewidth=0.8)
-        edge: Any = {"xycoords": ax.get_yaxis_transform(), "textcoords": "offset points"}
-        for place, value in zip(places, values[order], strict=True):
-            ax.annotate(_written(value, values.max()), (1, place), (8, 0), va="center", **edge)
+        for place, value in enumerate(values[order]):
+            write_at_edge(ax, place, _written(value, values.max()))
     note_top(axes[-1], len(order), len(values))
     return first
 

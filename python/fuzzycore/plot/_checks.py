@@ -8,7 +8,7 @@ from .. import validity
 from .._utils.require import require_type
 from ..selection import Stability
 from ._canvas import color_bar, one_axes
-from ._labels import name_ticks, side_legend
+from ._labels import name_ticks, side_legend, write_in_cell
 from ._style import DEGREES, GREY, color, open_frame
 
 _MOST_TICKS, _MOST_WRITTEN = 40, 20
@@ -53,8 +53,7 @@ def overlap(U: ArrayLike, *, ax: Axes | None = None) -> Axes:
     if count <= _MOST_WRITTEN:
         for row, column in np.argwhere(shared >= 1).tolist():
             value = shared[row, column]
-            shade = "white" if row != column and value > 0.55 * top else "black"
-            ax.text(column, row, f"{value:.0f}", ha="center", va="center", size=8, color=shade)
+            write_in_cell(ax, row, column, f"{value:.0f}", value / top * (row != column))
     return ax
 
 

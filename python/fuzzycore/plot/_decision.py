@@ -10,7 +10,7 @@ from .._utils.checks import check_integer
 from .._utils.require import require_type
 from ..decision import Comparison, Sensitivity
 from ._canvas import Panels, one_axes, panels
-from ._labels import LITERAL, name_ticks, note_top, short, side_legend
+from ._labels import name_ticks, note_top, short, side_legend, write_at_edge, write_in_cell
 from ._style import DEGREES, GREY, color, line_style, open_frame
 
 _MOST_ROWS = 50
@@ -90,8 +90,7 @@ def sensitivity(sensitivity: Sensitivity, *, top: int = 15, ax: Any = None) -> P
     left.imshow(shares, DEGREES, vmin=0, vmax=1, aspect="auto")
     for (row, rank), share in np.ndenumerate(shares):
         if share > 0.005 and len(shown) <= 15:
-            ink = "white" if share > 0.55 else "black"
-            left.text(rank, row, f"{100 * share:.0f}", ha="center", va="center", color=ink, size=9)
+            write_in_cell(left, row, rank, f"{100 * share:.0f}", share)
     name_ticks(left.yaxis, [sensitivity.labels[at] for at in shown], len(shown))
     name_ticks(left.xaxis, range(1, len(shown) + 1), 15, room=100)
     left.set_xlabel(f"rank (cells: % of draws, weights ±{sensitivity.spread:.0%})")
@@ -102,8 +101,7 @@ def sensitivity(sensitivity: Sensitivity, *, top: int = 15, ax: Any = None) -> P
         right.plot(weight, row, "o", color=color(0), clip_on=False)
         right.plot(new, row, "D", color=color(1), mec="black", clip_on=False)
         text = "no change" if winner is None else f"{short(winner)} at {new:.1%}"
-        edge = {"xycoords": right.get_yaxis_transform(), "textcoords": "offset points"}
-        right.annotate(text, (1, row), (8, 0), va="center", **edge, **LITERAL)
+        write_at_edge(right, row, text)
     names = [change.criterion for change in changes[:top]]
     name_ticks(right.yaxis, names, len(names))
     reach = np.nanmax([change[1:3] for change in changes[:top]])

@@ -111,3 +111,15 @@ def note(ax: Axes, *remarks: str) -> None:
 
 def note_top(ax: Axes, shown: int, count: int) -> None:
     note(ax, f"top {shown} of {count:,}" * (shown < count))
+
+
+def write_in_cell(ax: Axes, row: int, column: int, text: str, shade: float) -> None:
+    """Text on a cell of a matrix whose `shade` runs from 0, which is pale, to 1."""
+    ink = "white" if shade > 0.55 else "black"
+    ax.text(column, row, text, ha="center", va="center", color=ink, size="small")
+
+
+def write_at_edge(ax: Axes, row: int, text: str) -> None:
+    """Text to the right of the axes, level with a row."""
+    place = {"xycoords": ax.get_yaxis_transform(), "textcoords": "offset points"}
+    ax.annotate(text, (1, row), (8, 0), va="center", **place, **LITERAL)

@@ -16,7 +16,7 @@ from .._utils.require import require_at_most
 from .._utils.types import Doubles, Floats, Indices, Integers
 from ..relations import closure, similarity_tree
 from ._canvas import Panels, color_bar, panels
-from ._labels import as_names, frame_columns, name_ticks
+from ._labels import as_names, frame_columns, name_ticks, write_in_cell
 from ._style import DEGREES, color
 
 _MOST_NODES = 10_000
@@ -106,8 +106,7 @@ def _draw_cells(ax: Axes, degrees: Floats, order: Indices) -> None:
     color_bar(ax, image, "degree")
     if count <= _MOST_WRITTEN:
         for (row, column), degree in np.ndenumerate(cells):
-            ink, text = "white" if degree > 0.52 else "black", f"{round(float(degree), 2):g}"
-            ax.text(column, row, text, ha="center", va="center", color=ink, size="small")
+            write_in_cell(ax, row, column, f"{round(float(degree), 2):g}", degree)
 
 
 def _draw_branches(ax: Axes, linkage: Doubles, order: Indices) -> None:
