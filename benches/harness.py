@@ -58,9 +58,10 @@ def measure(case: Case) -> Result:
             raise AssertionError(f"{case.name}: {name} gives another result. {error}") from None
         del theirs
     del expected
-    times = _times(contest, firsts)
+    runs = 4 if contest.shorter else 2  # A difference has the noise of both its times.
+    times = _times(contest, firsts, runs)
     if contest.shorter:
-        fixed = _times(contest.shorter, {})
+        fixed = _times(contest.shorter, {}, runs)
         times = [(time - less) / contest.steps for time, less in zip(times, fixed, strict=True)]
     return Result(
         times[0],
@@ -73,18 +74,19 @@ def measure(case: Case) -> Result:
     )
 
 
-def _times(contest: Contest, firsts: dict[str, list[float]]) -> list[float]:
+def _times(contest: Contest, firsts: dict[str, list[float]], runs: int) -> list[float]:
     """Ours on all, one and two threads, and then each peer's."""
-    ours = [best_time(partial(contest.ours, n_jobs)) for n_jobs in (None, 1, 2)]
-    return ours + [best_time(peer, *firsts.get(name, [])) for name, peer in contest.peers.items()]
+    ours = [best_time(partial(contest.ours, n_jobs), runs=runs) for n_jobs in (None, 1, 2)]
+    peers = contest.peers.items()
+    return ours + [best_time(peer, *firsts.get(name, []), runs=runs) for name, peer in peers]
 
 
-def best_time(job: Callable[[], Any], *earlier: float) -> float:
-    """The best of at least three runs and 0.5 s, or of two runs that take over a second each.
+def best_time(job: Callable[[], Any], *earlier: float, runs: int = 2) -> float:
+    """The best of at least three runs and 0.5 s, or of `runs` that take over a second each.
     `earlier` are the times of runs already made."""
     time.sleep(0.2)  # BLAS and OpenMP threads spin for a while after the previous contender.
     times, began = list(earlier), time.perf_counter()
-    while time.perf_counter() - began < 0.5 or len(times) < (2 if min(times) > 1 else 3):
+    while time.perf_counter() - began < 0.5 or len(times) < max(runs, 2 + (min(times) <= 1)):
         start = time.perf_counter()
         result = job()
         times.append(time.perf_counter() - start)

@@ -69,9 +69,8 @@ def one_pass(peer: str, rows: int, columns: int, clusters: int, spread: float) -
 
 def _pass(target: float | None, peer: str, *size: int, spread: float = 1) -> Case:
     name = "c-means beside a hard pass, {:,}×{:,}, c={}".format(*size)
-    return Case(
-        name + ", overlapping" * (spread > 1), target, partial(one_pass, peer, *size, spread)
-    )
+    name += ", overlapping" if spread > 1 else ""
+    return Case(name, target, partial(one_pass, peer, *size, spread))
 
 
 def _fit(target: float, *size: Any, kind: Any = fc.FuzzyCMeans, peer: Any = KMeans) -> Case:

@@ -4,8 +4,7 @@ use std::array;
 use std::marker::PhantomData;
 use std::ops::Range;
 
-use crate::runtime::strided::prefetch;
-use crate::runtime::{Real, Result, Vector, spans};
+use crate::runtime::{Real, Result, Vector, even_spans, spans};
 use crate::table::Tile;
 
 /// How two rows combine, feature by feature, into one number.
@@ -118,15 +117,13 @@ fn fold_groups<V: Vector, F: ColumnFold, const GROUP: usize>(
     out: &mut Tile<V>,
 ) {
     // Nearly equal blocks, since a small one would wait for its own sums.
-    let blocks = points.rows().div_ceil(F::MOST_POINTS).max(1);
-    let (size, larger) = (points.rows() / blocks, points.rows() % blocks);
-    // With few columns, choosing the loop would take as long as one block does.
-    let stretch = if lanes.lines() <= 8 { vectors.len().max(1) } else { GROUP };
+    let blocks = even_spans(points.rows(), F::MOST_POINTS);
+    // As many vectors as stay in the first cache for all blocks.
+    let stretch = ((8 << 10) / size_of::<[V; GROUP]>() / lanes.lines().max(1)).max(1) * GROUP;
     for vectors in spans(vectors, stretch) {
-        for block in 0..blocks {
-            let at = (vectors.clone(), block * size + block.min(larger));
-            match size + usize::from(block < larger) {
-                0 => {}
+        for block in blocks.clone() {
+            let at = (vectors.clone(), block.start);
+            match block.len() {
                 1 => fold_blocks::<V, F, GROUP, 1>(fold, lanes, points, at, out),
                 2 => fold_blocks::<V, F, GROUP, 2>(fold, lanes, points, at, out),
                 3 => fold_blocks::<V, F, GROUP, 3>(fold, lanes, points, at, out),
@@ -154,15 +151,17 @@ fn fold_blocks<V: Vector, F: ColumnFold, const GROUP: usize, const POINTS: usize
         let (mut column, mut points) = (0, points.groups(point));
         for lanes in lanes.groups(vector) {
             let Some(points) = points.next() else { break };
-            // The processor cannot foresee a walk down so many lines.
-            prefetch(lanes, 4 * GROUP);
             fold.add_column(column, &mut Cells { totals: &mut totals, lanes, points });
             column += 1;
         }
         let mut lines = out.reborrow().groups(vector);
-        for totals in totals {
+        #[expect(
+            clippy::needless_range_loop,
+            reason = "an iterator moves them out of their registers"
+        )]
+        for line in 0..POINTS {
             if let Some(out) = lines.next() {
-                *out = totals;
+                *out = totals[line];
             }
         }
     }
@@ -180,18 +179,28 @@ pub fn add_upper_products<V: Vector>(left: &Tile<V>, right: &Tile<V>, sums: &mut
 }
 
 fn add_strips<V: Vector>(left: &Tile<V>, right: &Tile<V>, upper: bool, sums: &mut [f64]) {
-    let columns = if V::REGISTERS >= 32 { 4 } else { 3 };
+    // Sixteen registers hold five by two totals, or four by three.
+    let blocks = |lines, columns| left.lines().div_ceil(lines) * right.lines().div_ceil(columns);
+    let (most, columns) = match V::REGISTERS {
+        32.. => (5, 4),
+        _ if blocks(5, 2) <= blocks(4, 3) => (5, 2),
+        _ => (4, 3),
+    };
+    let parts = even_spans(left.lines(), most);
     V::vectorize(
         #[inline(always)]
         || {
             // Last first: of a wide tile that was just read, those lines are still in the cache.
-            for j in (0..right.lines()).step_by(columns).rev() {
-                let lines = if upper { left.lines().min(j + columns) } else { left.lines() };
-                match columns.min(right.lines() - j) {
-                    1 => add_strip::<V, 1>(left, right, (lines, j), sums),
-                    2 => add_strip::<V, 2>(left, right, (lines, j), sums),
-                    3 => add_strip::<V, 3>(left, right, (lines, j), sums),
-                    _ => add_strip::<V, 4>(left, right, (lines, j), sums),
+            for strip in even_spans(right.lines(), columns).rev() {
+                for part in parts.clone().take_while(|part| !upper || part.start < strip.end) {
+                    match strip.len() {
+                        1 => add_part::<V, 1>(left, right, (part, strip.start), sums),
+                        2 => add_part::<V, 2>(left, right, (part, strip.start), sums),
+                        4 if V::REGISTERS >= 32 => {
+                            add_part::<V, 4>(left, right, (part, strip.start), sums)
+                        }
+                        _ => add_part::<V, 3>(left, right, (part, strip.start), sums),
+                    }
                 }
             }
         },
@@ -199,19 +208,19 @@ fn add_strips<V: Vector>(left: &Tile<V>, right: &Tile<V>, upper: bool, sums: &mu
 }
 
 #[inline(always)]
-fn add_strip<V: Vector, const RIGHT: usize>(
+fn add_part<V: Vector, const RIGHT: usize>(
     left: &Tile<V>,
     right: &Tile<V>,
-    (lines, j): (usize, usize),
+    (part, j): (Range<usize>, usize),
     sums: &mut [f64],
 ) {
-    for i in (0..lines).step_by(4) {
-        match lines - i {
-            1 => add_block::<V, 1, RIGHT>(left, right, (i, j), sums),
-            2 => add_block::<V, 2, RIGHT>(left, right, (i, j), sums),
-            3 => add_block::<V, 3, RIGHT>(left, right, (i, j), sums),
-            _ => add_block::<V, 4, RIGHT>(left, right, (i, j), sums),
-        }
+    let at = (part.start, j);
+    match part.len() {
+        1 => add_block::<V, 1, RIGHT>(left, right, at, sums),
+        2 => add_block::<V, 2, RIGHT>(left, right, at, sums),
+        3 => add_block::<V, 3, RIGHT>(left, right, at, sums),
+        5 if V::REGISTERS >= 32 || RIGHT <= 2 => add_block::<V, 5, RIGHT>(left, right, at, sums),
+        _ => add_block::<V, 4, RIGHT>(left, right, at, sums),
     }
 }
 

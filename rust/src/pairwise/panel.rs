@@ -1,8 +1,8 @@
 //! The matrix product in registers, or any `Fold` in its place, of single values and vectors.
 
 use super::Fold;
-use crate::runtime::Vector;
 use crate::runtime::strided::{Grid, fold_grids};
+use crate::runtime::{Vector, even_spans};
 
 /// The most vectors in a line of a panel: six rows of them fill the registers.
 fn panel_width<V: Vector>() -> usize {
@@ -55,8 +55,7 @@ pub fn fold_panel<V: Vector, F: Fold>(
 
 /// `0..vectors` cut into panels of nearly equal width.
 pub fn panels<V: Vector>(vectors: usize) -> impl Iterator<Item = std::ops::Range<usize>> {
-    let count = vectors.div_ceil(panel_width::<V>());
-    (0..count).map(move |panel| panel * vectors / count..(panel + 1) * vectors / count)
+    even_spans(vectors, panel_width::<V>())
 }
 
 #[cfg(test)]

@@ -11,6 +11,6 @@ pub mod strided;
 
 pub use error::{Error, Result, filled, reserve};
 pub use pool::Pool;
-pub use run::{Job, Run, scattered, spans};
+pub use run::{Job, Run, even_spans, scattered, spans};
 pub use simd::{Real, Vector};
 pub use spares::Spares;

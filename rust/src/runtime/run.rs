@@ -134,6 +134,18 @@ pub fn spans(
     whole.step_by(size).map(move |start| start..end.min(start + size))
 }
 
+/// `0..count` cut into the fewest pieces of at most `most`, which are nearly equal.
+#[inline(always)]
+pub fn even_spans(
+    count: usize,
+    most: usize,
+) -> impl DoubleEndedIterator<Item = Range<usize>> + Clone {
+    let pieces = count.div_ceil(most);
+    let (size, larger) = (count / pieces.max(1), count % pieces.max(1));
+    let start = move |piece: usize| piece * size + piece.min(larger);
+    (0..pieces).map(move |piece| start(piece)..start(piece + 1))
+}
+
 /// `0..count` in an order whose every prefix is spread evenly: steps of the golden ratio.
 pub fn scattered(count: usize) -> impl Iterator<Item = usize> {
     let cycle = count.next_power_of_two();
@@ -192,6 +204,12 @@ mod tests {
         let mut items: Vec<_> = (0..count).rev().collect();
         on_threads(2, &mut |run| run.sort(&mut items, &usize::cmp)).unwrap();
         assert!(items.into_iter().eq(0..count));
+    }
+
+    #[test]
+    fn even_spans_differ_by_one_at_most() {
+        assert!(even_spans(10, 4).eq([0..4, 4..7, 7..10]));
+        assert_eq!(even_spans(0, 4).count(), 0);
     }
 
     #[test]
