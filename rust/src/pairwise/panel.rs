@@ -11,7 +11,7 @@ fn panel_width<V: Vector>() -> usize {
 
 /// For each of `rows` rows of `scalars` and each of the `width` vectors across `panel`, folds
 /// their `depth` pairs and hands `finish` each row's number and results.
-/// Up to three more rows of `scalars` may be read.
+/// Up to four more rows of `scalars` may be read.
 #[inline(always)]
 pub fn fold_panel<V: Vector, F: Fold>(
     scalars: Grid<V::Scalar>,
@@ -24,7 +24,7 @@ pub fn fold_panel<V: Vector, F: Fold>(
         let (scalars, left) = (scalars.skip_rows(row), rows - row);
         macro_rules! block {
             (6, $width:literal) => { block!(6, $width, [0, 1, 2, 3, 4, 5]) };
-            (4, $width:literal) => { block!(4, $width, [0, 1, 2, 3]) };
+            (5, $width:literal) => { block!(5, $width, [0, 1, 2, 3, 4]) };
             // Row by row, since a loop would move the totals out of their registers.
             ($rows:literal, $width:literal, [$($offset:literal),*]) => {{
                 let totals = fold_grids::<V, $rows, $width>(
@@ -40,15 +40,16 @@ pub fn fold_panel<V: Vector, F: Fold>(
                 $rows
             }};
         }
-        row += match (left >= 5 && left != 7 && left != 8, width) {
+        // Blocks of five, as soon as no more of them are needed than of six.
+        row += match (left > 5 * left.div_ceil(6), width) {
             (true, 1) => block!(6, 1),
             (true, 3) if V::REGISTERS >= 32 => block!(6, 3),
             (true, 4) if V::REGISTERS >= 32 => block!(6, 4),
             (true, _) => block!(6, 2),
-            (false, 1) => block!(4, 1),
-            (false, 3) if V::REGISTERS >= 32 => block!(4, 3),
-            (false, 4) if V::REGISTERS >= 32 => block!(4, 4),
-            (false, _) => block!(4, 2),
+            (false, 1) => block!(5, 1),
+            (false, 3) if V::REGISTERS >= 32 => block!(5, 3),
+            (false, 4) if V::REGISTERS >= 32 => block!(5, 4),
+            (false, _) => block!(5, 2),
         };
     }
 }
@@ -68,7 +69,7 @@ mod tests {
     /// Row r holds r + 1 and vector v holds v + 2, so each product is depth·(r + 1)(v + 2).
     fn check_products<V: Vector>(rows: usize, width: usize, depth: usize) {
         let values =
-            Vec::from_iter((0..(rows + 3) * depth).map(|at| Real::of((at / depth + 1) as f64)));
+            Vec::from_iter((0..(rows + 4) * depth).map(|at| Real::of((at / depth + 1) as f64)));
         let vectors = Vec::from_iter((0..width * depth).map(|at| V::of((at % width + 2) as f64)));
         let mut found = vec![0.0; rows * width];
         for panel in panels::<V>(width) {

@@ -84,6 +84,14 @@ fn stream<V: Vector, A: Algebra>(
     )
 }
 
+#[derive(Default)]
+struct Scratch<V: Vector> {
+    first: Tile<V>,
+    second: Tile<V>,
+    totals: Vec<[V; STRIP]>,
+    strongest: Vec<Strongest<V>>,
+}
+
 /// `left` ∘ `right`, united with what `out` holds if `unite`.
 pub(super) fn multiply<V: Vector, A: Algebra>(
     run: &Run,
@@ -95,57 +103,46 @@ pub(super) fn multiply<V: Vector, A: Algebra>(
     let columns = right.columns;
     let height = (left.rows / 4).next_multiple_of(8).clamp(32, 256);
     let tasks = spans(0..left.rows, height).zip(out.chunks_mut(height * columns));
-    run.map_with(
-        tasks,
-        |(first, second, totals, strongest): &mut (
-            Tile<V>,
-            Tile<V>,
-            Vec<[V; STRIP]>,
-            Vec<Strongest<V>>,
-        ),
-         (rows, out)| {
-            if !unite {
-                out.fill(V::Scalar::of(A::SENSE.none()));
+    run.map_with(tasks, |Scratch::<V> { first, second, totals, strongest }: &mut _, (rows, out)| {
+        if !unite {
+            out.fill(V::Scalar::of(A::SENSE.none()));
+        }
+        for middle in spans(0..left.columns, MIDDLES.end) {
+            first.load(&left.transposed().only_columns(rows.clone()), middle.clone())?;
+            strongest.resize_with(rows.len(), Default::default);
+            for (row, strongest) in strongest.iter_mut().enumerate() {
+                strongest.find::<A>(first, row);
             }
-            for middle in spans(0..left.columns, MIDDLES.end) {
-                first.load(&left.transposed().only_columns(rows.clone()), middle.clone())?;
-                strongest.resize_with(rows.len(), Default::default);
-                for (row, strongest) in strongest.iter_mut().enumerate() {
-                    strongest.find::<A>(first, row);
+            for strip in spans(0..columns, STRIP * V::LANES) {
+                run.check()?;
+                totals.resize(rows.len(), [V::default(); STRIP]);
+                for (totals, out) in totals.iter_mut().zip(out.chunks(columns)) {
+                    (0..STRIP).for_each(|vector| prefetch(out, strip.end + vector * V::LANES));
+                    let lanes: &mut [V::Scalar] = bytemuck::cast_slice_mut(totals);
+                    lanes[..strip.len()].copy_from_slice(&out[strip.clone()]);
+                    lanes[strip.len()..].fill(out[strip.end - 1]);
                 }
-                for strip in spans(0..columns, STRIP * V::LANES) {
-                    run.check()?;
-                    totals.resize(rows.len(), [V::default(); STRIP]);
-                    for (totals, out) in totals.iter_mut().zip(out.chunks(columns)) {
-                        (0..STRIP).for_each(|vector| prefetch(out, strip.end + vector * V::LANES));
-                        let lanes: &mut [V::Scalar] = bytemuck::cast_slice_mut(totals);
-                        lanes[..strip.len()].copy_from_slice(&out[strip.clone()]);
-                        lanes[strip.len()..].fill(out[strip.end - 1]);
-                    }
-                    second.load(&right.transposed().only_columns(middle.clone()), strip.clone())?;
-                    V::vectorize(
-                        #[inline(always)]
-                        || match second.width() {
-                            STRIP => improve::<V, A, STRIP>(first, strongest, second, 0, totals),
-                            // A narrow strip is padded to a multiple of `GROUP` vectors.
-                            width => {
-                                for vector in (0..width).step_by(GROUP) {
-                                    improve::<V, A, GROUP>(
-                                        first, strongest, second, vector, totals,
-                                    );
-                                }
+                second.load(&right.transposed().only_columns(middle.clone()), strip.clone())?;
+                V::vectorize(
+                    #[inline(always)]
+                    || match second.width() {
+                        STRIP => improve::<V, A, STRIP>(first, strongest, second, 0, totals),
+                        // A narrow strip is padded to a multiple of `GROUP` vectors.
+                        width => {
+                            for vector in (0..width).step_by(GROUP) {
+                                improve::<V, A, GROUP>(first, strongest, second, vector, totals);
                             }
-                        },
-                    );
-                    for (totals, out) in totals.iter().zip(out.chunks_mut(columns)) {
-                        out[strip.clone()]
-                            .copy_from_slice(&bytemuck::cast_slice(totals)[..strip.len()]);
-                    }
+                        }
+                    },
+                );
+                for (totals, out) in totals.iter().zip(out.chunks_mut(columns)) {
+                    out[strip.clone()]
+                        .copy_from_slice(&bytemuck::cast_slice(totals)[..strip.len()]);
                 }
             }
-            Ok(())
-        },
-    )
+        }
+        Ok(())
+    })
     .map(drop)
 }
 

@@ -32,7 +32,7 @@ impl<V: Vector> Block<V> {
         (self.rows, self.columns, self.width) = (rows, columns, columns.div_ceil(V::LANES));
         // Odd, so that walking down the rows does not crowd a few cache sets.
         self.stride = self.width | 1;
-        let size = (rows + 3).next_multiple_of(V::LANES) * self.stride;
+        let size = (rows + 4).next_multiple_of(V::LANES) * self.stride;
         if self.values.len() < size {
             self.values = filled(size, V::default())?;
         }
@@ -131,20 +131,20 @@ impl<V: Vector> Block<V> {
         for (row, out) in span.zip(self.values.chunks_mut(self.stride)) {
             // The last vector reads on into the next row, and a scale of zero clears that.
             let values = &table.values[row * table.row_step..];
-            let mut pairs = out.iter_mut().zip(&self.maps);
-            for (values, (out, map)) in values.chunks_exact(V::LANES).zip(&mut pairs) {
+            let (out, maps) = (&mut out[..self.width], &self.maps[..self.width]);
+            let whole = self.width.min(values.len() / V::LANES);
+            for ((out, map), values) in
+                out.iter_mut().zip(maps).zip(values[..whole * V::LANES].chunks_exact(V::LANES))
+            {
                 prefetch(values, 4096 / size_of::<V::Scalar>());
                 *out = mapped::<V, PARTIAL>(map, V::load(values));
             }
-            for (vector, (out, map)) in (values.len() / V::LANES..).zip(pairs) {
-                *out = mapped::<V, PARTIAL>(
-                    map,
-                    V::load_or(&values[vector * V::LANES..], Real::of(0.0)),
-                );
+            if whole < self.width {
+                let last = V::load_or(&values[whole * V::LANES..], Real::of(0.0));
+                out[whole] = mapped::<V, PARTIAL>(&maps[whole], last);
             }
             if PARTIAL {
-                bytemuck::cast_slice_mut(&mut out[..self.width])[self.columns..]
-                    .fill(V::Scalar::of(0.0));
+                bytemuck::cast_slice_mut(out)[self.columns..].fill(V::Scalar::of(0.0));
             }
         }
     }

@@ -19,8 +19,8 @@ enum Form<V> {
     AlongRows,
     /// The centres, one lane each, packed panel by panel.
     Differences(Vec<V>),
-    /// The same of −2v, and ‖v‖², where v is measured from `origin`.
-    Products { packed: Vec<V>, squares: Vec<V>, origin: Vec<V> },
+    /// The same of −2v, and ‖v‖², where v is measured from any `origin`.
+    Products { packed: Vec<V>, squares: Vec<V>, origin: Option<Vec<V>> },
 }
 
 pub struct Centers<V> {
@@ -138,7 +138,7 @@ impl<V: Vector> Centers<V> {
         moves
     }
 
-    /// Measures these `rows` of `block`. A row's result does not depend on the others.
+    /// Measures these ascending `rows` of `block`. A row's result does not depend on the others.
     pub fn measure(
         &self,
         block: &Block<V>,
@@ -155,14 +155,11 @@ impl<V: Vector> Centers<V> {
             }
             Form::AlongRows => self.along_rows::<SquaredEuclidean>(block, rows, distances),
             Form::Differences(packed) => {
-                centered.reshape(rows.len(), block.columns)?;
-                for (place, &row) in rows.iter().enumerate() {
-                    centered.row_mut(place).copy_from_slice(block.row(row));
-                }
+                let points = (gathered(block, rows, centered)?, rows.len());
                 if self.partial {
-                    self.fold::<Swapped<ObservedSquares>>(centered, packed, None, distances, ahead);
+                    self.fold::<Swapped<ObservedSquares>>(points, packed, None, distances, ahead);
                 } else {
-                    self.fold::<SquaredEuclidean>(centered, packed, None, distances, ahead);
+                    self.fold::<SquaredEuclidean>(points, packed, None, distances, ahead);
                 }
             }
             Form::Products { packed, squares: own, origin } => {
@@ -172,11 +169,27 @@ impl<V: Vector> Centers<V> {
                     #[inline(always)]
                     || {
                         for (place, (square, &row)) in squares.iter_mut().zip(rows).enumerate() {
-                            *square = subtract(block.row(row), origin, centered.row_mut(place));
+                            *square = match origin {
+                                Some(origin) => {
+                                    subtract(block.row(row), origin, centered.row_mut(place))
+                                }
+                                None => fold_row::<V, Dot>((block.row(row), block.row(row))),
+                            };
                         }
                     },
                 );
-                self.fold::<Dot>(centered, packed, Some((squares, own)), distances, ahead);
+                let points = if origin.is_some() {
+                    centered.scalars(0)
+                } else {
+                    gathered(block, rows, centered)?
+                };
+                self.fold::<Dot>(
+                    (points, rows.len()),
+                    packed,
+                    Some((squares, own)),
+                    distances,
+                    ahead,
+                );
             }
         }
         out.least.resize(rows.len(), 0.0);
@@ -207,7 +220,7 @@ impl<V: Vector> Centers<V> {
     /// `squares` are those of the rows and of the centres, to add to the folds.
     fn fold<F: Fold>(
         &self,
-        block: &Block<V>,
+        ((values, step), rows): ((&[V::Scalar], usize), usize),
         packed: &[V],
         squares: Option<(&[V::Scalar], &[V])>,
         out: &mut Block<V>,
@@ -216,17 +229,16 @@ impl<V: Vector> Centers<V> {
         V::vectorize(
             #[inline(always)]
             || {
-                let ((values, step), stride, out) =
-                    (block.scalars(0), out.stride, &mut out.values[..]);
+                let (columns, stride, out) = (self.points.columns, out.stride, &mut out.values[..]);
                 for panel in panels::<V>(self.len().div_ceil(V::LANES)) {
                     let vectors = Grid {
-                        values: &packed[panel.start * block.columns..],
+                        values: &packed[panel.start * columns..],
                         row_step: 1,
                         depth_step: panel.len(),
                     };
                     let (scalars, shape) = (
                         Grid { values, row_step: step, depth_step: 1 },
-                        (block.rows, panel.len(), block.columns),
+                        (rows, panel.len(), columns),
                     );
                     let (out, squares) = (
                         &mut out[panel.start..],
@@ -282,10 +294,11 @@ impl<V: Vector> Centers<V> {
     /// Fills the lanes past the clusters.
     #[inline(always)]
     fn fill_beyond(&self, distances: &mut [V]) {
-        for vector in self.len() / V::LANES..self.width() {
+        let pairs = distances.iter_mut().zip(&self.beyond).enumerate();
+        for (vector, (distance, &beyond)) in pairs.skip(self.len() / V::LANES) {
             let clusters = V::of(self.len() as f64 - (vector * V::LANES) as f64);
             let within = V::from_fn(|lane| Real::of(lane as f64)).less(clusters);
-            distances[vector] = V::select(within, distances[vector], self.beyond[vector]);
+            *distance = V::select(within, *distance, beyond);
         }
     }
 
@@ -346,6 +359,24 @@ impl<V: Vector> Centers<V> {
     }
 }
 
+/// As `Block::scalars`, of these ascending `rows` alone. They are copied unless they lie together.
+fn gathered<'a, V: Vector>(
+    block: &'a Block<V>,
+    rows: &[usize],
+    copy: &'a mut Block<V>,
+) -> Result<(&'a [V::Scalar], usize)> {
+    if let [first, .., last] = *rows
+        && last - first + 1 == rows.len()
+    {
+        return Ok(block.scalars(first));
+    }
+    copy.reshape(rows.len(), block.columns)?;
+    for (place, &row) in rows.iter().enumerate() {
+        copy.row_mut(place).copy_from_slice(block.row(row));
+    }
+    Ok(copy.scalars(0))
+}
+
 fn leaves_lanes_empty<V: Vector>(clusters: usize) -> bool {
     3 * clusters <= 2 * V::LANES
 }
@@ -376,6 +407,16 @@ impl<V: Vector> Form<V> {
                 *mean = value.mul_add(V::of(1.0 / points.rows as f64), *mean);
             }
         }
+        // Moving the rows saves few digits if the centres' mean is nearer zero than most of them.
+        let mut lengths = 0.0;
+        for row in 0..points.rows {
+            lengths += fold_row::<V, Dot>((points.row(row), points.row(row))).wide();
+        }
+        let offset = fold_row::<V, Dot>((origin.row(0), origin.row(0))).wide();
+        let unmoved = 4.0 * offset * (points.rows as f64) < lengths;
+        if unmoved {
+            origin.row_mut(0).fill(V::default());
+        }
         let mut squares = filled(points.rows.div_ceil(V::LANES), V::default())?;
         let mut usable = columns >= LEAST_COLUMNS && !partial;
         for (row, out) in lanes_mut(&mut squares)[..points.rows].iter_mut().enumerate() {
@@ -394,7 +435,7 @@ impl<V: Vector> Form<V> {
             }
         }
         Ok(if usable {
-            Self::Products { packed, squares, origin: origin.row(0).to_vec() }
+            Self::Products { packed, squares, origin: (!unmoved).then(|| origin.row(0).to_vec()) }
         } else {
             Self::Differences(packed)
         })

@@ -218,6 +218,9 @@ impl<V: Vector> Step<V> {
     fn follow_bounds(&mut self, pass: &Pass<V>, top: usize) {
         let Self { block, open, doubtful, short, .. } = self;
         open.clear();
+        if pass.bounds.movers().is_none() || pass.exact.len() > pass.centers.len() / SPARSE + NEAR {
+            return open.extend((0..block.rows).filter(|&row| block.weights[row] > 0.0));
+        }
         V::vectorize(
             #[inline(always)]
             || {
@@ -225,7 +228,7 @@ impl<V: Vector> Step<V> {
                     let (clusters, count, bound) = pass.bounds.get(top + row);
                     let (mut near, mut least) = ([(0, 0.0); NEAR], f64::INFINITY);
                     let [most, rest] = pass.bounds.moves(block.stretch[row]);
-                    if bound <= rest || pass.exact.len() > pass.centers.len() / SPARSE + NEAR {
+                    if bound <= rest {
                         open.push(row);
                         continue;
                     }
