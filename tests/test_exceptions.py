@@ -1,8 +1,10 @@
 import pickle
 
 import numpy as np
+import pandas as pd
 import pytest
 
+from fuzzycore import FuzzyCMeans
 from fuzzycore.exceptions import DataWarning, FitWarning, InputError, InputTypeError
 
 
@@ -30,3 +32,10 @@ def test_a_setting_becomes_an_option_and_a_remedy_is_replaced_by_kind():
 
 def test_a_float32_prints_its_own_digits():
     assert str(InputError("far", "{value}", value=np.float32(0.1))) == "0.1"
+
+
+def test_errors_of_scikit_learn_about_columns_have_fields():
+    model = FuzzyCMeans(1).fit(pd.DataFrame({"{a}": [0.0, 1.0]}))
+    with pytest.raises(InputError, match=r"yet now missing:\n- \{a\}") as caught:
+        model.predict(pd.DataFrame({"b": [0.0]}))
+    assert (caught.value.kind, caught.value.argument) == ("wrong_columns", "X")

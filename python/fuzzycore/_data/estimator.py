@@ -41,9 +41,15 @@ def match_columns(estimator: BaseEstimator, X: Any, values: Any = None, *, reset
     unnamed = type(X) is np.ndarray and not hasattr(estimator, "feature_names_in_")
     if unnamed and reset:
         estimator.n_features_in_ = X.shape[1]
-    if not (unnamed and estimator.n_features_in_ == X.shape[1]):
-        table = X if hasattr(X, "shape") else np.asarray(X)
+    if unnamed and estimator.n_features_in_ == X.shape[1]:
+        return
+    table = X if hasattr(X, "shape") else np.asarray(X)
+    try:
         validate_data(estimator, table, reset=reset, skip_check_array=True)
+    except ValueError as error:
+        # scikit-learn's checks need its text with its line breaks, which a field would not keep.
+        problem = str(error).replace("{", "{{").replace("}", "}}")
+        raise InputError("wrong_columns", problem, argument="X") from None
 
 
 class MixedTableEstimator(Estimator):

@@ -70,7 +70,7 @@ class Message(Exception):
     def worded(self, glossary: Glossary, remedies: Mapping[str, str] | None = None) -> str:
         """The message in an interface's own terms, and with its own remedy for this kind."""
         remedy = (remedies or {}).get(self.kind, self._remedy)
-        return f"{self.fill(self._problem, glossary)} {self.fill(remedy, glossary)}".strip()
+        return f"{self.fill(self._problem, glossary)} {self.fill(remedy, glossary)}".strip(" ")
 
     def fill(self, template: str, glossary: Glossary) -> str:
         """`template`, with this message's fields."""

@@ -121,5 +121,5 @@ def write_in_cell(ax: Axes, row: int, column: int, text: str, shade: float) -> N
 
 def write_at_edge(ax: Axes, row: int, text: str) -> None:
     """Text to the right of the axes, level with a row."""
-    place = {"xycoords": ax.get_yaxis_transform(), "textcoords": "offset points"}
+    place: Any = {"xycoords": ax.get_yaxis_transform(), "textcoords": "offset points"}
     ax.annotate(text, (1, row), (8, 0), va="center", **place, **LITERAL)

@@ -10,6 +10,7 @@ from .._data.base import Estimator
 from .._utils.messages import InputError, MalformedError
 
 _WIDEST_TRIAL = 2**27
+_MODELS_FAULTS = "wrong_shape", "wrong_columns", "empty", "not_finite"
 
 
 def check_part(name: str, part: Any) -> None:
@@ -43,5 +44,5 @@ def _try_one_row(model: Any) -> None:
                     getattr(model, method)(row)
         except InputError as error:
             # A sound model may refuse the values of this row, but not its shape.
-            if error.argument != "X" or error.kind in ("wrong_shape", "empty", "not_finite"):
+            if error.argument != "X" or error.kind in _MODELS_FAULTS:
                 raise
