@@ -18,6 +18,8 @@ from .types import Flags, Floats
 DEGREE_RULE = "degrees must lie in [0, 1]"
 # What long sums in float32 can leave, as in a cosine similarity, even if it is float64 by now.
 _ROUNDING = 1e-5
+# Making a union at each call would take longer than the test.
+_NUMBERS, _PATHS = float | int | numbers.Real, str | bytes | os.PathLike
 
 
 def is_sparse(values: object) -> bool:
@@ -72,7 +74,7 @@ def as_floats(values: Any, name: str) -> Floats:
 
 def as_array(values: Any, name: str) -> NDArray[Any]:
     """`values` as an array of their own type, masked if they are."""
-    if values is None or isinstance(values, str | bytes | os.PathLike):
+    if values is None or isinstance(values, _PATHS):
         remedy = "If that is a file, load it first, with pandas.read_csv for example."
         require_type(False, name, "be an array of numbers", values, remedy * (values is not None))
     if is_sparse(values):
@@ -254,7 +256,7 @@ def check_flag(value: Any, name: str) -> bool:
 
 def check_number(value: Any, name: str) -> float:
     """`value` as a finite float."""
-    is_number = isinstance(value, float | int | numbers.Real) and not isinstance(value, bool)
+    is_number = isinstance(value, _NUMBERS) and not isinstance(value, bool)
     require_type(is_number, name, "be a number", value)
     is_finite = abs(value) < 2**1023 if isinstance(value, int) else math.isfinite(value)
     require(is_finite, name, "be finite", value, kind="not_finite")

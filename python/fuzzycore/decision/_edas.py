@@ -44,8 +44,9 @@ def edas(
     problem = read_problem(matrix, weights, benefit, scale, weight_scale)
     ratings = problem.as_benefits()
     # The average itself, unless signs are mixed: then it could be zero or of the wrong sign.
-    sizes = abs(centroid(ratings)).mean(axis=1)[:, None, None]
-    ratings -= ratings.mean(axis=2, keepdims=True)[:, ::-1]
+    count = ratings.shape[2]
+    sizes = abs(centroid(ratings)).sum(axis=1)[:, None, None] / count
+    ratings -= ratings.sum(axis=2, keepdims=True)[:, ::-1] / count
     ratings /= np.where(sizes > 0, sizes, 1)
     return EDASRanking(problem, "fuzzy" if problem.is_fuzzy else "crisp", ratings)
 

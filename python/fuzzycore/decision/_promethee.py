@@ -75,8 +75,11 @@ def promethee(
     ratings, criteria = problem.as_benefits(), problem.table.criteria
     given = {"preference": preference, "q": q, "p": p, "s": s}
     columns = [_per_criterion(value, criteria, name) for name, value in given.items()]
-    sizes = abs(ratings).max(axis=(1, 2))
-    names, functions = zip(*map(_read_function, criteria, sizes.tolist(), *columns), strict=True)
+    is_shared = all(value is None or np.isscalar(value) for value in given.values())
+    read = list(map(_read_function, criteria[:1] if is_shared else criteria, *columns))
+    names, shapes = zip(*(read * len(criteria) if is_shared else read), strict=True)
+    sizes = abs(ratings).max(axis=(1, 2)).tolist()
+    functions = tuple(_Function(*own, TIE * size) for own, size in zip(shapes, sizes, strict=True))
     if "gaussian" in names:
         things, remedy = (
             "alternatives for the gaussian preference",
@@ -202,8 +205,9 @@ def _per_criterion(value: Any, criteria: Names, argument: str) -> list[Any]:
 
 
 def _read_function(
-    criterion: object, size: float, name: Any, *thresholds: Any
-) -> tuple[str, _Function]:
+    criterion: object, name: Any, *thresholds: Any
+) -> tuple[str, tuple[str, float, float, float]]:
+    """The function's name, and the fields of `_Function` but for the rounding."""
     given = {
         key: check_number(value, key)
         for key, value in zip("qps", thresholds, strict=True)
@@ -225,4 +229,4 @@ def _read_function(
         p >= q, "p", "be at least {@q}, {q}, for criterion {column!r}", p, q=q, column=criterion
     )
     shape = "bell" if name == "gaussian" else "steps" if name == "level" or p == q else "ramp"
-    return name, _Function(shape, q, p, given.get("s", 0.0), TIE * size)
+    return name, (shape, q, p, given.get("s", 0.0))
