@@ -8,6 +8,7 @@ from sklearn.exceptions import ConvergenceWarning
 from sklearn.metrics import adjusted_rand_score
 
 from fuzzycore import FuzzyCMeans
+from fuzzycore.selection import estimate_fuzzifier
 
 
 @pytest.mark.parametrize(
@@ -154,3 +155,18 @@ def test_a_warning_names_the_true_cause(iris, digits):
     with pytest.warns(ConvergenceWarning, match="init repeats a centre"):
         FuzzyCMeans(3, init=iris[[0, 0, 100]]).fit(iris)
     assert FuzzyCMeans(3, init="random", tol=0, max_iter=1, random_state=0).fit(iris).n_iter_ == 1
+
+
+@pytest.mark.parametrize("dtype", [np.float32, np.float64])
+@pytest.mark.parametrize("shape", [(90, 700), (300, 400), (700, 130)])
+def test_a_search_in_fewer_coordinates_ends_where_the_textbook_steps_do(shape, dtype):
+    X, y, means = make_blobs(*shape, centers=12, cluster_std=9, random_state=0, return_centers=True)
+    X, weights = (1000 + X).astype(dtype), np.random.default_rng(0).uniform(0.5, 2, len(X))
+    model = FuzzyCMeans(12, random_state=0).fit(X, sample_weight=weights)
+    plain = FuzzyCMeans(12, m=model.m_, init=1000 + means, accelerate=False)
+    plain.fit(X, sample_weight=weights)
+    assert adjusted_rand_score(y, model.labels_) == 1
+    assert model.objective_ == pytest.approx(plain.objective_, rel=1e-5)
+    assert model.m_ == pytest.approx(estimate_fuzzifier(X, 12, sample_weight=weights), abs=1e-4)
+    alone = FuzzyCMeans(12, random_state=0, n_jobs=1).fit(X, sample_weight=weights)
+    assert_array_equal(alone.memberships_, model.memberships_)

@@ -141,6 +141,14 @@ def wide_fit(X):
 
 
 @job("table")
+def fit_in_fewer_coordinates(X):
+    """So few rows and so many columns that the search runs in their span."""
+    few = np.tile(X[:60], 30)
+    factors = np.random.default_rng(0).uniform(0.5, 1, few.shape).astype(np.float32)
+    return cluster(fc.FuzzyCMeans, {}, few * factors)
+
+
+@job("table")
 def sampled_fit(X):
     many = enlarged(X)
     model = fc.FuzzyCMeans(3, n_init=1, max_iter=5, random_state=0, n_jobs=2).fit(many)

@@ -1,6 +1,6 @@
 """The Rust kernels. rust/src/bindings says what each takes and returns."""
 
-from typing import Any, TypeAlias
+from typing import Any, Self, TypeAlias, final
 
 import numpy as np
 from numpy.typing import NDArray
@@ -17,6 +17,7 @@ _Dendrogram: TypeAlias = tuple[_Doubles, _Indices, _Indices, _Indices, _Indices]
 _Jobs: TypeAlias = int | None
 
 __all__ = [
+    "Deviations",
     "__version__",
     "all_within",
     "closure",
@@ -46,6 +47,7 @@ __all__ = [
     "sparse_dendrogram",
     "sparse_path",
     "table_dendrogram",
+    "thin_rows",
     "validity",
 ]
 
@@ -53,13 +55,21 @@ __version__: str
 
 def simd_lanes() -> int: ...
 
+@final
+class Deviations:
+    def __new__(cls, rows: Rows, mean: _Doubles, directions: bool, n_jobs: _Jobs) -> Self: ...
+    def scores(self, count: int) -> _Floats: ...
+    def span(self) -> _Floats | None: ...
+    def sums(self, shares: _Doubles) -> _Doubles: ...
+
 # Tables
 def all_within(values: _Floats, top: float, n_jobs: _Jobs) -> bool: ...
 def ranges(rows: Rows, n_jobs: _Jobs) -> tuple[_Doubles, _Doubles] | None: ...
 def moments(rows: Rows, n_jobs: _Jobs) -> _Doubles: ...
-def scatter(rows: Rows, mean: _Doubles, directions: bool, n_jobs: _Jobs) -> _Doubles: ...
+def scatter(rows: Rows, mean: _Doubles, n_jobs: _Jobs) -> _Doubles: ...
 def embed(rows: Rows, out: _Floats, n_jobs: _Jobs) -> None: ...
 def distinct_rows(rows: Rows, most: int) -> list[int]: ...
+def thin_rows(rows: Rows, most: float) -> tuple[_Indices, _Doubles, tuple[float, float]]: ...
 def draw_sample(
     rows: Rows,
     first: int,

@@ -11,7 +11,7 @@ _Model: TypeAlias = tuple[_Doubles, _Doubles | None]
 _Requests: TypeAlias = list[tuple[_Model, tuple[_Model, float] | None, list[int]]]
 _Outcome: TypeAlias = tuple[_Model, _Doubles, int, bool]
 
-__all__ = ["Driver", "Sums", "assign", "descend", "seed_centers", "sum_passes"]
+__all__ = ["Driver", "Sums", "assign", "count_near", "descend", "seed_centers", "sum_passes"]
 
 @final
 class Sums:
@@ -44,5 +44,6 @@ def descend(
     iteration: Iteration,
     progress: Callable[[int], None] | None,
 ) -> _Outcome: ...
+def count_near(points: _Doubles, limits: _Doubles) -> int: ...
 def sum_passes(rows: Rows, rule: Rule, requests: _Requests, n_jobs: _Jobs) -> list[Sums]: ...
 def assign(rows: Rows, rule: Rule, model: _Model, out: Outputs, n_jobs: _Jobs) -> Sums: ...

@@ -12,6 +12,9 @@ from .._utils.operands import quotient
 from .._utils.types import Doubles, Floats
 from .rows import Data, Rows
 
+# So many rows stand in for a large table.
+SAMPLE_ROWS = 8192
+
 _Columns = tuple[NDArray[Any], ...]
 
 
@@ -43,17 +46,15 @@ def _merge_moments(one: tuple[Doubles, int], other: tuple[Doubles, int]) -> tupl
     return np.array([weight + more, mean + gap * share, squares]), one[1] + other[1]
 
 
-def scatter(data: Data, mean: Doubles, directions: bool, n_jobs: int | None) -> Doubles:
-    """Σ w (z − mean)(z − mean)ᵀ. With `directions`, each deviation has length one."""
-    return data.reduce(
-        lambda rows, n_jobs: _core.scatter(rows, mean, directions, n_jobs), operator.add, n_jobs
-    )
+def scatter(data: Data, mean: Doubles, n_jobs: int | None) -> Doubles:
+    """Σ w (z − mean)(z − mean)ᵀ."""
+    return data.reduce(lambda rows, n_jobs: _core.scatter(rows, mean, n_jobs), operator.add, n_jobs)
 
 
 def distinct_rows(data: Data, most: int) -> list[int]:
     """The first rows with weight that differ from one another, `most` at the most."""
     if isinstance(data, Rows):
-        return _core.distinct_rows(_comparable(data), most)
+        return _core.distinct_rows(comparable(data), most)
     transform = data.transform
 
     def first_of(rows: Rows, places: NDArray[Any]) -> _Columns:
@@ -70,7 +71,7 @@ def distinct_rows(data: Data, most: int) -> list[int]:
     return places.tolist()
 
 
-def _comparable(rows: Rows) -> Rows:
+def comparable(rows: Rows) -> Rows:
     """Dense rows that are equal where these are."""
     if not rows.is_sparse:
         return rows

@@ -192,7 +192,7 @@ def _principal_axes(
             most=_MOST_AXES,
         )
     if count >= columns:
-        return np.linalg.eigh(scatter(rows, mean, False, n_jobs) / lengths / lengths[:, None])
+        return np.linalg.eigh(scatter(rows, mean, n_jobs) / lengths / lengths[:, None])
     rows = gather(rows)
     scores = (rows.embed(n_jobs) - mean) / lengths * np.sqrt(rows.relative_weights())[:, None]
     _, singular_values, axes = np.linalg.svd(scores, full_matrices=False)

@@ -10,12 +10,14 @@ from .._data.rows import AffineTransform, Data, Rows
 from .._utils.checks import (
     as_floats,
     check_choice,
+    check_flag,
     check_integer,
     check_n_jobs,
+    check_not_negative,
     check_number,
     check_positive,
 )
-from .._utils.messages import InputError
+from .._utils.require import require, require_shape
 from .._utils.types import Floats
 from ._engine import Iteration, Model
 
@@ -58,8 +60,7 @@ def make_plan(estimator: Any) -> Plan:
 
 def unless_auto(value: Any, name: str, check: Callable[[Any, str], Number]) -> Number | None:
     """The checked number, or None for "auto"."""
-    if isinstance(value, str) and value != "auto":
-        raise ValueError(f"{name} must be a number or 'auto', got {value!r}.")
+    require(not isinstance(value, str) or value == "auto", name, "be a number or 'auto'", value)
     return None if isinstance(value, str) else check(value, name)
 
 
@@ -69,29 +70,18 @@ def check_starts(value: Any, name: str) -> int:
 
 def check_exponent(value: Any, name: str) -> float:
     exponent = check_number(value, name)
-    if exponent <= 1:
-        raise InputError(
-            "out_of_range",
-            "{argument} must be greater than 1, got {value}.",
-            "Try {argument:1.1} for nearly crisp clusters.",
-            argument=name,
-            value=exponent,
-        )
+    remedy = "Try {argument:1.1} for nearly crisp clusters."
+    require(exponent > 1, name, "be greater than 1", exponent, remedy)
     return exponent
 
 
 def _iteration(estimator: Any) -> Iteration:
-    tol, accelerate = check_number(estimator.tol, "tol"), estimator.accelerate
-    if tol < 0:
-        raise ValueError(f"tol must not be negative, got {tol}. Use 0 to run max_iter passes.")
-    if not isinstance(accelerate, bool | np.bool_):
-        raise TypeError(f"accelerate must be True or False, got {accelerate!r}.")
     return Iteration(
         check_integer(estimator.n_clusters, "n_clusters", 1, _MOST_CLUSTERS),
         check_integer(estimator.max_iter, "max_iter", 1),
-        tol,
+        check_not_negative(estimator.tol, "tol", "Use 0 to run max_iter passes."),
         check_choice(estimator.stop, "stop", ("centers", "memberships")),
-        bool(accelerate),
+        check_flag(estimator.accelerate, "accelerate"),
         check_n_jobs(estimator.n_jobs),
         bool(estimator.verbose),
     )
@@ -100,10 +90,11 @@ def _iteration(estimator: Any) -> Iteration:
 def place_start(centers: Floats, clusters: int, rows: Data) -> Model:
     """Given centres, in the coordinates of the rows."""
     shape, transform = (clusters, rows.shape[1]), rows.transform
-    if centers.shape != shape:
-        raise ValueError(f"init must have one row per centre, shape {shape}; got {centers.shape}.")
-    if not np.abs(centers).max() <= np.finfo(rows.dtype).max:
-        raise ValueError(f"init must hold finite {rows.dtype} values.")
+    rule = "have one row per centre, shape {expected}"
+    require_shape(centers.shape == shape, "init", rule, centers.shape, expected=shape)
+    largest = float(np.abs(centers).max())
+    finite = largest <= float(np.finfo(rows.dtype).max)
+    require(finite, "init", "hold finite {dtype} values", largest, dtype=rows.dtype)
     if transform.row_scaling:
         # Raw profiles are standardised. Centres of standardised ones, which have mean 0 and
         # deviation at most 1, are left as they are.

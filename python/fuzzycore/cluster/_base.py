@@ -219,5 +219,6 @@ def _conditioned(rows: Data, degrees: Any, m: float) -> Data:
     weights = 1.0 if rows.weights is None else rows.weights.reshape(-1)
     weights = weights * degrees**m
     if not weights.any():
-        raise ValueError("No row has both a condition and a weight above zero.")
+        problem = "No row has both a {argument} and a weight above zero."
+        raise InputError("zero_weights", problem, argument="condition")
     return weighted(rows, weights)

@@ -9,6 +9,7 @@ from .._data.frames import as_output
 from .._data.rows import Data
 from .._data.statistics import gather
 from .._utils.deferred import warn
+from .._utils.require import require
 from .._utils.types import Doubles
 from ._base import PowerCMeans
 from ._diagnosis import not_converged
@@ -101,11 +102,9 @@ class FuzzyCMeans(PowerCMeans):
         if not hasattr(self, "_transform"):
             return self.fit(X, sample_weight=sample_weight)
         plan, fitted = self._plan(), self._fitted()
-        if plan.iteration.n_clusters != len(fitted.centers):
-            raise ValueError(
-                f"n_clusters={self.n_clusters}, but the batches so far have "
-                f"{len(fitted.centers)} clusters. Call fit to start again."
-            )
+        count, rule = len(fitted.centers), "stay {count}, as in the batches so far"
+        same, remedy = plan.iteration.n_clusters == count, "Call fit to start again."
+        require(same, "n_clusters", rule, self.n_clusters, remedy, count=count)
         batch = fitted.admit(gather(self._new_rows(X, sample_weight)), plan.iteration.n_jobs)
         outputs = self._allocate(batch.values, plan._replace(noise=fitted.rule.noise))
         descent, masses = fold_in(fitted, self._masses, batch, plan)

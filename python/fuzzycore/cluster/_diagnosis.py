@@ -10,7 +10,7 @@ from ..selection import sample_outliers
 from ._covariance_search import likelihood
 from ._engine import Descent, Possibilistic, Rule, assign
 from ._problem import Problem
-from ._search import count_merged
+from ._search import merging_gaps
 
 
 def diagnose_covariances(problem: Problem, descent: Descent) -> FitWarning | None:
@@ -86,7 +86,8 @@ def diagnose_dissimilarities(
     # By Huygens' theorem, a cluster's rows are farther from another centre by the squared gap.
     means = shares @ distances.T / np.maximum(shares.sum(axis=1, keepdims=True), 1e-300)
     gaps, radii = np.sqrt(np.abs(means.T - means.diagonal())), np.sqrt(np.abs(means.diagonal()))
-    if merged := count_merged(gaps, radii, np.sqrt(abs(means.mean()))):
+    near = merging_gaps(radii, np.sqrt(abs(means.mean())))
+    if merged := int(np.tril(gaps <= np.minimum(near, near[:, None]), -1).any(axis=1).sum()):
         return _collapse(Rule.plain(fit.m_), len(shares), merged, fit.m == "auto", False)
     return None
 

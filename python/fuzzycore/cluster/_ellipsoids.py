@@ -9,6 +9,7 @@ from .._core import cmeans
 from .._data.rows import Data
 from .._utils.checks import as_floats
 from .._utils.messages import InputError
+from .._utils.require import require
 from ._arguments import Plan
 from ._engine import Shape
 from ._fitted import Fitted
@@ -50,11 +51,9 @@ class GustafsonKessel(ShapedCMeans):
     def _shape(self, problem: Problem) -> Shape:
         given = np.ones(self.n_clusters) if self.volumes is None else self.volumes
         volumes = as_floats(given, "volumes")
-        if volumes.shape != (self.n_clusters,) or not ((volumes > 0) & (volumes < np.inf)).all():
-            raise ValueError(
-                f"volumes must be {self.n_clusters} positive, finite numbers, one per cluster; "
-                f"got {self.volumes!r:.80}."
-            )
+        sound = volumes.shape == (self.n_clusters,) and ((volumes > 0) & (volumes < np.inf)).all()
+        rule = "be {count} positive, finite numbers, one per cluster"
+        require(sound, "volumes", rule, self.volumes, count=self.n_clusters)
         return super()._shape(problem)._replace(volumes=volumes.tolist())
 
 

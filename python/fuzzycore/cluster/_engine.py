@@ -9,6 +9,7 @@ from numpy.typing import NDArray
 from .._core import cmeans
 from .._data.rows import AffineTransform, Data, Rows
 from .._data.sparse import SparseTable
+from .._data.statistics import SAMPLE_ROWS
 from .._utils.checks import allocate
 from .._utils.progress import progress_bar
 from .._utils.types import Doubles, Floats, Integers
@@ -176,9 +177,10 @@ def allocate_output(kind: str, values: Floats, clusters: int) -> NDArray[Any]:
     return allocate(shape, np.int32 if kind == "labels" else values.dtype)
 
 
-def sample_size(n_clusters: int) -> int:
-    """How many rows stand in for a large table."""
-    return max(8192, 64 * n_clusters)
+def sample_size(n_clusters: int, least: int = SAMPLE_ROWS) -> int:
+    """How many rows stand in for a large table. With 64, a centre is known to an eighth of its
+    cluster's radius."""
+    return max(least, 64 * n_clusters)
 
 
 def seed_starts(
@@ -191,12 +193,13 @@ def seed_starts(
     repaired: int = 1,
 ) -> list[Model]:
     """`count` starts by k-means++, in which no row is farther than `noise`. The first `repaired`
-    are then improved by splitting and merging clusters, and so tend to be alike."""
+    are then improved by splitting and merging clusters, and so tend to be alike. The others are
+    left out if those find clear clusters."""
     if narrow := _without_empty_columns(rows, []):
         starts = seed_starts(narrow[0], n_clusters, count, noise, seed, n_jobs, repaired)
         return [_widened(start, narrow[1]) for start in starts]
     centers = cmeans.seed_centers(rows, n_clusters, (count, repaired), noise, seed, n_jobs)
-    return [Model(start) for start in centers.reshape(count, n_clusters, -1)]
+    return [Model(start) for start in centers.reshape(-1, n_clusters, centers.shape[1])]
 
 
 def _without_empty_columns(

@@ -3,7 +3,7 @@
 from dataclasses import dataclass
 
 from .._utils.checks import check_number
-from ..exceptions import InputError
+from .._utils.require import require
 from ._base import CMeansBase
 from ._engine import Membership, Rule
 from ._problem import Problem
@@ -34,12 +34,6 @@ class PolynomialFuzzyCMeans(CMeansBase):
     beta: float = 0.5
 
     def _make_rule(self, problem: Problem) -> Rule:
-        if not 0 <= check_number(self.beta, "beta") < 1:
-            raise InputError(
-                "out_of_range",
-                "{argument} must be at least 0 and below 1, got {value}.",
-                "Try {@beta:0.9} for nearly crisp clusters.",
-                argument="beta",
-                value=self.beta,
-            )
-        return problem.rule._replace(membership=Membership("polynomial", float(self.beta)))
+        beta, remedy = check_number(self.beta, "beta"), "Try {@beta:0.9} for nearly crisp clusters."
+        require(0 <= beta < 1, "beta", "be at least 0 and below 1", self.beta, remedy)
+        return problem.rule._replace(membership=Membership("polynomial", beta))

@@ -7,7 +7,7 @@ import numpy as np
 
 from .._core import cmeans
 from .._data.rows import Data
-from .._utils.checks import check_number, check_positive
+from .._utils.checks import check_not_negative, check_positive
 from .._utils.types import Floats
 from ..exceptions import FitWarning
 from ._arguments import Plan, check_exponent
@@ -163,8 +163,6 @@ class PossibilisticFuzzyCMeans(_Possibilistic):
     gamma_scale: float = 1.0
 
     def _typicality(self, problem: Problem) -> Possibilistic:
-        a, b = check_number(self.a, "a"), check_positive(self.b, "b")
-        if a < 0:
-            raise ValueError(f"a must not be negative, got {a}.")
+        a, b = check_not_negative(self.a, "a"), check_positive(self.b, "b")
         scales = [check_positive(self.gamma_scale, "gamma_scale") / b] * problem.n_clusters
         return Possibilistic(problem.m, check_exponent(self.eta, "eta"), a, b, scales)

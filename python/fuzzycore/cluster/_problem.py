@@ -10,6 +10,7 @@ from .._data.statistics import column_statistics, distinct_rows, sample
 from ..selection import Screening, fuzzifier_for
 from ._arguments import Plan, place_start
 from ._engine import Rule, sample_size
+from ._reduced import Reduced, in_span
 
 
 class Problem:
@@ -52,8 +53,30 @@ class Problem:
         return self.screening is not None and self.screening.has_outliers
 
     @cached_property
+    def span(self) -> Reduced | None:
+        """Few rows of many columns, in the space that they span. Finding it costs as much as a pass
+        with a quarter as many clusters as there are rows."""
+        rows, count = self.rows, self.rows.shape[0]
+        few = count < min(rows.transform.dimensions, 512, max(200, 32 * self.n_clusters))
+        if not (few and self.is_automatic and isinstance(rows, Rows)) or self.screening:
+            return None
+        if rows.is_sparse or rows.transform.partial or rows.transform.spherical:
+            return None
+        return in_span(rows, self.statistics.mean, self.n_jobs)
+
+    @cached_property
     def m(self) -> float:
-        return self.plan.m or fuzzifier_for(self.inliers, self.n_clusters)
+        if self.plan.m:
+            return self.plan.m
+        if self.span:
+            columns = int(np.count_nonzero(self.statistics.variance))
+            return fuzzifier_for(self.span.rows, self.n_clusters, self.n_jobs, columns)
+        return fuzzifier_for(self.inliers, self.n_clusters, self.n_jobs)
+
+    @property
+    def is_automatic(self) -> bool:
+        """Whether the way to the clusters is ours to choose."""
+        return self.iteration.race and not self.given
 
     @property
     def noise(self) -> float | None:

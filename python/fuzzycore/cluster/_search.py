@@ -5,27 +5,32 @@ from copy import copy
 
 import numpy as np
 
+from .._core import cmeans
 from .._data.rows import AffineTransform, Rows
-from .._distance.pairwise import Pairs
-from .._utils.types import Doubles, Floats
-from ._engine import Descent, Model, Rule, descend
+from .._data.statistics import column_statistics
+from .._utils.types import Doubles
+from ._engine import Descent, Model, Rule, assign, descend
 from ._problem import Problem
 from ._starts import draw_starts, start_rows
 
 
 def search(problem: Problem, rule: Rule) -> Descent:
     """The best round clusters."""
-    rows, automatic = problem.rows, problem.iteration.race and not problem.given
+    rows = problem.rows
+    if span := problem.span:
+        near = search(_in_single_precision(problem, span.rows, span.rows), rule)
+        memberships = assign(span.rows, rule, near.model, "memberships", problem.n_jobs)
+        return _finish(problem, near._replace(model=span.restore(memberships**rule.m)))
     # A float32 copy halves the time of a pass, and is small beside many memberships.
     many = problem.n_clusters >= max(16, rows.shape[1] / 2)
-    if automatic and many and rows.dtype == np.float64 and not rows.is_sparse:
-        near = search(_in_single_precision(problem), rule)
+    if problem.is_automatic and many and rows.dtype == np.float64 and not rows.is_sparse:
+        sample = _narrowed(problem.sample, problem.n_jobs)
+        whole = rows is problem.sample or not isinstance(rows, Rows)
+        narrow = sample if whole else _narrowed(rows, problem.n_jobs)
+        near = search(_in_single_precision(problem, narrow, sample), rule)
         # It has served if most clusters are far wider than the rounding of the coordinates.
         if np.median(near.radii) > 1e-4 * np.abs(near.model.centers).max():
-            most = problem.iteration.max_iter
-            problem.iteration = problem.iteration._replace(max_iter=max(1, most - near.passes))
-            last = descend_all(problem, rule, [near.model])
-            return last._replace(passes=min(near.passes + last.passes, most))
+            return _finish(problem, near)
     if problem.given:
         return descend_all(problem, rule, [problem.given])
     some = start_rows(problem)
@@ -53,31 +58,32 @@ def _count_merged(problem: Problem, descent: Descent) -> int:
     if model.axes is not None:  # Lines that cross at their centres are still apart.
         spans = model.covariances().reshape(len(centers), -1) / (2 * radii[:, None])
         centers = np.hstack([centers, spans])
-    points = Rows.of(centers)
-    gaps = Pairs(points, points, "euclidean", (1, 1), problem.n_jobs).matrix()
-    return count_merged(gaps, radii, problem.iteration.spread)
+    return cmeans.count_near(centers, merging_gaps(radii, problem.iteration.spread))
 
 
-def count_merged(gaps: Floats, radii: Doubles, spread: float) -> int:
-    """How many centres have all but merged with an earlier one. Near is measured against the spread
-    of all rows and against both radii, so tight clusters beside a far one do not count."""
-    near = np.minimum(0.05 * spread, 0.1 * radii)
-    merged = gaps <= np.minimum(near, near[:, None])
-    return int(np.count_nonzero(merged.argmax(axis=1) < np.arange(len(gaps))))
+def merging_gaps(radii: Doubles, spread: float) -> Doubles:
+    """Two centres have all but merged if their gap is within this for both. It is measured against
+    the spread of all rows and the radii, so tight clusters beside a far one do not count."""
+    return np.minimum(0.05 * spread, 0.1 * radii)
 
 
-def _in_single_precision(problem: Problem) -> Problem:
-    """With float32 coordinates for its rows or, if those are not in memory, for its sample."""
+def _finish(problem: Problem, near: Descent) -> Descent:
+    """Go on from a descent that was made in cheaper coordinates."""
+    most = problem.iteration.max_iter
+    problem.iteration = problem.iteration._replace(max_iter=max(1, most - near.passes))
+    last = descend_all(problem, near.rule, [near.model])
+    return last._replace(passes=min(near.passes + last.passes, most))
 
-    def narrow(rows: Rows) -> Rows:
-        identity = AffineTransform.identity(rows.transform.dimensions)
-        transform = identity._replace(partial=rows.transform.partial)
-        values = rows.embed(problem.n_jobs).astype(np.float32)
-        return rows._replace(values=values, transform=transform)
 
-    other, rows = copy(problem), problem.rows
-    other.rows = other.sample = narrow(problem.sample)
-    if isinstance(rows, Rows) and rows is not problem.sample:
-        other.rows = narrow(rows)
+def _in_single_precision(problem: Problem, rows: Rows, sample: Rows) -> Problem:
+    other = copy(problem)
+    other.rows, other.sample, other.span = rows, sample, None
+    other.statistics = column_statistics(sample, problem.n_jobs)
     other.iteration = problem.iteration._replace(epsilon=float(np.finfo(np.float32).eps))
     return other
+
+
+def _narrowed(rows: Rows, n_jobs: int | None) -> Rows:
+    identity = AffineTransform.identity(rows.transform.dimensions)
+    transform = identity._replace(partial=rows.transform.partial)
+    return rows._replace(values=rows.embed(n_jobs).astype(np.float32), transform=transform)

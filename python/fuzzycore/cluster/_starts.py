@@ -3,45 +3,48 @@
 import numpy as np
 
 from .._data.rows import Rows
-from .._data.statistics import distinct_rows, sample
-from .._distance.principal import principal_scores
-from ._engine import CRISP, Model, assign, descend, seed_starts
+from .._data.statistics import column_statistics, distinct_rows, sample
+from ._engine import CRISP, Model, assign, descend, sample_size, seed_starts
 from ._problem import Problem
+from ._reduced import Reduced, on_principal_axes
 
 _MOST_STARTS = 10
-# A descent whose passes take this many operations takes less time than checking the arguments.
-_NEGLIGIBLE_WORK = 400_000
+# The operations that one pass of all starts together may take: about a millisecond's worth.
+_RACE_WORK = 8_000_000
 
 
 def start_rows(problem: Problem) -> Rows:
     """The part of the sample that starts are tried on. At most an eighth of the rows, as the search
     for a start makes some twenty passes over them; but enough for every cluster."""
-    rows, count, clusters = problem.sample, problem.rows.shape[0], problem.n_clusters
-    ample = min(count // 8, 8192, max(256 * clusters, count // 64))
-    size = max(ample, min(1024, 128 * clusters), 48 * clusters)
+    rows, clusters = problem.sample, problem.n_clusters
+    size = sample_size(clusters, max(min(1024, 128 * clusters), problem.rows.shape[0] // 8))
     # A sparse row shows little of its cluster.
     if problem.plan.n_init or rows.is_sparse or rows.shape[0] < 2 * size:
         return rows
-    return sample(rows, size, problem.seed + 1, problem.n_jobs, distinct_rows(rows, clusters))
+    distinct, known = problem.distinct, problem.statistics
+    if rows is not problem.rows:
+        distinct, known = distinct_rows(rows, clusters), column_statistics(rows, problem.n_jobs)
+    return sample(rows, size, problem.seed + 1, problem.n_jobs, distinct, known)
 
 
 def draw_starts(problem: Problem, rows: Rows) -> list[Model]:
     """The starts that `init` and `n_init` ask for, found on `rows`."""
     plan, clusters, farthest = problem.plan, problem.n_clusters, None
-    # Beside the repaired start, as many as add little to the time of the fit: on a small table,
-    # or on a sample that is a small part of the rows. Few clusters need few.
-    spare = _NEGLIGIBLE_WORK / (clusters * (rows.shape[1] + 8)) + problem.rows.shape[0] / 64
-    count = plan.n_init or min(_MOST_STARTS, clusters, 1 + int(spare / rows.shape[0]))
+    affordable = 1 + _RACE_WORK // (rows.shape[0] * clusters * (rows.shape[1] + 8))
+    # With few rows per cluster, the best of many starts is one that fits chance.
+    count = plan.n_init or min(_MOST_STARTS, affordable, 1 + rows.shape[0] // (12 * clusters))
     if plan.init == "random":
         return random_starts(problem, count)
     if screening := problem.screening:
         if not isinstance(plan.noise, float):
             return [Model(screening.centers)]
         farthest = max(problem.noise or 0, screening.distance)
-    elif count == 1 and (start := _principal_start(problem, rows)):
-        return [start]
-    repaired = plan.n_init or 1
-    return seed_starts(rows, clusters, count, farthest, problem.seed, problem.n_jobs, repaired)
+    options = clusters, count, farthest, problem.seed, problem.n_jobs, plan.n_init or 1
+    if farthest or not (reduced := _for_starts(problem, rows)):
+        return seed_starts(rows, *options)
+    starts = seed_starts(reduced.rows, *options)
+    labels = (assign(reduced.rows, CRISP, start, "labels", problem.n_jobs) for start in starts)
+    return [reduced.restore(one[:, None] == np.arange(clusters)) for one in labels]
 
 
 def crisp_fit(problem: Problem, rows: Rows, noise: float | None = None) -> Model:
@@ -68,23 +71,10 @@ def random_starts(problem: Problem, count: int) -> list[Model]:
     return starts
 
 
-def _principal_start(problem: Problem, rows: Rows) -> Model | None:
-    """The start of a wide table, found on its first principal axes. The centres span no more axes
-    than there are clusters, so the other axes only add noise and time."""
-    clusters, weights = problem.n_clusters, rows.relative_weights()
-    # The search for two or three clusters is shorter than that for the axes.
-    wide = clusters > 3 and rows.transform.dimensions >= 8 * (clusters + 12)
-    if not (wide and weights.all()) or rows.is_sparse or rows.transform.partial:
+def _for_starts(problem: Problem, rows: Rows) -> Reduced | None:
+    """Wide rows along their first principal axes. The centres span fewer axes than there are
+    clusters, so the other axes only add noise and time."""
+    axes = problem.n_clusters + 4
+    if rows.transform.dimensions < max(48, 1.5 * axes) or rows.is_sparse or rows.transform.partial:
         return None
-    values, roots = rows.embed(problem.n_jobs), np.sqrt(weights)[:, None]
-    mean = weights @ values / weights.sum()
-    values -= mean
-    scores = principal_scores(np.multiply(values, roots, dtype=np.float32), clusters)
-    lengths = np.linalg.norm(scores, axis=0)
-    if len(lengths) < clusters or not lengths[-1] > 3e-3 * lengths[0]:
-        return None  # Beside a far outlier, the other axes are lost to rounding.
-    points = Rows.of((scores / roots).astype(np.float32), rows.weights)
-    labels = assign(points, CRISP, crisp_fit(problem, points), "labels", problem.n_jobs)
-    members = weights * (labels == np.arange(clusters)[:, None])
-    sizes = members.sum(axis=1, keepdims=True)
-    return Model(mean + members @ values / sizes) if sizes.all() else None
+    return on_principal_axes(rows, problem.statistics.mean, axes, problem.n_jobs)

@@ -8,6 +8,7 @@ import numpy as np
 from .._core import cmeans
 from .._data.rows import Data
 from .._utils.checks import check_degree, check_integer
+from .._utils.require import require
 from ..exceptions import FitWarning
 from ._arguments import unless_auto
 from ._covariance_search import likelihood, search_covariances
@@ -61,13 +62,9 @@ class FuzzyCVarieties(ShapedCMeans):
     def _shape(self, problem: Problem) -> Shape:
         axes, columns = check_integer(self.n_components, "n_components", 1), problem.rows.shape[1]
         alpha = unless_auto(self.alpha, "alpha", check_degree)
-        if axes > columns:
-            raise ValueError(f"n_components={axes} must be at most n_features={columns}.")
-        if alpha == 1 and axes == columns:
-            raise ValueError(
-                f"With alpha=1 and n_components=n_features={columns}, every distance is zero. "
-                "Lower one of them."
-            )
+        require(axes <= columns, "n_components", "be at most n_features={most}", axes, most=columns)
+        rule = "be below 1 where n_components equals n_features, or every distance is zero"
+        require(alpha != 1 or axes < columns, "alpha", rule, alpha)
         variety = axes, _SEGMENTS if alpha is None else alpha
         return super()._shape(problem)._replace(variety=variety)
 

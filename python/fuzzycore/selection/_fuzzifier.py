@@ -6,19 +6,22 @@ from typing import Any
 import numpy as np
 from numpy.typing import ArrayLike
 
+from .. import _core
 from .._data.rows import Rows
-from .._data.statistics import sample
+from .._data.statistics import SAMPLE_ROWS, column_statistics, comparable, sample
 from .._data.tables import as_data, as_values
 from .._distance.metric import metric_transform
 from .._distance.principal import principal_scores
 from .._utils.checks import check_integer
+from .._utils.types import Floats
 
 # Averaged over this many axes, one or two that separate far groups do not hide the others.
 _LEADING_AXES = 4
-# As many as a fit's own sample has.
-_SAMPLE_ROWS = 8192
-# Of a wide one, the axes are found on this many rows, or on as many as make this many values.
-_FEWEST_ROWS, _CELLS = 512, 2**17
+# The axes are found on about this many rows, which fix their variances within a few percent;
+# or on 16 per cluster, as the axes of smaller clusters would be lost in the noise.
+_AXIS_ROWS = 512
+# Of the shares of variance, which are found in float32.
+_ROUNDING = 1e-6
 
 
 def estimate_fuzzifier(
@@ -60,30 +63,36 @@ def estimate_fuzzifier(
     )
     partial = not data.is_sparse and bool(np.isnan(data.values).any())
     data = data.within(metric_transform(data, metric, partial, "", None))
-    return fuzzifier_for(sample(data, _SAMPLE_ROWS, 0, None), n_clusters)
+    return fuzzifier_for(sample(data, SAMPLE_ROWS, 0, None), n_clusters)
 
 
-def fuzzifier_for(rows: Rows, n_clusters: int) -> float:
-    """`estimate_fuzzifier` of checked rows, in the coordinates of their metric."""
-    if rows.transform.dimensions <= 4:  # Noise in so few columns does not collapse below m = 2.
+def fuzzifier_for(
+    rows: Rows, n_clusters: int, n_jobs: int | None = None, columns: int | None = None
+) -> float:
+    """`estimate_fuzzifier` of checked rows, in the coordinates of their metric. If those were
+    rotated into fewer, `columns` is how many varied before."""
+    if rows.transform.dimensions <= _LEADING_AXES:  # So few columns do not collapse below m = 2.
         return 2.0
+    picks, weights, (size, drawn) = _core.thin_rows(
+        comparable(rows), math.inf if rows.is_sparse else max(_AXIS_ROWS, 16 * n_clusters)
+    )
     if rows.is_sparse:
-        size = drawn = _pooled(rows.sparse_coordinates.fingerprints()[:, 0], rows)[-1]
-        directions, observed, columns = _sparse_directions(rows)
+        directions, observed, varying = _sparse_directions(rows)
+        scores = principal_scores(directions, _LEADING_AXES + 1)
     else:
-        some, size, drawn = _subsample(rows)
-        directions, observed = _directions(some)
-        columns = int(np.count_nonzero(directions.any(axis=0)))
-    scores = principal_scores(directions, _LEADING_AXES + 1)
-    if scores.shape[1] <= _LEADING_AXES:
+        values = rows.values if len(picks) == len(rows.values) else rows.values[picks]
+        scores, observed, varying = _direction_scores(Rows(values, rows.transform, weights), n_jobs)
+    shares = np.linalg.eigvalsh(scores.T.astype(np.float64) @ scores)[::-1].tolist()
+    if len(shares) <= _LEADING_AXES or not shares[_LEADING_AXES] > _ROUNDING:
         return 2.0
-    noise, of_drawn = ((columns**-0.5 + count**-0.5) ** 2 for count in (size, drawn))
-    shares = np.einsum("ij,ij->j", scores, scores, dtype=np.float64)[:_LEADING_AXES]
-    left = 1 - np.cumsum(shares) + shares
-    # Fewer rows make every axis look longer, by what they add to noise's.
-    shares *= 1 - (of_drawn - noise) * left / np.maximum(shares, of_drawn * left)
-    # How many axes like it the variance that is left would fill. Missing values make them fewer.
-    dimensions = observed * np.mean(left / shares)
+    noise, of_drawn = (((columns or varying) ** -0.5 + count**-0.5) ** 2 for count in (size, drawn))
+    left, dimensions = 1.0, 0.0
+    for axis, share in enumerate(shares[:_LEADING_AXES]):
+        # Fewer rows make every axis look longer, by what they add to noise's.
+        shares[axis] *= 1 - (of_drawn - noise) * left / max(share, of_drawn * left)
+        # How many axes like it the variance that is left would fill; fewer with missing values.
+        dimensions += observed * left / shares[axis] / _LEADING_AXES
+        left -= share
     softness = max(
         _collapse_limit(dimensions) / math.sqrt(n_clusters),
         floor := _collapse_limit(observed / noise),
@@ -92,7 +101,7 @@ def fuzzifier_for(rows: Rows, n_clusters: int) -> float:
         # floors it would merge real clusters, if they are so many that no axis stands out.
         min(2 * n_clusters / size, 3 * floor) * min(1, noise / shares[0]) ** 4,
     )
-    return 1 + min(1.0, float(softness))
+    return 1 + min(1.0, softness)
 
 
 def _collapse_limit(dimensions: float) -> float:
@@ -100,36 +109,8 @@ def _collapse_limit(dimensions: float) -> float:
     return 2 / (dimensions - 2) if dimensions > 2 else math.inf
 
 
-def _subsample(rows: Rows) -> tuple[Rows, float, float]:
-    """Some of the rows, and the effective sample sizes of all and of those.
-
-    They are chosen by their values, so that dropping or reordering other rows changes little.
-    """
-    values = np.nan_to_num(rows.values) if rows.transform.partial else rows.values
-    factors = np.sin(np.arange(1, values.shape[1] + 1)) * rows.transform.scale
-    keys, weights = np.einsum("ij,j->i", values, factors), rows.relative_weights()
-    keys, groups, pooled, size = _pooled(keys, rows)
-    chance = max(_FEWEST_ROWS, _CELLS / values.shape[1]) / size
-    if chance >= 1:
-        return rows, size, size
-    hashes = (keys.view(np.uint64) >> 16) * np.uint64(0x9E3779B97F4A7C15) / 2.0**64
-    chances = np.minimum(chance * size * pooled / pooled.sum(), 1)
-    kept = np.where(hashes < chances, pooled / np.maximum(chances, 1e-300), 0)
-    picks = np.flatnonzero(kept[groups])
-    some = Rows.of(rows.values[picks], weights[picks] / chances[groups[picks]])
-    return some.within(rows.transform), size, min(size, kept.sum() ** 2 / (kept @ kept))
-
-
-def _pooled(keys: Any, rows: Rows) -> tuple[Any, Any, Any, float]:
-    """Equal rows have equal keys, and are one row of evidence. Gives the distinct keys, each row's
-    place among them, their weights, and the effective sample size."""
-    keys, groups = np.unique(keys, return_inverse=True)
-    pooled = np.bincount(groups, rows.relative_weights())
-    return keys, groups, pooled, pooled.sum() ** 2 / (pooled @ pooled)
-
-
 def _sparse_directions(rows: Rows) -> tuple[Any, float, int]:
-    """`_directions` as a linear operator, as they are not sparse; and how many columns vary."""
+    """As `_direction_scores`, but with the whole directions, as a linear operator."""
     from scipy.sparse import csr_array, diags_array
     from scipy.sparse.linalg import aslinearoperator
 
@@ -144,16 +125,12 @@ def _sparse_directions(rows: Rows) -> tuple[Any, float, int]:
     return directions, float(np.mean(weights @ table.observed)), int(np.count_nonzero(scatter))
 
 
-def _directions(rows: Rows) -> tuple[Any, float]:
-    """Each row's direction from the mean, as long as the root of its share of the weight; and the
-    share of the values that are observed."""
-    values, weights, known = rows.embed(missing=0), rows.relative_weights(), rows.observed()
-    weights = weights / weights.sum()
-    if known is None:
-        values -= weights @ values
-    else:
-        values -= known * (weights @ values / np.maximum(weights @ known, 1e-300))
-    squares = np.einsum("ij,ij->i", values, values)
-    weights = weights * (squares > 0)
-    values *= np.sqrt(weights / np.maximum(squares * weights.sum(), 1e-300))[:, None]
-    return values.astype(np.float32), 1.0 if known is None else float(np.mean(weights @ known))
+def _direction_scores(rows: Rows, n_jobs: int | None) -> tuple[Floats, float, int]:
+    """Each row's direction from the mean, as long as the root of its share of the weight, along
+    the leading axes; the share of the values that are observed; and how many columns vary."""
+    rows = rows._replace(weight_unit=rows.total_weight())
+    weight, mean, variance, _ = column_statistics(rows, n_jobs)
+    # Spare axes make the leading ones converge. Of a few columns, all axes cost no more.
+    axes = 3 * _LEADING_AXES if len(mean) > 6 * _LEADING_AXES else len(mean)
+    scores = _core.Deviations(rows, mean, True, n_jobs).scores(axes)
+    return scores, float(weight.mean()), int(np.count_nonzero(variance))

@@ -8,6 +8,7 @@ mod image;
 mod inference;
 mod kernel_call;
 mod pairwise;
+mod principal;
 mod relation;
 mod relational;
 mod schemes;
@@ -23,11 +24,15 @@ mod _core {
     #[pymodule_export]
     use super::pairwise::distance_matrix;
     #[pymodule_export]
+    use super::principal::Deviations;
+    #[pymodule_export]
     use super::relation::{
         closure, compose, dense_path, is_symmetric, sparse_asymmetry, sparse_path,
     };
     #[pymodule_export]
-    use super::table::{all_within, distinct_rows, draw_sample, embed, moments, ranges, scatter};
+    use super::table::{
+        all_within, distinct_rows, draw_sample, embed, moments, ranges, scatter, thin_rows,
+    };
     #[pymodule_export]
     use super::tree::{
         dense_dendrogram, fill_closure, meeting_steps, sparse_dendrogram, table_dendrogram,

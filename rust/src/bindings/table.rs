@@ -54,14 +54,13 @@ pub fn scatter<'py>(
     py: Python<'py>,
     rows: RowsArgument<'py>,
     mean: Input1<f64>,
-    directions: bool,
     n_jobs: Option<isize>,
 ) -> PyResult<Bound<'py, PyArray2<f64>>> {
     let mean = mean.as_slice()?;
     let sums = for_floats!(&rows.values, |V| rows.lend::<V, _>(|rows| {
         require(mean.len() == rows.dimensions(), "the mean has another size than the rows")?;
         KernelCall::new(py, n_jobs, &[rows.len(), rows.table.columns, mean.len() + 8])
-            .run(|run| summary::scatter(run, rows, mean, directions))
+            .run(|run| summary::scatter(run, rows, mean))
     }))?;
     matrix(py, sums, mean.len())
 }
@@ -81,6 +80,20 @@ pub fn distinct_rows(py: Python, rows: RowsArgument, most: usize) -> PyResult<Ve
     for_floats!(&rows.values, |V| rows.lend::<V, _>(|rows| {
         reading(py, Some(1), rows).run(|run| repeats::distinct(run, rows, most))
     }))
+}
+
+/// The rows picked, their weights, and the effective sample sizes of all rows and of those.
+#[pyfunction]
+pub fn thin_rows<'py>(
+    py: Python<'py>,
+    rows: RowsArgument<'py>,
+    most: f64,
+) -> PyResult<(Bound<'py, PyArray1<usize>>, Floats<'py>, (f64, f64))> {
+    let thinned = for_floats!(&rows.values, |V| rows.lend::<V, _>(|rows| {
+        KernelCall::new(py, Some(1), &[rows.len(), rows.table.columns])
+            .run(|run| repeats::thin(run, rows, most))
+    }))?;
+    Ok((thinned.rows.into_pyarray(py), thinned.weights.into_pyarray(py), thinned.sizes))
 }
 
 #[pyfunction]

@@ -2,20 +2,15 @@
 
 use std::collections::VecDeque;
 
+use crate::runtime::Vector;
+use crate::runtime::math::dot;
+use crate::runtime::simd::with_vector;
+
 const MEMORY: usize = 5;
 /// A change with less than this share of its square in a new direction would amplify rounding.
 const INDEPENDENCE: f64 = 1e-10;
 
-pub fn dot(one: &[f64], other: &[f64]) -> f64 {
-    // Separate sums let the compiler vectorise what it may not reorder.
-    let ((ones, one_rest), (others, other_rest)) = (one.as_chunks::<8>(), other.as_chunks::<8>());
-    let mut sums = [0.0; 8];
-    for (one, other) in ones.iter().zip(others) {
-        sums = std::array::from_fn(|lane| sums[lane] + one[lane] * other[lane]);
-    }
-    sums.iter().sum::<f64>() + one_rest.iter().zip(other_rest).map(|(a, b)| a * b).sum::<f64>()
-}
-
+#[inline(always)]
 fn add_scaled(sum: &mut [f64], times: f64, other: &[f64]) {
     sum.iter_mut().zip(other).for_each(|(sum, other)| *sum += times * other);
 }
@@ -43,7 +38,16 @@ impl Anderson {
     /// Records g(`point`) = `value`, and proposes a better next point than `value`, from the mix
     /// of recent values with the least residual.
     pub fn extrapolate(&mut self, point: &[f64], value: &[f64]) -> Option<Vec<f64>> {
-        let residual = value.iter().zip(point).map(|(value, point)| value - point).collect();
+        with_vector!(F64, |V| V::vectorize(
+            #[inline(always)]
+            || self.mix(point, value)
+        ))
+    }
+
+    #[inline(always)]
+    fn mix(&mut self, point: &[f64], value: &[f64]) -> Option<Vec<f64>> {
+        let mut residual = value.to_vec();
+        add_scaled(&mut residual, -1.0, point);
         let newest = Step { value: value.to_vec(), residual, products: [0.0; MEMORY] };
         let mut change = self.last.replace(newest)?;
         let residual = &self.last.as_ref()?.residual;
@@ -72,6 +76,7 @@ impl Anderson {
 
     /// The multiples of the changes whose residuals add up nearest to `residual`: Gauss-Jordan on
     /// the normal equations, leaving out a change that the newer ones already span.
+    #[inline(always)]
     fn least_squares(&self, residual: &[f64]) -> [f64; MEMORY] {
         let mut rows = [[0.0; MEMORY + 1]; MEMORY];
         for (i, change) in self.changes.iter().enumerate() {

@@ -2,11 +2,11 @@
 
 use std::f64::consts::{LN_2, LOG2_E};
 
-use super::anderson::dot;
 use super::covariance::{Norm, Shape};
 use super::model::{Axes, Model};
 use super::sums::Sums;
 use crate::pairwise::{Dot, Fold, SquaredEuclidean, add_upper_products, fold_pairs};
+use crate::runtime::math::dot;
 use crate::runtime::math::{exp2, log2};
 use crate::runtime::{Real, Result, Run, Vector};
 use crate::table::{Loaded, Tile};

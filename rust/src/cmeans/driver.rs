@@ -1,17 +1,19 @@
 //! Restarts, acceleration and stopping, as a state machine that never sees a row: it gives out
 //! clusters and takes back the sums of a pass, which add over any split of the rows.
 
-use super::anderson::{Anderson, dot};
+use super::anderson::Anderson;
 use super::model::{Axes, Model};
 use super::rule::Rule;
 use super::sums::{Part, Sums};
+use crate::runtime::math::dot;
 use crate::runtime::{Result, Run};
 
 /// A far outlier can make the spread any size, so a move is also measured against this many
 /// radii of the centre's own cluster.
 const RADII: f64 = 10.0;
 /// In a race, a start goes on while this many more passes like its last would make it the best.
-const HOPE: f64 = 10.0;
+/// A descent can rest on a plateau for about as many.
+const HOPE: f64 = 40.0;
 /// The starts that descend together hold at most this many coordinates, or are just one: enough
 /// to keep threads busy on a small problem, and no more memory than one start on a large one.
 const CONCURRENT_VALUES: usize = 1 << 15;

@@ -17,7 +17,7 @@ mod sums;
 pub use covariance::{Norm, Shape};
 pub use distance::Distance;
 pub use driver::{Driver, Outcome, Request, Settings, Stop};
-pub use model::{Axes, Model};
+pub use model::{Axes, Model, count_near};
 pub use pass::{assign, descend, pass};
 pub use rule::Rule;
 pub use step::Outputs;

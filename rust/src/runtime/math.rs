@@ -60,6 +60,24 @@ pub fn exp2<V: Vector>(x: V) -> V {
     polynomial(x - (rounded - rounder), &EXP2_SERIES, terms) * rounded.low_bits_as_exponent()
 }
 
+/// Separate sums let the compiler vectorise what it may not reorder.
+#[inline(always)]
+pub fn dot<T: Real>(one: &[T], other: &[T]) -> T {
+    let ((ones, one_rest), (others, other_rest)) = (one.as_chunks::<16>(), other.as_chunks::<16>());
+    let mut sums = [T::zero(); 16];
+    for (one, other) in ones.iter().zip(others) {
+        for lane in 0..16 {
+            sums[lane] = sums[lane] + one[lane] * other[lane];
+        }
+    }
+    for half in [8, 4, 2, 1] {
+        for lane in 0..half {
+            sums[lane] = sums[lane] + sums[lane + half];
+        }
+    }
+    one_rest.iter().zip(other_rest).fold(sums[0], |sum, (&one, &other)| sum + one * other)
+}
+
 #[cfg(test)]
 mod tests {
     use super::*;

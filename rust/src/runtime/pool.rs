@@ -2,7 +2,7 @@
 
 use std::sync::mpsc::{self, RecvTimeoutError};
 use std::sync::{Mutex, PoisonError};
-use std::time::Duration;
+use std::time::{Duration, Instant};
 
 use rayon::{ThreadPool, ThreadPoolBuilder};
 
@@ -64,9 +64,19 @@ impl Pool {
     }
 }
 
+/// Asking the system reads several files, which takes as long as a small fit. So an answer serves
+/// for a second.
+fn core_count() -> usize {
+    static KNOWN: Mutex<Option<(Instant, usize)>> = Mutex::new(None);
+    let mut known = KNOWN.lock().unwrap_or_else(PoisonError::into_inner);
+    known.take_if(|(asked, _)| asked.elapsed() > Duration::from_secs(1));
+    let ask = || (Instant::now(), std::thread::available_parallelism().map_or(1, usize::from));
+    known.get_or_insert_with(ask).1
+}
+
 /// `n_jobs` as in joblib, but for `None`: every core, up to `OMP_NUM_THREADS`.
 fn thread_count(n_jobs: Option<isize>) -> usize {
-    let cores = std::thread::available_parallelism().map_or(1, usize::from);
+    let cores = core_count();
     match n_jobs {
         Some(asked @ 1..) => asked.unsigned_abs().min(cores.max(MOST_THREADS)),
         Some(back) => (cores + 1).saturating_add_signed(back).max(1),

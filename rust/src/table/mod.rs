@@ -1,7 +1,9 @@
 //! Reading a table in place, a tile at a time, and summarising it.
 
 mod block;
+mod each_row;
 mod missing;
+pub mod principal;
 pub mod repeats;
 mod rows;
 pub mod sample;

@@ -1,5 +1,9 @@
 //! Ranges, moments and scatter of the columns.
 
+use std::ops::Range;
+
+use num_traits::Float;
+
 use super::{Loaded, Rows, TILE_ROWS, Tile, mirror};
 use crate::pairwise::add_upper_products;
 use crate::runtime::{Real, Result, Run, Vector, filled, spans};
@@ -13,6 +17,9 @@ pub fn ranges<V: Vector>(run: &Run, rows: &Rows<V>) -> Result<Option<Vec<(f64, f
         *range = (range.0.min(low), range.1.max(high));
     };
     let parts = run.map_with(rows.chunks(8 * columns, 2), |tile: &mut Loaded<V>, chunk| {
+        if rows.is_read_by_rows() {
+            return ranges_by_rows(run, rows, chunk);
+        }
         let mut ranges = empty()?;
         let mut finite = true;
         for span in spans(chunk, TILE_ROWS) {
@@ -59,6 +66,35 @@ pub fn ranges<V: Vector>(run: &Run, rows: &Rows<V>) -> Result<Option<Vec<(f64, f
     Ok(Some(ranges))
 }
 
+fn ranges_by_rows<V: Vector>(
+    run: &Run,
+    rows: &Rows<V>,
+    chunk: Range<usize>,
+) -> Result<Option<Vec<(f64, f64)>>> {
+    let (columns, infinity) = (rows.table.columns, V::Scalar::infinity());
+    let (mut lows, mut highs) = (filled(columns, infinity)?, filled(columns, -infinity)?);
+    for row in chunk {
+        run.check()?;
+        let (values, counts) = (rows.table.row(row).unwrap_or_default(), rows.weight(row) > 0.0);
+        let finite = V::vectorize(
+            #[inline(always)]
+            || {
+                let mut finite = true;
+                for ((&value, low), high) in values.iter().zip(&mut lows).zip(&mut highs) {
+                    finite &= value.abs() < infinity;
+                    *low = if counts & (value < *low) { value } else { *low };
+                    *high = if counts & (value > *high) { value } else { *high };
+                }
+                finite
+            },
+        );
+        if !finite {
+            return Ok(None);
+        }
+    }
+    Ok(Some(lows.iter().zip(highs).map(|(low, high)| (low.wide(), high.wide())).collect()))
+}
+
 #[derive(Clone, Copy, Default)]
 pub struct Moments {
     pub weight: f64,
@@ -85,6 +121,9 @@ impl Moments {
 pub fn moments<V: Vector>(run: &Run, rows: &Rows<V>) -> Result<Vec<Moments>> {
     let empty = || filled(rows.dimensions(), Moments::default());
     let parts = run.map_with(rows.chunks(8 * rows.dimensions(), 3), |tile, chunk| {
+        if rows.is_read_by_rows() && rows.is_only_scaled() {
+            return moments_by_rows(run, rows, chunk);
+        }
         let mut moments = empty()?;
         rows.scan(run, chunk, tile, |tile, _| {
             V::vectorize(
@@ -100,6 +139,33 @@ pub fn moments<V: Vector>(run: &Run, rows: &Rows<V>) -> Result<Vec<Moments>> {
         moments.iter_mut().zip(part).for_each(|(moments, other)| moments.absorb(other));
     }
     Ok(moments)
+}
+
+/// Welford's update, which also does not cancel.
+fn moments_by_rows<V: Vector>(
+    run: &Run,
+    rows: &Rows<V>,
+    chunk: Range<usize>,
+) -> Result<Vec<Moments>> {
+    run.check()?;
+    let (size, mut total) = (rows.dimensions(), 0.0);
+    let (mut means, mut squares) = (filled(size, 0.0)?, filled(size, 0.0)?);
+    rows.each_row(chunk, |row, values| {
+        let share = rows.weight(row) / (total + rows.weight(row));
+        let factor = total * share;
+        total += rows.weight(row);
+        V::vectorize(
+            #[inline(always)]
+            || {
+                for ((value, mean), square) in values.iter().zip(&mut means).zip(&mut squares) {
+                    let gap = value.wide() - *mean;
+                    (*mean, *square) = (*mean + gap * share, *square + gap * gap * factor);
+                }
+            },
+        );
+    })?;
+    let moments = |(mean, squares)| Moments { weight: total, mean, squares };
+    Ok(means.into_iter().zip(squares).map(moments).collect())
 }
 
 #[inline(always)]
@@ -129,14 +195,8 @@ fn absorb_tile<V: Vector>(moments: &mut [Moments], tile: &Loaded<V>) {
     }
 }
 
-/// Σ w (z − mean)(z − mean)ᵀ, in C order. With `directions`, each deviation has length one.
-/// A missing value does not deviate.
-pub fn scatter<V: Vector>(
-    run: &Run,
-    rows: &Rows<V>,
-    mean: &[f64],
-    directions: bool,
-) -> Result<Vec<f64>> {
+/// Σ w (z − mean)(z − mean)ᵀ, in C order. A missing value does not deviate.
+pub fn scatter<V: Vector>(run: &Run, rows: &Rows<V>, mean: &[f64]) -> Result<Vec<f64>> {
     let size = rows.dimensions();
     let parts = run.map_with(
         rows.chunks(size * size, size),
@@ -147,7 +207,7 @@ pub fn scatter<V: Vector>(
                 weighted.reshape(size, span.len())?;
                 V::vectorize(
                     #[inline(always)]
-                    || center_and_weigh(tile, mean, directions, centered, weighted),
+                    || center_and_weigh(tile, mean, centered, weighted),
                 );
                 add_upper_products(weighted, centered, &mut sums);
                 Ok(())
@@ -172,24 +232,16 @@ pub(super) fn add_up(parts: Vec<Vec<f64>>, size: usize) -> Result<Vec<f64>> {
 fn center_and_weigh<V: Vector>(
     tile: &Loaded<V>,
     mean: &[f64],
-    directions: bool,
     centered: &mut Tile<V>,
     weighted: &mut Tile<V>,
 ) {
     for (vector, &weight) in tile.weights.iter().enumerate() {
-        let mut squares = V::default();
         for (column, (out, &mean)) in centered.each_line_mut().zip(mean).enumerate() {
             out[vector] = tile.points.line(column)[vector] - V::of(mean);
             if let Some(missing) = &tile.missing {
                 out[vector] = out[vector] * missing.observed.line(column)[vector];
             }
-            squares = out[vector].mul_add(out[vector], squares);
         }
-        let weight = if directions {
-            V::select(V::of(1e-30).less(squares), weight / squares, V::default())
-        } else {
-            weight
-        };
         for (out, line) in weighted.each_line_mut().zip(centered.each_line()) {
             out[vector] = line[vector] * weight;
         }

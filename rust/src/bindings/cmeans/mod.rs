@@ -15,7 +15,9 @@ pub mod cmeans {
     use super::sparse::SparseArgument;
     #[pymodule_export]
     use super::stepping::{Driver, Sums};
-    use crate::bindings::arrays::{Any, RowsArgument, for_floats, matrix, output, require};
+    use crate::bindings::arrays::{
+        Any, Input1, Input2, RowsArgument, for_floats, matrix, output, require,
+    };
     use crate::bindings::kernel_call::KernelCall;
     use crate::cmeans::starts::DenseSample;
     use crate::cmeans::{self, Outputs, Request, Rule, sparse};
@@ -53,7 +55,7 @@ pub mod cmeans {
         n_jobs: Option<isize>,
     ) -> PyResult<Bound<'py, PyArray2<f64>>> {
         require(n_clusters > 0, "there must be a cluster")?;
-        let passes = starts.0.saturating_add(starts.1.saturating_mul(40));
+        let passes = starts.1.saturating_mul(8).max(2);
         if let Some(given) = SparseArgument::of(&rows)? {
             let centers = given.run(py, n_jobs, [n_clusters, passes], None, |run, rows| {
                 with_vector!(F64, |V| {
@@ -87,24 +89,21 @@ pub mod cmeans {
     ) -> PyResult<OutcomeResult<'py>> {
         let (mut driver, dimensions) = iteration.driver(rule.try_into()?, &starts)?;
         let clusters = starts.len() * iteration.n_clusters;
+        // Threads meet after every pass, so they pay only if one pass is long. A few hundred short
+        // ones end well within the time that Ctrl-C may take.
+        let passes = iteration.max_iter.div_ceil(100).max(3);
         if let Some(given) = SparseArgument::of(&rows)? {
             given.check(&driver.rule, dimensions)?;
-            given.run(
-                py,
-                iteration.n_jobs,
-                [clusters, iteration.max_iter],
-                progress,
-                |run, rows| {
-                    driver.descend(run, |rule, requests| {
-                        with_vector!(F64, |V| sparse::pass::<V>(run, rows, rule, requests))
-                    })
-                },
-            )?;
+            given.run(py, iteration.n_jobs, [clusters, passes], progress, |run, rows| {
+                driver.descend(run, |rule, requests| {
+                    with_vector!(F64, |V| sparse::pass::<V>(run, rows, rule, requests))
+                })
+            })?;
             return write_outcome(py, driver.take_best(), dimensions);
         }
         for_floats!(&rows.values, |V| rows.lend::<V, _>(|rows| {
             require(dimensions == rows.dimensions(), "the starts must be as wide as the rows")?;
-            passing(py, iteration.n_jobs, rows, &driver.rule, clusters, iteration.max_iter)
+            passing(py, iteration.n_jobs, rows, &driver.rule, clusters, passes)
                 .reporting(progress)
                 .run(|run| cmeans::descend(run, rows, &mut driver))
         }))?;
@@ -112,6 +111,17 @@ pub mod cmeans {
     }
 
     type RequestArgument<'py> = (ModelArgument<'py>, Option<(ModelArgument<'py>, f64)>, Vec<u32>);
+
+    /// How many points lie within the limits of both from an earlier one.
+    #[pyfunction]
+    fn count_near(points: Input2<f64>, limits: Input1<f64>) -> PyResult<usize> {
+        let (py, limits) = (limits.py(), limits.as_slice()?);
+        let sound = points.is_c_contiguous() && points.shape()[0] == limits.len();
+        require(sound && !points.is_empty(), "each point, in C order, must have a limit")?;
+        let points = points.as_slice()?;
+        KernelCall::new(py, Some(1), &[limits.len(), points.len()])
+            .run(|run| cmeans::count_near(run, points, limits))
+    }
 
     /// One block's part of the passes that `Driver.requests` asks for.
     #[pyfunction]

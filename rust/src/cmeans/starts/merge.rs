@@ -5,6 +5,13 @@ use crate::pairwise::{SquaredEuclidean, fold_pairs};
 use crate::runtime::{Real, Result, Run, Vector, spans};
 use crate::table::{TILE_ROWS, Table, Tile};
 
+pub struct Merged {
+    pub centers: Vec<f64>,
+    /// What the dearest merge that was made cost, and what one more would.
+    pub dearest: f64,
+    pub next: f64,
+}
+
 /// At most `count` centres. `sums` has each cell's Σ w and Σ w·D. A cell may also go to the noise
 /// class, at `cap` per unit of weight.
 pub fn merge<V: Vector>(
@@ -13,7 +20,7 @@ pub fn merge<V: Vector>(
     sums: Vec<(f64, f64)>,
     count: usize,
     cap: f64,
-) -> Result<Vec<f64>> {
+) -> Result<Merged> {
     let size = centers.len() / sums.len();
     let mut cells =
         Vec::from_iter(centers.chunks(size).zip(sums).map(|(center, (mass, cost))| Cell {
@@ -21,12 +28,11 @@ pub fn merge<V: Vector>(
             mass,
             cost,
         }));
+    let mut dearest = 0.0_f64;
     loop {
         cells.retain(|cell| cell.mass > 0.0);
         if cells.is_empty() {
-            return Ok(centers);
-        } else if cells.len() <= count {
-            return Ok(cells.into_iter().flat_map(|cell| cell.center).collect());
+            return Ok(Merged { centers, dearest, next: 0.0 });
         }
         let partners = partners::<V>(run, &cells)?;
         let mut moves = Vec::from_iter(cells.iter().zip(&partners).enumerate().filter_map(
@@ -41,11 +47,17 @@ pub fn merge<V: Vector>(
             },
         ));
         moves.sort_by(|one, other| one.0.total_cmp(&other.0));
+        if cells.len() <= count {
+            let next = moves.first().filter(|_| cells.len() == count).map_or(0.0, |first| first.0);
+            let centers = cells.into_iter().flat_map(|cell| cell.center).collect();
+            return Ok(Merged { centers, dearest, next });
+        }
         // Pieces of one cluster offer at least half of the merges that they need, so this many of
         // the cheapest never join two clusters while pieces remain.
         let mut owners = Vec::from_iter(0..cells.len());
         moves.truncate((cells.len() - count).div_ceil(2));
-        let dearest = moves.last().map_or(0.0, |last| last.0);
+        let limit = moves.last().map_or(0.0, |last| last.0);
+        dearest = dearest.max(limit);
         for (turn, &(_, one, other)) in moves.iter().enumerate() {
             let owner = |cell: usize| {
                 std::iter::successors(Some(cell), |&at| Some(owners[at]).filter(|&next| next != at))
@@ -56,7 +68,7 @@ pub fn merge<V: Vector>(
             if let Ok([into, from]) = cells.get_disjoint_mut([kept, gone]) {
                 // Two clusters may both have chosen one small cell, and must not join through it.
                 let rise = into.rise(from);
-                if turn == 0 || rise <= 2.0 * dearest {
+                if turn == 0 || rise <= 2.0 * limit {
                     into.absorb(from, rise);
                     owners[gone] = kept;
                 }
@@ -140,6 +152,7 @@ mod tests {
         let sums = masses.iter().map(|&mass| (mass, 0.0)).collect();
         with_vector!(F64, |V| merge::<V>(&Run::serial(), centers.to_vec(), sums, count, cap))
             .unwrap()
+            .centers
     }
 
     #[test]

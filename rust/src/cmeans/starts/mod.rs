@@ -17,6 +17,8 @@ use crate::table::sample::generator;
 /// at most 128 clusters: among more, some small gain can always be found.
 const GAIN: f64 = 0.25;
 const MOST_ROUNDS: usize = 10;
+/// Clusters are clear if merging any two costs this many times what splitting any one gains.
+const CLEAR: f64 = 2.0;
 /// A cluster is split by a second centre this share of the way to one of its rows. On the row
 /// itself, a centre in many dimensions would be the nearest of that row alone.
 const SPLIT: f64 = 1.0 / 64.0;
@@ -37,6 +39,7 @@ pub trait Sample: Sync {
 
 /// `starts` sets of `clusters` centres, one after another. The first `repaired` are as good as the
 /// search can make them, and the others are k-means++ draws, which differ more from one another.
+/// Those are left out if the repair finds clear clusters, which have no rival.
 /// No row counts as farther than `noise`, so that outliers draw no centre.
 pub fn seed<V: Vector>(
     run: &Run,
@@ -48,17 +51,17 @@ pub fn seed<V: Vector>(
 ) -> Result<Vec<f64>> {
     let cap = noise.map_or(f64::INFINITY, |noise| noise * noise);
     let search = Search { run, sample, size: sample.dimensions(), cap };
-    let found = run.map(0..starts, |start| {
-        let random = &mut generator(seed, start);
-        let centers = if start < repaired {
-            search.repair::<V>(clusters, random)?
-        } else {
-            search.draw(clusters, random)?.centers
-        };
-        // Too few distinct rows leave centres over.
-        Ok(Vec::from_iter(centers.iter().copied().cycle().take(clusters * search.size)))
-    })?;
-    Ok(found.concat())
+    let mut found =
+        run.map(0..repaired, |start| search.repair::<V>(clusters, &mut generator(seed, start)))?;
+    if !found.iter().any(|cells| cells.clear) {
+        found.extend(
+            run.map(repaired..starts, |start| search.draw(clusters, &mut generator(seed, start)))?,
+        );
+    }
+    // Too few distinct rows leave centres over.
+    let filled =
+        found.iter().flat_map(|cells| cells.centers.iter().cycle().take(clusters * search.size));
+    Ok(filled.copied().collect())
 }
 
 /// A hard partition. The centres are its means, and the rest was measured before they moved there.
@@ -68,6 +71,7 @@ struct Cells {
     /// Each cell's Σ w and Σ w·D.
     sums: Vec<(f64, f64)>,
     cost: f64,
+    clear: bool,
 }
 
 struct Search<'a> {
@@ -78,28 +82,34 @@ struct Search<'a> {
 }
 
 impl Search<'_> {
-    fn repair<V: Vector>(&self, clusters: usize, random: &mut impl RngExt) -> Result<Vec<f64>> {
+    fn repair<V: Vector>(&self, clusters: usize, random: &mut impl RngExt) -> Result<Cells> {
         let extra = clusters.max(4).min(self.sample.weights().len().saturating_sub(clusters));
-        let reduce = |many: Cells| {
+        let reduce = |many: Cells, were_split: bool| {
             let Cells { centers, sums, .. } = self.step(many.centers)?;
+            // Until a split has been tried, any cell's whole cost may be that of two clusters.
+            let hidden = sums.iter().filter(|_| !were_split).fold(0.0, |most, sum| sum.1.max(most));
             let merged = merge::merge::<V>(self.run, centers, sums, clusters, self.cap)?;
-            self.step(self.step(merged)?.centers)
+            let clear = merged.next > hidden.max(CLEAR * merged.dearest);
+            let cells = self.step(self.step(merged.centers)?.centers)?;
+            Result::Ok(Cells { clear, ..cells })
         };
-        let (mut best, mut failures) = (reduce(self.draw(clusters + extra, random)?)?, 0);
+        let (mut best, mut failures) = (reduce(self.draw(clusters + extra, random)?, false)?, 0);
         for _ in 0..MOST_ROUNDS {
-            let trial = reduce(self.step(self.split(&best, extra, random))?)?;
+            // More clusters have more ways to go wrong.
+            if best.clear || failures > clusters.ilog(4).min(2) {
+                break;
+            }
+            let trial = reduce(self.step(self.split(&best, extra, random))?, true)?;
             let gained = trial.cost < best.cost * (1.0 - GAIN / clusters.min(128) as f64);
             failures = if gained { 0 } else { failures + 1 };
             // Rounding must not choose between two numberings of the same clusters.
             if trial.cost < best.cost * (1.0 - 1e-5) {
                 best = trial;
-            }
-            // More clusters have more ways to go wrong.
-            if failures > clusters.ilog(4).min(2) {
-                break;
+            } else {
+                best.clear = trial.clear;
             }
         }
-        Ok(best.centers)
+        Ok(best)
     }
 
     /// Up to `count` cells by k-means++, in batches that each add half as many centres again.
@@ -194,6 +204,6 @@ impl Search<'_> {
             }
         }
         self.sample.average(self.run, &nearest, &mut centers)?;
-        Ok(Cells { centers, nearest, sums, cost })
+        Ok(Cells { centers, nearest, sums, cost, clear: false })
     }
 }
