@@ -79,7 +79,9 @@ def promethee(
     read = list(map(_read_function, criteria[:1] if is_shared else criteria, *columns))
     names, shapes = zip(*(read * len(criteria) if is_shared else read), strict=True)
     sizes = abs(ratings).max(axis=(1, 2)).tolist()
-    functions = tuple(_Function(*own, TIE * size) for own, size in zip(shapes, sizes, strict=True))
+    functions = tuple(
+        _Function._make((*own, TIE * size)) for own, size in zip(shapes, sizes, strict=True)
+    )
     if "gaussian" in names:
         things, remedy = (
             "alternatives for the gaussian preference",
