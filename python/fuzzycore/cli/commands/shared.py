@@ -3,6 +3,8 @@
 from dataclasses import MISSING, dataclass, field, fields
 from typing import Any, Literal
 
+_Separator = Literal[",", ";", "|", "tab", "\t", "\\t", " ", ":", "~", "^"]
+
 
 def option(metavar: str | None, help: str, default: Any = None, **rules: Any) -> Any:
     """`rules` are typer's, a `short` name, and a file's `role`: "input" or "output"."""
@@ -52,7 +54,7 @@ class Reading(Command):
 
     sheet: str | None = option("NAME", "The workbook's sheet, by name or number.")
     header_row: int | None = option("N", "The row with the columns' names, or 0 for none.", min=0)
-    separator: str | None = option("MARK", "Between cells: ',' ';' '|' or tab.")
+    separator: _Separator | None = option("MARK", "Between cells: ',' ';' '|' or tab.")
     decimal: Literal[".", ","] | None = option("MARK", "The decimal mark: '.' or ','.")
     missing: list[str] | None = option(
         "LIST", "What stands for a missing value, such as 'NA,-999'; '' for nothing."

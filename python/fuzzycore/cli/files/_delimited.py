@@ -9,7 +9,7 @@ import polars as pl
 
 from ..commands.shared import Reading
 from ._layout import HEAD, find_table
-from ._numbers import NUMBER, find_mark
+from ._numbers import NUMBER, NUMBER_LIKE, bare, find_mark
 from .paths import CELL_BYTES, MAX_CELLS, FileError, check_expansion, check_size
 from .table import Table
 
@@ -39,14 +39,11 @@ def decode(source: str, data: bytes, encoding: str | None) -> tuple[str, list[st
 
 def read_delimited(source: str, text: str, options: Reading, stored: int) -> Table:
     """`stored` is the file's size on disk."""
-    mark = "\t" if options.separator in ("tab", "\\t") else options.separator
-    if mark not in (None, *",;\t| :~^"):
-        problem = "--separator must be tab or in ',;| :~^', got {value!r}."
-        raise FileError(source, "wrong_option", problem, value=mark)
+    mark: str = "\t" if options.separator in ("tab", "\\t") else options.separator or ""
     if hint := re.match(r'"?sep=([,;|\t])"?\r?\n', text):
         mark, text = mark or hint[1], "\n" + text[hint.end() :]
     head = "\n".join(text[: 2**22].split("\n", HEAD)[:HEAD])
-    mark = mark or _separator(source, re.sub(f"{_QUOTED}|{_TRIANGLE}", "0", head))
+    mark = mark or _separator(source, re.sub(f"{_QUOTED}|{_TRIANGLE}", "?", head))
     if mark == " ":
         text = re.sub(rf"(?m)({_QUOTED})|^ +| +(?= |\r?$)", r"\1", text)
 
@@ -86,23 +83,29 @@ def _quoted(cell: re.Match[str]) -> str:
 def _measured(text: str, mark: str, inside: str) -> tuple[bytes, Any, pl.Series]:
     """The bytes for polars, the cells in each row, and the rows with a loose quote."""
     # A first line of our own, or polars would take a header that starts "x^" for zlib.
-    data = bare = b"\n" + text.encode()
+    data = masked = b"\n" + text.encode()
     if '"' in text:
-        bare = pl.Series([data]).cast(pl.String).str.replace_all(_QUOTED, "\0").cast(pl.Binary)[0]
+        masked = pl.Series([data]).cast(pl.String).str.replace_all(_QUOTED, "\0").cast(pl.Binary)[0]
     line = pl.first().str
     loose = line.contains(f'"|\\x00{inside}|{inside}\\x00') if '"' in text else pl.lit(False)
-    rows = pl.scan_lines(bare).select(line.count_matches(mark, literal=True), loose=loose).collect()
+    rows = (
+        pl.scan_lines(masked).select(line.count_matches(mark, literal=True), loose=loose).collect()
+    )
     return data, rows[1:, 0].to_numpy().astype(int) + 1, rows[1:, 1].arg_true()
 
 
 def _separator(source: str, head: str) -> str:
     """The mark that cuts most lines into equally many cells, which sniffers miss in 1,5;2,5."""
-    counts = {mark: Counter(line.count(mark) for line in head.split("\n")) for mark in "\t;|,"}
+    lines = head.lstrip("\r\n").split("\n")
+    counts = {mark: Counter(line.count(mark) for line in lines) for mark in "\t;|,"}
     fits = {mark: max((own[n] for n in own if n), default=0) for mark, own in counts.items()}
-    if "," not in head.lstrip().partition("\n")[0]:  # A single column with decimal commas.
-        fits[";"] += len(re.findall(r"(?m)^-?[\d.]+,\d+\s*$", head))
-    spaced = re.findall(r"(?m)^[^\t;|,\n]*[^\s;|,] +(?:-?[\d.][-+\d.e]*|NA)(?=\s*$)", head)
-    fits[" "] = sum(not re.match(NUMBER["."], line.strip()) for line in spaced)
+    if "," not in lines[0]:  # One column, with commas in its numbers.
+        cells = bare(pl.Series([line for line in lines if "," in line], dtype=pl.String))
+        fits[";"] += int(cells.str.contains(NUMBER_LIKE).sum())
+    if " " in lines[0].strip():  # Words and numbers, with no other mark.
+        plain = [x.strip() for x in lines if not re.search(r"[\t;|,]", x)]
+        spaced = (x for x in plain if re.search(r" (-?[\d.][-+\d.e]*|NA|\?)( |$)", x))
+        fits[" "] = sum(not re.match(NUMBER["."], line) for line in spaced)
     # Commas and spaces also occur within cells, so they lose a tie.
     best = [mark for mark in fits if fits[mark] == max(fits.values()) > 0] or [","]
     if len(set(best) - {",", " "}) > 1:

@@ -15,7 +15,7 @@ from .table import Table
 HEAD, _WIDE = 100, 200
 _FOOTNOTE = re.compile(r"(?i)(sources?|notes?|quelle|fuente)\s*:|[#*] |©|```|\(\d+ rows")
 _VERTEX = re.compile(r"(?i)[lmuhr]|m[12]|low(er)?|mid(dle)?|upper|high|min|mode|likely|max")
-_SUMMARY = re.compile(r"(?i)'\s*(grand )?(total|sum|somme|gesamt|(?P<mean>mean|average))")
+_SUMMARY = re.compile(r"(?im)^ *(?:grand )?(?:total[se]?|s[uo]mme|suma?|gesamt|(mean|average))\b")
 
 
 class _Row:
@@ -189,11 +189,11 @@ def drop_summaries(table: Table) -> None:
     Means, and sums of few terms, count only if they are labelled and every column agrees.
     """
     while len(table) > 2:
-        last, before = (str(table.cells[at, :2].row(0)) for at in (-1, -2))
+        last, before = ("\n".join(map(str, table.cells[at, :2].row(0))) for at in (-1, -2))
         label = _SUMMARY.search(last)
         # A mean may follow a total.
         above = len(table) - 1 - bool(label and _SUMMARY.search(before))
-        is_mean, agree, sure = bool(label and label["mean"]), [], 0
+        is_mean, agree, sure = bool(label and label[1]), [], 0
         for name, cell in zip(table.names[:_WIDE], table.cells[-1, :_WIDE].row(0), strict=True):
             if re.match(NUMBER_LIKE, str(cell).strip()) or (label and table.unit(name)):
                 numbers = table.parse(name).numbers

@@ -57,7 +57,9 @@ def _of_xlsx(archive: ZipFile) -> Iterator[tuple[str, SheetFacts]]:
     shared = _elements(archive, "xl/sharedStrings.xml", "}si")
     lengths = [len("".join(text.itertext()).encode()) for text in shared]
     for sheet in book.iterfind("{*}sheets/*"):
-        [part] = (parts[key] for title, key in sheet.items() if title.endswith("}id"))
+        # The module of an old macro has no part.
+        if not (part := parts.get(next(key for x, key in sheet.items() if x.endswith("}id")))):
+            continue
         # The cells are only searched, as parsing them takes three times as long as calamine does.
         xml = archive.read(part[1:] if part[0] == "/" else f"xl/{part}").replace(b"'", b'"')
         if prefix := re.search(rb"<(\w+:)sheetData", xml[: 2**20]):
