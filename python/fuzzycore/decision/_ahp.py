@@ -9,7 +9,7 @@ import numpy as np
 
 from .._utils.checks import as_array, first_place, is_frame
 from .._utils.messages import InputError
-from .._utils.require import require_at_most, require_shape
+from .._utils.require import require, require_at_most
 from .._utils.types import Doubles
 from ._aggregate import by_expert, naming, positions, read_expert_weights
 from ._cells import COMPARISON_SCALE, Scale, read_scale, show
@@ -118,8 +118,16 @@ def _read_matrix(matrix: Any, scale: Scale) -> Comparisons:
     rows, criteria, layout = _read_rows(matrix)
     count = len(rows)
     require_at_most(count, _MOST_CRITERIA, "comparisons", "criteria")
-    shape = count, *sorted(set(map(len, rows)))
-    require_shape(shape == (len(criteria),) * 2, "comparisons", "be square", shape)
+    lengths = sorted(set(map(len, rows)))
+    rule = "be square, with {count} cells per row"
+    require(
+        lengths == [count] == [len(criteria)],
+        "comparisons",
+        rule,
+        lengths,
+        kind="wrong_shape",
+        count=count,
+    )
 
     def locate(error: InputError, *place: int) -> InputError:
         row, column = (criteria[at] for at in divmod(place[-1], count))

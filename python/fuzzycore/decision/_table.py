@@ -214,9 +214,12 @@ def _read_columns(
 
     def locate_in(criterion: int, error: InputError, row: int) -> InputError:
         if in_frame and criterion == 0 and error.kind == "unknown_term":
-            error = error.advising(
-                "If that column names the alternatives, call it " + repr(LABEL_COLUMN) + "."
+            remedy = (
+                "If that column names the alternatives, call it {label!r}. Otherwise use a number, "
+                "a triangle such as (3, 5, 7), or one of: {terms}."
             )
+            fields = {"value": error.value, "label": LABEL_COLUMN, **error.details}
+            error = InputError(error.kind, "Unknown term {value!r:.80}.", remedy, **fields)
         return locate(error, criterion, row)
 
     parts, verdicts = [], {}

@@ -39,6 +39,9 @@ class Implicator:
 
     name: str
 
+    def __post_init__(self) -> None:
+        check_choice(self.name, "implicator", _FORMULAS)
+
     def __call__(self, a: ArrayLike, b: ArrayLike) -> Floats:
         """The degree to which `a` implies `b`, entry by entry, broadcasting as numpy does."""
         return self._imply(*as_operands(a, b))[()]
@@ -70,6 +73,4 @@ def as_implicator(implicator: Implicator | str) -> Implicator:
     >>> as_implicator("lukasiewicz")
     lukasiewicz_implicator
     """
-    if isinstance(implicator, Implicator):
-        return implicator
-    return Implicator(check_choice(implicator, "implicator", _FORMULAS))
+    return implicator if isinstance(implicator, Implicator) else Implicator(implicator)

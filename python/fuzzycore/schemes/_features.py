@@ -82,7 +82,9 @@ class Feature:
             state["categories"] = _read_categories(self.categories)
         for name, count in {"centers": size, "edges": size + 1, "categories": size}.items():
             if state[name] is not None and len(state[name]) != count:
-                require(False, name, "number {count} at this size", len(state[name]), count=count)
+                require(
+                    False, name, "have {count} items for this size", len(state[name]), count=count
+                )
 
     @classmethod
     def from_edges(cls, name: str, edges: ArrayLike) -> Self:

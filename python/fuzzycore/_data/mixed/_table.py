@@ -75,7 +75,8 @@ def as_column(series: Any, name: str) -> Column:
 def plain_array(values: Any, name: str) -> NDArray[Any]:
     """An array in which each entry of a list keeps its type."""
     array = as_real_array(values, name)
-    require_type(array.dtype.kind != "V", name, "be a plain array", array.dtype, "Use a frame.")
+    remedy = "Make a data frame of it first."
+    require_type(array.dtype.kind != "V", name, "not be a structured array", array.dtype, remedy)
     if isinstance(values, list | tuple) and not np.ma.isMaskedArray(array):
         # numpy turns numbers into strings or durations beside one, and booleans into numbers.
         first = values[0] if array.ndim == 2 else ()
