@@ -8,10 +8,17 @@ from hypothesis import strategies as st
 from numpy.testing import assert_allclose, assert_array_equal
 from sklearn.metrics import adjusted_rand_score
 
-from fuzzycore import EntropyFuzzyCMeans, FuzzyCMeans, PolynomialFuzzyCMeans
+from fuzzycore import (
+    EntropyFuzzyCMeans,
+    FuzzyCMeans,
+    PolynomialFuzzyCMeans,
+    PossibilisticCMeans,
+    PossibilisticFuzzyCMeans,
+)
 
 from ..kernel_inputs import dtypes, generators, orders
 from ..reference import membership_rules as oracle
+from ..reference import variants
 
 RULES = [
     (FuzzyCMeans, "m", 1.03, oracle.power),
@@ -76,6 +83,23 @@ def test_passes_with_bounds_equal_passes_without(random, shape, rule, share, noi
         centers = rule[0](len(start), init=centers, max_iter=1, **options).fit(X).cluster_centers_
     model = rule[0](len(start), init=start, max_iter=8, **options).fit(X)
     assert_allclose(model.cluster_centers_, centers, atol=1e-6)
+
+
+@settings(max_examples=8)
+@given(generators, st.sampled_from(SHAPES[1:4]), st.sampled_from([1.03, 2.0]), gaps, st.booleans())
+def test_possibilistic_passes_equal_the_oracle(random, shape, eta, share, mixed):
+    X, start = blobs(random, 3 * shape[2], *shape[1:])
+    options = {"m": 1.03, "init": start, "max_iter": 2, "tol": 0, "accelerate": False}
+    options |= {"noise": random.choice([None, 3 * shape[1] ** 0.5])} | with_gaps(random, X, share)
+    table = X.tolist(), [1] * len(X), start.tolist()
+    plain = variants.CMeans(*table, 1.03, options["noise"]).fit(2)
+    if mixed:
+        model = PossibilisticFuzzyCMeans(len(start), eta=eta, a=0.5, b=3, **options).fit(X)
+        expected = variants.Possibilistic(plain, eta, 0.5, 3, 1).fit(2)
+    else:
+        model = PossibilisticCMeans(len(start), **options).fit(X)
+        expected = variants.Possibilistic(plain, 1.03, 0, 1, 1).fit(2)
+    assert_allclose(model.cluster_centers_, expected.centers, atol=1e-7)
 
 
 def test_a_column_that_a_whole_cluster_lacks_comes_from_the_other_rows():

@@ -250,7 +250,7 @@ pub fn assign<V: Vector>(
 ) -> Result<Sums> {
     let count = model.centers.len() / rows.dimensions();
     let empty = || Sums::zero(rule, count, 0, rows.transform.partial);
-    if rowwise::suits(rows, rule, count) && outputs.distances.is_none() {
+    if rowwise::suits(rows, rule, count) && rule.needs_only_means() && outputs.distances.is_none() {
         let centers = Centers::new(&model.centers, rows, rule.noise)?;
         let chunks = spans(0..rows.len(), rowwise::chunk_rows(rows, count));
         let parts = run.map_with(
@@ -283,4 +283,70 @@ pub fn assign<V: Vector>(
         },
     )?;
     Ok(parts.into_iter().fold(empty()?, Sums::plus))
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::cmeans::Distance;
+    use crate::cmeans::membership::{Membership, Possibilistic, Power};
+    use crate::runtime::simd::with_vector;
+    use crate::table::{AffineTransform, RowScaling, Table};
+
+    const CLUSTERS: usize = 70;
+    const COLUMNS: usize = 19;
+
+    /// Rows lie between two centres, most of them near one. Every seventh lacks a value.
+    fn check_both_passes<V: Vector<Scalar = f64>>(rule: &Rule, partial: bool) {
+        let centers = Vec::from_iter((0..CLUSTERS * COLUMNS).map(|at| (at as f64).powi(2).sin()));
+        let values = Vec::from_iter((0..5 * centers.len()).map(|at| {
+            let share = 0.01 + (at / COLUMNS % 11) as f64 / 20.0;
+            let [own, next] = [at, at + COLUMNS].map(|at| centers[at % centers.len()]);
+            if partial && at % (7 * COLUMNS + 1) == 0 {
+                f64::NAN
+            } else {
+                own + share * (next - own)
+            }
+        }));
+        let (shift, scale) = (vec![0.0; COLUMNS], vec![1.0; COLUMNS]);
+        let transform = &AffineTransform::<V> {
+            row_scaling: RowScaling::None,
+            shift,
+            scale,
+            matrix: None,
+            partial,
+        };
+        let table = Table::by_rows(&values, 5 * CLUSTERS, COLUMNS);
+        let rows = Rows { table, transform, weights: None, weight_unit: 1.0, loaded: None };
+        let (run, model, mut memory) = (Run::serial(), Model::round(centers), Memory::default());
+        let requests = [Request { model: &model, previous: None, exact: &[] }];
+        let [fast, plain] = [
+            pass_by_rows(&run, &rows, rule, &requests, &mut memory),
+            pass_by_tiles(&run, &rows, rule, &requests, &memory),
+        ]
+        .map(|sums| sums.unwrap().remove(0));
+        assert!(fast[Part::LeastMass][0] > 0.0, "nothing was skipped");
+        let results = |sums: &Sums| {
+            let costs = [rule.objective(sums, 1.0), sums[Part::ObservedCost].iter().sum()];
+            [sums.move_centers(rule, &model.centers), sums.radii(), costs.to_vec()].concat()
+        };
+        for (fast, plain) in results(&fast).into_iter().zip(results(&plain)) {
+            assert!((fast - plain).abs() < 1e-11 * (1.0 + plain.abs()), "{fast} and {plain}");
+        }
+    }
+
+    #[test]
+    fn passes_by_rows_and_by_tiles_agree_on_centres_radii_and_objectives() {
+        let scales = Vec::from_iter((0..CLUSTERS).map(|cluster| 0.5 + cluster as f64 / 100.0));
+        let power = Power { m: 1.04 };
+        let typical = Possibilistic { power, eta: 1.04, a: 0.5, b: 2.0, scales, relative: None };
+        let named = [("power", 1.04), ("entropy", 0.1), ("polynomial", 0.3)];
+        let named = named.map(|(name, parameter)| Membership::named(name, parameter).unwrap());
+        for membership in named.into_iter().chain([Membership::Possibilistic(typical)]) {
+            let rule = Rule { distance: Distance::Euclidean, membership, noise: Some(2.5) };
+            for partial in [false, true] {
+                with_vector!(F64, |V| check_both_passes::<V>(&rule, partial));
+            }
+        }
+    }
 }

@@ -19,9 +19,14 @@ impl Rule {
         Self { distance: Distance::Euclidean, membership, noise }
     }
 
-    /// Whether a step needs no sums but the clusters' weighted means.
+    /// Whether a step needs no sums but the clusters' means by their membership weights.
     pub fn needs_only_means(&self) -> bool {
         !self.distance.has_covariance() && self.membership.rule().parts().is_empty()
+    }
+
+    /// Whether a step needs only means, by weights that each row finds for itself.
+    pub fn weighs_rows_alone(&self) -> bool {
+        !self.distance.has_covariance() && !self.membership.rule().parts().contains(&Part::Least)
     }
 
     /// The objective function J. `scale` multiplies the sums of membership weights.

@@ -5,7 +5,8 @@ use std::ops::{Index, IndexMut, Range};
 use super::rule::Rule;
 use crate::runtime::{Error, Result, filled};
 
-/// A weight is a membership weight, such as w·uᵐ. The typical parts have w·t^η in its place.
+/// A weight is a membership weight, such as w·uᵐ. The typical parts have the
+/// typicality weights in its place.
 #[derive(Clone, Copy, PartialEq)]
 pub enum Part {
     /// Σ weight and Σ weight·D for each cluster, and last for the noise class.
@@ -92,18 +93,27 @@ impl Sums {
             ..self.ends[part as usize]
     }
 
-    /// `Mass`, `Scatter`, `Moments` and `Coverage`.
+    /// These `parts`, which must differ.
     #[inline(always)]
-    pub fn weighted_parts(&mut self) -> [&mut [f64]; 4] {
-        let ranges =
-            [Part::Mass, Part::Scatter, Part::Moments, Part::Coverage].map(|part| self.range(part));
-        let mut rest = &mut self.values[..];
-        ranges.map(|range| rest.split_off_mut(..range.len()).unwrap_or_default())
+    pub fn parts_mut<const N: usize>(&mut self, parts: [Part; N]) -> [&mut [f64]; N] {
+        let ranges = parts.map(|part| self.range(part));
+        self.values.get_disjoint_mut(ranges).expect("parts do not overlap")
     }
 
-    /// The least weight that any coordinate of a cluster's centre rests on.
+    /// The moments and the coverage by `Partition::center_weights`.
+    #[inline(always)]
+    pub fn center_parts(&self) -> [Part; 2] {
+        if self[Part::TypicalMass].is_empty() {
+            [Part::Moments, Part::Coverage]
+        } else {
+            [Part::TypicalMoments, Part::TypicalCoverage]
+        }
+    }
+
+    /// The least weight that a cluster's radius, or any coordinate of its centre, rests on.
     pub fn least_weight(&self, cluster: usize) -> f64 {
-        self.of(Part::Coverage, cluster).iter().copied().fold(self[Part::Mass][cluster], f64::min)
+        let others = [self.center_parts()[1], Part::TypicalMass].map(|part| self.of(part, cluster));
+        others.into_iter().flatten().copied().fold(self[Part::Mass][cluster], f64::min)
     }
 
     /// The row of `part` that belongs to `cluster`.

@@ -54,6 +54,11 @@ pub trait MembershipRule {
         &[]
     }
 
+    /// For each cluster, a squared distance that the rule compares the row's with; or nothing.
+    fn scales(&self) -> &[f64] {
+        &[]
+    }
+
     /// What a cluster's membership weights and typicality weights count in its centre.
     fn balance(&self, _sums: &Sums, _cluster: usize) -> (f64, f64) {
         (1.0, 0.0)

@@ -1,6 +1,6 @@
 //! One tile's rows shared among the classes: the clusters, and last any noise class.
 
-use crate::cmeans::Sums;
+use crate::cmeans::{Part, Sums};
 use crate::runtime::{Real, Result, Vector};
 use crate::table::{GROUP, Tile};
 
@@ -21,10 +21,13 @@ pub struct Partition<V> {
     pub(super) costs: Vec<V>,
     /// Each class's Σ weight and Σ weight·D, lane by lane, since they were last taken.
     pub(super) sums: Vec<(V, V)>,
-    /// For a rule with typicalities: those, their weights w·t^η, and the squared distances.
+    /// For a rule with typicalities: those, their weights, and the squared distances.
     pub typicalities: Tile<V>,
     pub typicality_weights: Tile<V>,
     pub(super) distances: Tile<V>,
+    /// Where a line is not one cluster: the scale of each cell's cluster, and otherwise zero. The
+    /// caller then sums the typicality weights itself.
+    pub(super) scales: Option<Tile<V>>,
 }
 
 impl<V: Vector> Partition<V> {
@@ -33,6 +36,21 @@ impl<V: Vector> Partition<V> {
         self.costs.resize(self.shares.width(), V::default());
         self.sums.resize(self.shares.lines(), Default::default());
         self.weights.reshape(self.shares.lines(), self.shares.rows())
+    }
+
+    /// Zeros in the shape of `shares`, for the caller to write the cells' scales in.
+    #[inline(always)]
+    pub fn clear_scales(&mut self) -> Result<&mut Tile<V>> {
+        let scales = self.scales.get_or_insert_default();
+        scales.reshape(self.shares.lines(), self.shares.rows())?;
+        scales.each_line_mut().for_each(|line| line.fill(V::default()));
+        Ok(scales)
+    }
+
+    /// The weights by which the centres are means, if there is only one such set.
+    #[inline(always)]
+    pub fn center_weights(&self) -> &Tile<V> {
+        if self.scales.is_some() { &self.typicality_weights } else { &self.weights }
     }
 
     /// The least squared distance of each row in the group of vectors that starts at `first`.
@@ -116,7 +134,7 @@ impl<V: Vector> Partition<V> {
 
     /// Moves each class's Σ weight and Σ weight·D into `sums`.
     pub fn take_sums(&mut self, sums: &mut Sums) {
-        let [mass, scatter, ..] = sums.weighted_parts();
+        let [mass, scatter] = sums.parts_mut([Part::Mass, Part::Scatter]);
         V::vectorize(
             #[inline(always)]
             || {

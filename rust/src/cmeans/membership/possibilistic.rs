@@ -4,6 +4,7 @@ use super::{MembershipRule, MembershipStep, Partition, Power};
 use crate::cmeans::{Part, Sums};
 use crate::runtime::math::{exp2, log2};
 use crate::runtime::{Real, Result, Vector};
+use crate::table::Tile;
 
 /// A typicality says how well a row fits a cluster, whatever the other clusters.
 pub struct Possibilistic {
@@ -47,12 +48,21 @@ impl MembershipRule for Possibilistic {
         if self.relative.is_some() { parts } else { &parts[..3] }
     }
 
+    fn scales(&self) -> &[f64] {
+        &self.scales
+    }
+
+    /// A typicality is below (scale / D)^(1/(η − 1)), as a membership is with the least distance.
+    fn reach(&self, membership: f64, weight: f64) -> Option<(f64, f64)> {
+        let (factor, _) = Power { m: self.eta }.reach(membership, weight)?;
+        let largest = self.scales.iter().copied().fold(0.0, f64::max);
+        Some((self.power.reach(membership, weight)?.0, factor * largest))
+    }
+
     fn balance(&self, sums: &Sums, cluster: usize) -> (f64, f64) {
-        let Self { eta, a, b, relative, .. } = self;
-        let b = relative.as_ref().map_or(*b, |relative| {
-            (sums[Part::TypicalTotal][cluster] * relative.weight_unit).powf(-eta).min(1e200)
-        });
-        (*a, b)
+        let Some(relative) = &self.relative else { return (0.0, 1.0) };
+        let total = sums[Part::TypicalTotal][cluster] * relative.weight_unit;
+        (self.a, total.powf(-self.eta).min(1e200))
     }
 
     /// Where only typicalities count, outliers must not widen the radii by their memberships.
@@ -68,14 +78,16 @@ impl MembershipStep for Possibilistic {
         partition.distances.copy_from(&partition.shares)?;
         // Typicality weights are added to the membership weights, so those take no boost.
         self.power.apply_boosted(partition, weights, 0.0);
-        partition.find_typicalities(self, weights, sums)?;
-        if self.a == 0.0 {
-            partition.weights.keep_lines(0);
-        }
-        // These are not known until every row is summed, so no stopping rule may compare them.
-        if self.relative.is_some() {
-            partition.typicalities.keep_lines(0);
-        }
+        let lines = partition.scales.as_ref().map_or(sums.clusters(), Tile::lines);
+        partition.typicalities.reshape(lines, partition.distances.rows())?;
+        partition.typicality_weights.reshape(lines, partition.distances.rows())?;
+        V::vectorize(
+            #[inline(always)]
+            || match self.relative {
+                Some(_) => partition.weigh_relative(self.eta, weights, sums),
+                None => partition.weigh_absolute(self, weights, sums),
+            },
+        );
         Ok(())
     }
 
@@ -103,51 +115,62 @@ impl MembershipStep for Possibilistic {
 }
 
 impl<V: Vector> Partition<V> {
-    /// Relative typicalities are left in terms of the least distance that `sums` has seen.
-    fn find_typicalities(
-        &mut self,
-        rule: &Possibilistic,
-        weights: &[V],
-        sums: &mut Sums,
-    ) -> Result<()> {
-        self.typicalities.reshape(sums.clusters(), self.distances.rows())?;
-        self.typicality_weights.reshape(sums.clusters(), self.distances.rows())?;
-        V::vectorize(
-            #[inline(always)]
-            || {
-                let zero = V::default();
-                for cluster in 0..sums.clusters() {
-                    let distances = self.distances.line(cluster);
-                    let degrees = self.typicalities.line_mut(cluster);
-                    // t^(η − 1), for now.
-                    let powers = self.typicality_weights.line_mut(cluster);
-                    if rule.relative.is_some() {
-                        sums.lower_least(cluster, least_with_weight(distances, weights), rule.eta);
-                        let least = sums[Part::Least][cluster];
-                        relative(distances, least, rule.eta, degrees, powers);
-                    } else {
-                        absolute(distances, rule.scales[cluster], rule.eta, degrees, powers);
-                    }
-                    let (mut total, mut mass, mut cost) = (zero, zero, zero);
-                    for (vector, &weight) in weights.iter().enumerate() {
-                        let power = weight * powers[vector];
-                        powers[vector] = power * degrees[vector];
-                        total = weight.mul_add(degrees[vector], total);
-                        mass = mass + powers[vector];
-                        // t^η·D + scale·(1 − t)^η is t^(η − 1)·D, which tends to the scale.
-                        let (distance, scale) = (distances[vector], V::of(rule.scales[cluster]));
-                        cost = cost + V::select(zero.less(power), power * distance, weight * scale);
-                    }
-                    sums[Part::TypicalMass][cluster] += mass.sum().wide();
-                    if rule.relative.is_some() {
-                        sums[Part::TypicalTotal][cluster] += total.sum().wide();
-                    } else {
-                        sums[Part::Cost][0] += rule.b * cost.sum().wide();
-                    }
-                }
-            },
-        );
-        Ok(())
+    /// The weights are w·t^η, in terms of the least distance that `sums` has seen.
+    #[inline(always)]
+    fn weigh_relative(&mut self, eta: f64, weights: &[V], sums: &mut Sums) {
+        for cluster in 0..sums.clusters() {
+            let (distances, degrees) = (self.distances.line(cluster), self.typicalities.line_mut(cluster));
+            let powers = self.typicality_weights.line_mut(cluster);
+            sums.lower_least(cluster, least_with_weight(distances, weights), eta);
+            relative(distances, sums[Part::Least][cluster], eta, degrees, powers);
+            let (mut total, mut mass) = (V::default(), V::default());
+            for ((power, &degree), &weight) in powers.iter_mut().zip(&*degrees).zip(weights) {
+                *power = weight * *power * degree;
+                (total, mass) = (weight.mul_add(degree, total), mass + *power);
+            }
+            sums[Part::TypicalMass][cluster] += mass.sum().wide();
+            sums[Part::TypicalTotal][cluster] += total.sum().wide();
+        }
+        // These are not known until every row is summed, so no stopping rule may compare them.
+        self.typicalities.keep_lines(0);
+    }
+
+    /// The weights are w·(a·uᵐ + b·t^η) / (a + b), so that the centres need no others.
+    #[inline(always)]
+    fn weigh_absolute(&mut self, rule: &Possibilistic, weights: &[V], sums: &mut Sums) {
+        let (a, b) = (V::of(rule.a / (rule.a + rule.b)), V::of(rule.b / (rule.a + rule.b)));
+        let (zero, mut uniform) = (V::default(), vec![V::default(); weights.len()]);
+        let mut limits = 0.0;
+        for line in 0..self.typicalities.lines() {
+            let scales = if let Some(scales) = &self.scales {
+                scales.line(line)
+            } else {
+                uniform.fill(V::of(rule.scales[line]));
+                &uniform
+            };
+            let (distances, degrees) = (self.distances.line(line), self.typicalities.line_mut(line));
+            let (powers, others) = (self.typicality_weights.line_mut(line), self.weights.line(line));
+            absolute(distances, scales, rule.eta, degrees, powers);
+            let (mut mass, mut cost, mut limit) = (zero, zero, zero);
+            for (vector, &weight) in weights.iter().enumerate() {
+                let (power, whole) = (weight * powers[vector], weight * scales[vector]);
+                powers[vector] = a.mul_add(others[vector], b * (power * degrees[vector]));
+                // t^η·D + scale·(1 − t)^η is t^(η − 1)·D, which tends to the scale.
+                cost = cost + V::select(zero.less(power), power * distances[vector], whole);
+                (mass, limit) = (mass + powers[vector], limit + whole);
+            }
+            sums[Part::Cost][0] += rule.b * cost.sum().wide();
+            limits += limit.sum().wide();
+            if self.scales.is_none() {
+                sums[Part::TypicalMass][line] += mass.sum().wide();
+            }
+        }
+        if self.scales.is_none() {
+            return self.weights.keep_lines(0);
+        }
+        // Each cluster that a row has skipped costs its scale.
+        let all = rule.scales.iter().sum::<f64>() * V::total(weights).wide() / self.copies();
+        sums[Part::Cost][0] += rule.b * (all - limits);
     }
 }
 
@@ -191,17 +214,17 @@ fn relative<V: Vector>(distances: &[V], least: f64, eta: f64, degrees: &mut [V],
 
 /// Writes t = 1 / (1 + (D / scale)^(1/(η − 1))), and t^(η − 1). A row on the centre has t = 1.
 #[inline(always)]
-fn absolute<V: Vector>(distances: &[V], scale: f64, eta: f64, degrees: &mut [V], powers: &mut [V]) {
-    let (zero, one, scale) = (V::default(), V::of(1.0), V::of(scale));
-    let outputs = distances.iter().zip(degrees).zip(powers);
+fn absolute<V: Vector>(distances: &[V], scales: &[V], eta: f64, degrees: &mut [V], powers: &mut [V]) {
+    let (zero, one) = (V::default(), V::of(1.0));
+    let outputs = distances.iter().zip(scales).zip(degrees).zip(powers);
     if eta == 2.0 {
-        for ((&distance, degree), power) in outputs {
+        for (((&distance, &scale), degree), power) in outputs {
             *degree = ratio(scale, scale + distance);
             *power = *degree;
         }
         return;
     }
-    for ((&distance, degree), power) in outputs {
+    for (((&distance, &scale), degree), power) in outputs {
         let order = log_ratio(scale, distance) * V::of(1.0 / (eta - 1.0));
         let log = order.min(zero) - log2(one + exp2(zero - order.abs()));
         let log = V::select(zero.less(distance), log, zero);

@@ -3,9 +3,9 @@
 use std::ops::Range;
 
 use super::batch::Batch;
-use crate::cmeans::{Rule, Sums};
+use crate::cmeans::{Part, Rule, Sums};
 use crate::runtime::{Real, Result, Vector};
-use crate::table::Block;
+use crate::table::{Block, Tile};
 
 /// A lane is a row, unless the lists are `LONG` enough to fill vectors of their own.
 #[derive(Default)]
@@ -33,6 +33,22 @@ impl<V: Vector, const LONG: bool> Listed<V, LONG> {
         (slot / Self::LANES_PER_ROW, list * Self::LANES_PER_ROW + slot % Self::LANES_PER_ROW)
     }
 
+    /// Puts the `value` of each entry in its cell.
+    #[inline(always)]
+    fn write(
+        lists: &[Range<usize>],
+        entries: &[(u32, f64)],
+        cells: &mut Tile<V>,
+        value: impl Fn((u32, f64)) -> f64,
+    ) {
+        for (list, part) in lists.iter().enumerate() {
+            for (slot, &entry) in entries[part.clone()].iter().enumerate() {
+                let (line, lane) = Self::cell(list, slot);
+                bytemuck::cast_slice_mut(cells.line_mut(line))[lane] = V::Scalar::of(value(entry));
+            }
+        }
+    }
+
     /// Adds the rows to `sums` and forgets them. Returns their weight.
     pub fn add(&mut self, rule: &Rule, block: &Block<V>, sums: &mut Sums) -> Result<f64> {
         let Self { batch, lists, entries } = self;
@@ -44,18 +60,20 @@ impl<V: Vector, const LONG: bool> Listed<V, LONG> {
             #[inline(always)]
             || {
                 shares.each_line_mut().for_each(|line| line.fill(V::of(f64::INFINITY)));
-                for (list, part) in lists.iter().enumerate() {
-                    for (slot, &(_, distance)) in entries[part.clone()].iter().enumerate() {
-                        let (line, lane) = Self::cell(list, slot);
-                        bytemuck::cast_slice_mut(shares.line_mut(line))[lane] =
-                            V::Scalar::of(distance);
-                    }
-                }
+                Self::write(lists, entries, shares, |(_, distance)| distance);
             },
         );
+        if let scales @ [_, ..] = rule.membership.rule().scales() {
+            let cells = batch.partition.clear_scales()?;
+            Self::write(lists, entries, cells, |(class, _)| {
+                scales.get(class as usize).copied().unwrap_or(0.0)
+            });
+        }
         batch.apply(rule, block, sums)?;
         batch.partition.discard_sums();
-        let [mass, scatter, moments, coverage] = sums.weighted_parts();
+        let [moments, coverage] = sums.center_parts();
+        let [mass, scatter, typical_mass, moments, coverage] =
+            sums.parts_mut([Part::Mass, Part::Scatter, Part::TypicalMass, moments, coverage]);
         let (columns, mut total) = (block.columns, 0.0);
         V::vectorize(
             #[inline(always)]
@@ -67,6 +85,10 @@ impl<V: Vector, const LONG: bool> Listed<V, LONG> {
                         let weight = batch.partition.weights.values(line)[lane].wide();
                         mass[class] += weight;
                         scatter[class] += weight * distance;
+                        let weight = batch.partition.center_weights().values(line)[lane].wide();
+                        if let Some(mass) = typical_mass.get_mut(class) {
+                            *mass += weight;
+                        }
                         // The noise class has no centre.
                         let center = class * columns..(class + 1) * columns;
                         if let Some(moments) = moments.get_mut(center.clone()) {
@@ -88,7 +110,12 @@ impl<V: Vector, const LONG: bool> Listed<V, LONG> {
 
 /// With `coverage`, NaN is a missing value.
 #[inline(always)]
-fn add_row<T: Real>(values: &[T], weight: f64, moments: &mut [f64], coverage: Option<&mut [f64]>) {
+pub fn add_row<T: Real>(
+    values: &[T],
+    weight: f64,
+    moments: &mut [f64],
+    coverage: Option<&mut [f64]>,
+) {
     let Some(coverage) = coverage else {
         return moments
             .iter_mut()

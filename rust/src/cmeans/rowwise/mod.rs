@@ -17,7 +17,7 @@ pub use bounds::Bounds;
 use bounds::NEAR;
 pub use distances::Centers;
 use distances::{Measured, find_below};
-use listed::Listed;
+use listed::{Listed, add_row};
 use moments::Moments;
 
 use super::{Outputs, Part, Rule, Sums};
@@ -35,7 +35,7 @@ pub fn suits<V: Vector>(rows: &Rows<V>, rule: &Rule, clusters: usize) -> bool {
     let skips = reach::<V>(rule, clusters).is_some_and(|(factor, _)| factor < 30.0)
         && clusters >= 48
         && rows.dimensions() >= 16;
-    rule.needs_only_means()
+    rule.weighs_rows_alone()
         && (skips || clusters >= 16 * V::LANES || rows.dimensions() >= 12 * V::LANES)
 }
 
@@ -166,8 +166,9 @@ impl<V: Vector> Step<V> {
             sums[Part::LeastMass][0] += skipping * negligible::<V>(count) / rounding;
             self.add_dense(pass, sums)?;
         }
-        self.moments.flush(&mut sums[Part::Moments]);
-        self.coverage.flush(&mut sums[Part::Coverage]);
+        let [moments, coverage] = sums.center_parts();
+        self.moments.flush(&mut sums[moments]);
+        self.coverage.flush(&mut sums[coverage]);
         Ok(())
     }
 
@@ -353,6 +354,13 @@ impl<V: Vector> Step<V> {
     /// Moves the rows of the batch to `dense`, with their membership weights.
     fn weigh_batch(&mut self, rule: &Rule, sums: &mut Sums) -> Result<()> {
         let Self { block, batch, dense, weights, .. } = self;
+        if let scales @ [_, ..] = rule.membership.rule().scales() {
+            for (line, scales) in
+                batch.partition.clear_scales()?.each_line_mut().zip(scales.chunks(V::LANES))
+            {
+                line.fill(V::from_fn(|lane| Real::of(scales.get(lane).copied().unwrap_or(0.0))));
+            }
+        }
         batch.apply(rule, block, sums)?;
         V::vectorize(
             #[inline(always)]
@@ -361,10 +369,16 @@ impl<V: Vector> Step<V> {
                     for (out, &[weight]) in weights
                         .row_mut(dense.len())
                         .iter_mut()
-                        .zip(batch.partition.weights.groups(place))
+                        .zip(batch.partition.center_weights().groups(place))
                     {
                         *out = weight;
                     }
+                    add_row(
+                        weights.scalars(dense.len()).0,
+                        1.0,
+                        &mut sums[Part::TypicalMass],
+                        None,
+                    );
                     dense.push(row);
                 }
             },
@@ -383,11 +397,12 @@ impl<V: Vector> Step<V> {
         self.batch.partition.take_sums(sums);
         self.block.keep_rows(&self.dense);
         self.dense.clear();
+        let [moments, coverage] = sums.center_parts();
         if pass.rows.transform.partial {
             self.block.split_missing(&mut self.observed)?;
-            self.coverage.add(&self.weights, &self.observed, &mut sums[Part::Coverage]);
+            self.coverage.add(&self.weights, &self.observed, &mut sums[coverage]);
         }
-        self.moments.add(&self.weights, &self.block, &mut sums[Part::Moments]);
+        self.moments.add(&self.weights, &self.block, &mut sums[moments]);
         Ok(())
     }
 }
