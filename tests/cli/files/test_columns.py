@@ -67,6 +67,12 @@ def test_numbers_that_may_be_no_measurement_are_asked_about(header, row, message
     assert features(table, ignore=[name])[0].columns == ["x"]
 
 
+def test_ids_after_the_row_numbers_of_pandas_are_asked_about(read):
+    rows = "".join(f"{at},{n},0.5\n" for at, n in enumerate(SCATTERED))
+    with pytest.raises(ValueError, match="'Geneid' all differ"):
+        features(read(",Geneid,x\n" + rows))
+
+
 def test_options_choose_the_columns(read):
     table = read("ID,Grade,x,note,void,town\n7,1,0.5,1,,a\n9,2,1.5,2?,,b\n8,2,1,3,,a\n")
     frame, left_out = features(table, ignore=["note"], nominal=["Grade"])

@@ -90,11 +90,14 @@ def identifier(table: Table, name: str, ask: bool = False) -> str | None:
         coded = (high > 60 and text.str.contains(r"^0\d+$").any()) or low > 2**53
         serial = _SERIAL.fullmatch(words) and (count >= 2 * _MANY or " " not in words)
         unnamed = first and table.has_header and not table.titles[0].strip()
-        distinct = (first or serial or coded) and pl.Series(numbers).n_unique() == count
+        # pandas and R put their own row numbers before a table's first column.
+        second = name in table.names[1:2] and not table.titles[0].strip() and table.has_header
+        second = second and table.kind(table.names[0]) == "number"
+        distinct = (first or second or serial or coded) and pl.Series(numbers).n_unique() == count
         if _KEY.fullmatch(words) or (distinct and (serial or coded or unnamed)):
             return "an ID"
         if distinct and len(table) == count >= _MANY:
-            if low in (0, 1) and high - low < count:
+            if first and low in (0, 1) and high - low < count:
                 return "row numbers"
             guess = guess or "all differ, so they could be IDs"
     if ask and guess:

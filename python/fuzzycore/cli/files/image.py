@@ -11,6 +11,7 @@ from typing import Any, Literal
 import numpy as np
 from numpy.typing import NDArray
 
+from ..._utils.messages import MalformedError
 from ..._utils.types import Flags
 from .paths import FileError, check_expansion, check_size, unpacking
 
@@ -128,4 +129,4 @@ def decoding(path: Path, expected: str, library: str) -> Iterator[None]:
             logging.getLogger(library).removeFilter(keep)
         for record in records:
             if record.levelno >= logging.ERROR:
-                raise ValueError(record.getMessage())
+                raise MalformedError(record.getMessage())
