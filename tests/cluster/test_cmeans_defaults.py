@@ -170,3 +170,9 @@ def test_a_search_in_fewer_coordinates_ends_where_the_textbook_steps_do(shape, d
     assert model.m_ == pytest.approx(estimate_fuzzifier(X, 12, sample_weight=weights), abs=1e-4)
     alone = FuzzyCMeans(12, random_state=0, n_jobs=1).fit(X, sample_weight=weights)
     assert_array_equal(alone.memberships_, model.memberships_)
+
+
+def test_nearly_every_seed_finds_the_best_of_close_optima(digits):
+    costs = np.array([FuzzyCMeans(10, random_state=s).fit(digits[0]).objective_ for s in range(10)])
+    best = FuzzyCMeans(10, n_init=20, random_state=0).fit(digits[0]).objective_
+    assert np.count_nonzero(costs < 1.001 * best) >= 9

@@ -43,6 +43,10 @@ def match_columns(estimator: BaseEstimator, X: Any, values: Any = None, *, reset
         estimator.n_features_in_ = X.shape[1]
     if unnamed and estimator.n_features_in_ == X.shape[1]:
         return
+    names = list(X.columns) if reset and is_frame(X) else []
+    if names and len(names) == len({name for name in names if type(name) is str}):
+        estimator.n_features_in_, estimator.feature_names_in_ = len(names), np.array(names, object)
+        return
     table = X if hasattr(X, "shape") else np.asarray(X)
     try:
         validate_data(estimator, table, reset=reset, skip_check_array=True)

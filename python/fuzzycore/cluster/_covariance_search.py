@@ -41,10 +41,10 @@ def covariance_starts(problem: Problem, shape: Shape) -> list[Model]:
 
 
 def search_covariances(problem: Problem, shape: Shape, starts: list[Model]) -> Descent:
-    iteration, size = problem.iteration, problem.rows.transform.dimensions
-    problem.iteration = iteration._replace(
+    size = problem.rows.transform.dimensions
+    problem.iteration = problem.iteration._replace(
         # A start can rest for many passes while its axes turn, so race only where passes are dear.
-        race=iteration.race and len(starts) < 6,
+        race=problem.is_automatic and len(starts) < 6,
         least_prior=0.0 if shape.variety else 2 * (size + 1) / problem.statistics.rows,
     )
     best = descend if shape.variety else partial(_descend_blurred, problem)

@@ -177,10 +177,10 @@ def allocate_output(kind: str, values: Floats, clusters: int) -> NDArray[Any]:
     return allocate(shape, np.int32 if kind == "labels" else values.dtype)
 
 
-def sample_size(n_clusters: int, least: int = SAMPLE_ROWS) -> int:
+def sample_size(n_clusters: int) -> int:
     """How many rows stand in for a large table. With 64, a centre is known to an eighth of its
     cluster's radius."""
-    return max(least, 64 * n_clusters)
+    return max(SAMPLE_ROWS, 64 * n_clusters)
 
 
 def seed_starts(

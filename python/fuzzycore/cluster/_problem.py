@@ -27,7 +27,6 @@ class Problem:
         self.iteration = plan.iteration._replace(
             spread=math.sqrt(self.statistics.variance.sum()),
             epsilon=float(np.finfo(rows.dtype).eps),
-            race=plan.n_init is None and plan.iteration.tol > 0,
         )
         self.distinct = distinct_rows(rows, self.n_clusters)
         init = plan.init
@@ -76,7 +75,7 @@ class Problem:
     @property
     def is_automatic(self) -> bool:
         """Whether the way to the clusters is ours to choose."""
-        return self.iteration.race and not self.given
+        return self.plan.n_init is None and self.iteration.tol > 0 and not self.given
 
     @property
     def noise(self) -> float | None:

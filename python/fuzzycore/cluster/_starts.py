@@ -4,20 +4,20 @@ import numpy as np
 
 from .._data.rows import Rows
 from .._data.statistics import column_statistics, distinct_rows, sample
-from ._engine import CRISP, Model, assign, descend, sample_size, seed_starts
+from ._engine import CRISP, Model, assign, descend, seed_starts
 from ._problem import Problem
 from ._reduced import Reduced, on_principal_axes
 
 _MOST_STARTS = 10
 # The operations that one pass of all starts together may take: about a millisecond's worth.
-_RACE_WORK = 8_000_000
+_START_WORK = 8_000_000
 
 
 def start_rows(problem: Problem) -> Rows:
-    """The part of the sample that starts are tried on. At most an eighth of the rows, as the search
-    for a start makes some twenty passes over them; but enough for every cluster."""
+    """The part of the sample that starts are tried on: an eighth of the rows, as the search for a
+    start makes a dozen passes over them, but enough for every cluster."""
     rows, clusters = problem.sample, problem.n_clusters
-    size = sample_size(clusters, max(min(1024, 128 * clusters), problem.rows.shape[0] // 8))
+    size = max(problem.rows.shape[0] // 8, min(1024, 128 * clusters), 32 * clusters)
     # A sparse row shows little of its cluster.
     if problem.plan.n_init or rows.is_sparse or rows.shape[0] < 2 * size:
         return rows
@@ -30,7 +30,7 @@ def start_rows(problem: Problem) -> Rows:
 def draw_starts(problem: Problem, rows: Rows) -> list[Model]:
     """The starts that `init` and `n_init` ask for, found on `rows`."""
     plan, clusters, farthest = problem.plan, problem.n_clusters, None
-    affordable = 1 + _RACE_WORK // (rows.shape[0] * clusters * (rows.shape[1] + 8))
+    affordable = 1 + _START_WORK // (rows.shape[0] * clusters * (rows.shape[1] + 8))
     # With few rows per cluster, the best of many starts is one that fits chance.
     count = plan.n_init or min(_MOST_STARTS, affordable, 1 + rows.shape[0] // (12 * clusters))
     if plan.init == "random":
@@ -75,6 +75,6 @@ def _for_starts(problem: Problem, rows: Rows) -> Reduced | None:
     """Wide rows along their first principal axes. The centres span fewer axes than there are
     clusters, so the other axes only add noise and time."""
     axes = problem.n_clusters + 4
-    if rows.transform.dimensions < max(48, 1.5 * axes) or rows.is_sparse or rows.transform.partial:
+    if rows.transform.dimensions < max(64, 1.5 * axes) or rows.is_sparse or rows.transform.partial:
         return None
     return on_principal_axes(rows, problem.statistics.mean, axes, problem.n_jobs)

@@ -12,8 +12,7 @@ use crate::runtime::{Result, Run};
 /// radii of the centre's own cluster.
 const RADII: f64 = 10.0;
 /// In a race, a start goes on while this many more passes like its last would make it the best.
-/// A descent can rest on a plateau for about as many.
-const HOPE: f64 = 40.0;
+const HOPE: f64 = 10.0;
 /// The starts that descend together hold at most this many coordinates, or are just one: enough
 /// to keep threads busy on a small problem, and no more memory than one start on a large one.
 const CONCURRENT_VALUES: usize = 1 << 15;

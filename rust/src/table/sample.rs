@@ -6,7 +6,8 @@ use rand_xoshiro::Xoshiro256PlusPlus;
 use super::repeats::mix;
 use super::{Loaded, Rows, Tile};
 use crate::pairwise::{SquaredEuclidean, fold_pairs};
-use crate::runtime::{Real, Result, Run, Vector};
+use crate::runtime::math::dot;
+use crate::runtime::{Real, Result, Run, Vector, filled};
 
 /// An independent generator for each `stream` of a seed.
 pub fn generator(seed: u64, stream: usize) -> Xoshiro256PlusPlus {
@@ -37,29 +38,49 @@ pub fn draw<V: Vector>(
     seed: u64,
 ) -> Result<(Vec<usize>, Vec<f64>)> {
     let &Chances { by_count, by_weight, by_distance, center, certain } = chances;
-    let center = Tile::<V>::from_rows(center, rows.dimensions())?;
+    let point = Tile::<V>::from_rows(center, rows.dimensions())?;
     let key: u64 = generator(seed, 0).random();
     let parts = run.map_with(
         rows.chunks(8 * rows.dimensions(), 0),
         |(tile, distances): &mut (Loaded<V>, Tile<V>), chunk| {
-            let mut certain =
-                certain.iter().skip_while(|&&row| row < first + chunk.start).peekable();
+            let start = first + chunk.start;
+            let mut certain = certain.iter().skip_while(|&&row| row < start).peekable();
             let mut drawn = Vec::new();
-            rows.scan(run, chunk.clone(), tile, |tile, span| {
-                fold_pairs::<V, SquaredEuclidean>(&tile.points, &center, distances)?;
-                for (row, distance) in span.zip(distances.values(0)) {
-                    let weight = rows.weight(row);
-                    let chance = match certain.next_if_eq(&&(first + row)) {
-                        Some(_) => 1.0,
-                        None => by_count + weight * (by_weight + by_distance * distance.wide()),
-                    };
-                    let luck = mix(mix(mix(key.wrapping_add((first + row) as u64)))) >> 11;
-                    if (luck as f64) < chance * (1_u64 << 53) as f64 && weight > 0.0 {
-                        drawn.push((row, weight / chance.min(1.0)));
-                    }
+            let mut consider = |row: usize, distance: V::Scalar| {
+                let weight = rows.weight(row);
+                let chance = match certain.next_if_eq(&&(first + row)) {
+                    Some(_) => 1.0,
+                    None => by_count + weight * (by_weight + by_distance * distance.wide()),
+                };
+                let luck = mix(mix(mix(key.wrapping_add((first + row) as u64)))) >> 11;
+                if (luck as f64) < chance * (1_u64 << 53) as f64 && weight > 0.0 {
+                    drawn.push((row, weight / chance.min(1.0)));
                 }
-                Ok(())
-            })?;
+            };
+            if rows.is_read_by_rows() && rows.is_only_scaled() {
+                run.check()?;
+                let mut gaps = filled(center.len(), V::Scalar::default())?;
+                rows.each_row(chunk, |row, values| {
+                    let distance = V::vectorize(
+                        #[inline(always)]
+                        || {
+                            for ((gap, &value), &center) in gaps.iter_mut().zip(values).zip(center)
+                            {
+                                *gap = value - Real::of(center);
+                            }
+                            dot(&gaps, &gaps)
+                        },
+                    );
+                    consider(row, distance);
+                })?;
+            } else {
+                rows.scan(run, chunk, tile, |tile, span| {
+                    fold_pairs::<V, SquaredEuclidean>(&tile.points, &point, distances)?;
+                    span.zip(distances.values(0))
+                        .for_each(|(row, &distance)| consider(row, distance));
+                    Ok(())
+                })?;
+            }
             Ok(drawn)
         },
     )?;

@@ -16,7 +16,8 @@ use crate::table::sample::generator;
 /// A round of repair fails if it gains less than this share of one cluster's cost, counting
 /// at most 128 clusters: among more, some small gain can always be found.
 const GAIN: f64 = 0.25;
-const MOST_ROUNDS: usize = 10;
+/// The search ends after this many failures in a row, as a split is drawn at random.
+const PATIENCE: usize = 3;
 /// Clusters are clear if merging any two costs this many times what splitting any one gains.
 const CLEAR: f64 = 2.0;
 /// A cluster is split by a second centre this share of the way to one of its rows. On the row
@@ -94,11 +95,7 @@ impl Search<'_> {
             Result::Ok(Cells { clear, ..cells })
         };
         let (mut best, mut failures) = (reduce(self.draw(clusters + extra, random)?, false)?, 0);
-        for _ in 0..MOST_ROUNDS {
-            // More clusters have more ways to go wrong.
-            if best.clear || failures > clusters.ilog(4).min(2) {
-                break;
-            }
+        while !best.clear && failures < PATIENCE {
             let trial = reduce(self.step(self.split(&best, extra, random))?, true)?;
             let gained = trial.cost < best.cost * (1.0 - GAIN / clusters.min(128) as f64);
             failures = if gained { 0 } else { failures + 1 };
