@@ -4,7 +4,7 @@ import numpy as np
 import pandas as pd
 import pytest
 
-from fuzzycore import FuzzyCMeans
+from fuzzycore import FuzzyCMeans, GraphSchemeForest
 from fuzzycore.exceptions import DataWarning, FitWarning, InputError, InputTypeError
 
 
@@ -39,3 +39,9 @@ def test_errors_of_scikit_learn_about_columns_have_fields():
     with pytest.raises(InputError, match=r"yet now missing:\n- \{a\}") as caught:
         model.predict(pd.DataFrame({"b": [0.0]}))
     assert (caught.value.kind, caught.value.argument) == ("wrong_columns", "X")
+
+
+def test_a_kernels_refusal_has_fields():
+    with pytest.raises(InputError, match="max_nodes=2") as caught:
+        GraphSchemeForest(max_nodes=2).fit([[0], [1], [2], [3]] * 5, [0, 1, 0, 1] * 5)
+    assert caught.value.kind == "too_large"

@@ -7,7 +7,6 @@ use numpy::{
     Element, IntoPyArray, PyArray, PyArray2, PyArrayDyn, PyArrayMethods, PyReadonlyArray,
     PyReadonlyArray2, PyReadwriteArrayDyn, PyUntypedArrayMethods,
 };
-use pyo3::exceptions::PyValueError;
 use pyo3::prelude::*;
 
 use crate::runtime::{Real, Vector};
@@ -72,7 +71,7 @@ pub fn is_single(array: &Any) -> bool {
 }
 
 pub fn require(holds: bool, message: &'static str) -> PyResult<()> {
-    if holds { Ok(()) } else { Err(PyValueError::new_err(message)) }
+    if holds { Ok(()) } else { Err(crate::runtime::Error::Invalid(message).into()) }
 }
 
 pub fn table<'a, T: Element + Copy>(array: &'a PyReadonlyArray2<T>) -> PyResult<Table<'a, T>> {

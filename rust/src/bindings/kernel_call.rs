@@ -1,6 +1,6 @@
 //! Calls a kernel: chooses the threads, releases the GIL, and turns errors into exceptions.
 
-use pyo3::exceptions::{PyKeyboardInterrupt, PyMemoryError, PyRuntimeError, PyValueError};
+use pyo3::exceptions::{PyKeyboardInterrupt, PyRuntimeError};
 use pyo3::prelude::*;
 
 use crate::runtime::{Error, Job, Pool, Result, Run};
@@ -8,13 +8,16 @@ use crate::runtime::{Error, Job, Pool, Result, Run};
 /// A job of fewer operations ends before another thread would have woken.
 const SMALL_JOB: f64 = 3e6;
 
+pyo3::import_exception!(fuzzycore._utils.messages, InputError);
+pyo3::import_exception!(fuzzycore._utils.messages, OutOfMemoryError);
+
 impl From<Error> for PyErr {
     fn from(error: Error) -> Self {
         let message = error.to_string();
         match error {
             Error::Cancelled => PyKeyboardInterrupt::new_err(message),
-            Error::Memory(_) => PyMemoryError::new_err(message),
-            Error::Invalid(_) => PyValueError::new_err(message),
+            Error::Memory(_) => OutOfMemoryError::new_err(("too_large", message)),
+            Error::Invalid(_) => InputError::new_err(("unusable", message)),
             Error::Threads(_) | Error::Panic(_) => PyRuntimeError::new_err(message),
         }
     }

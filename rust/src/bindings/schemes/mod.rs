@@ -6,6 +6,8 @@ mod trees;
 use pyo3::exceptions::PyValueError;
 use pyo3::prelude::*;
 
+use super::kernel_call::InputError;
+
 #[pyo3::pymodule(submodule)]
 pub mod schemes {
     #[pymodule_export]
@@ -20,7 +22,8 @@ pub mod schemes {
 fn naming_limit(py: Python, max_nodes: usize) -> impl FnOnce(PyErr) -> PyErr {
     move |error| {
         if error.is_instance_of::<PyValueError>(py) {
-            PyValueError::new_err(format!("{} (max_nodes={max_nodes}).", error.value(py)))
+            let problem = format!("{} (max_nodes={max_nodes}).", error.value(py));
+            InputError::new_err(("too_large", problem))
         } else {
             error
         }

@@ -1,6 +1,5 @@
 //! The pairwise kernel under the distance of mixed tables.
 
-use pyo3::exceptions::PyValueError;
 use pyo3::prelude::*;
 
 use super::Rules;
@@ -74,7 +73,7 @@ pub fn least_degrees<'py>(
         "lukasiewicz" => Connective::Lukasiewicz,
         "minimum" => Connective::Minimum,
         "product" => Connective::Product,
-        _ => return Err(PyValueError::new_err("no kernel has that name")),
+        _ => return Err(crate::runtime::Error::Invalid("no kernel has that name").into()),
     };
     let target = grading.target.map(|rules| rules.columns(1)).transpose()?.map(|one| one[0]);
     with_vector!(F64, |V| x.lend::<V, _>(|x| y.lend(|y| {
