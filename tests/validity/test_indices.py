@@ -239,7 +239,7 @@ def test_one_class_has_the_indices_that_compare_none():
         (partial(validity.xie_beni, IRIS, U, np.zeros((4, 3))), r"centers .* shape \(3, 4\)"),
         (partial(validity.kwon, IRIS, U, np.full((3, 4), np.nan)), r"centers\[0, 0\] is NaN"),
         (partial(validity.fukuyama_sugeno, IRIS, U, m=0.5), "m must be at least 1"),
-        (partial(validity.fuzzy_silhouette, IRIS, U, -1), "alpha must be at least 0"),
+        (partial(validity.fuzzy_silhouette, IRIS, U, -1), "alpha must not be negative"),
         (partial(validity.partition_entropy, [[0.9, 0.8], [1, 0]]), "Row 0 of U sums to 1.7"),
     ],
 )

@@ -4,6 +4,7 @@ import numpy as np
 from numpy.typing import ArrayLike
 
 from .._data.partition import Partition, require_rows, rounding_slack
+from .._utils.messages import InputError
 
 
 def partition_coefficient(U: ArrayLike, *, sample_weight: ArrayLike | None = None) -> float:
@@ -81,10 +82,14 @@ def _shares(U: ArrayLike, sample_weight: ArrayLike | None) -> Partition:
     partition = Partition.of(U, sample_weight)
     sums = partition.row_sums()
     if sums.max() > 1 + rounding_slack(partition.n_clusters):
-        hint = "If U is transposed, pass U.T. " if len(sums) < partition.n_clusters else ""
-        raise ValueError(
-            f"Row {sums.argmax()} of U sums to {sums.max():.4g}; this index needs memberships that "
-            f"sum to 1, or to less with a noise class. {hint}Divide typicalities by their row "
-            "sums, or judge them with partition_quality."
+        raise InputError(
+            "wrong_sum",
+            "Row {row} of U sums to {value:.4g}; this index needs memberships that sum to 1, or to "
+            "less with a noise class.",
+            "If U is transposed, pass U.T. " * (len(sums) < partition.n_clusters)
+            + "Divide typicalities by their row sums, or judge them with partition_quality.",
+            argument="U",
+            row=int(sums.argmax()),
+            value=sums.max(),
         )
     return partition.only(require_rows(partition.counted(sums)))

@@ -12,7 +12,15 @@ from .._data.rows import Rows
 from .._distance.centroids import rescaled_rows, rows_with_values
 from .._distance.scatter import Scatter
 from .._distance.silhouette import Silhouettes
-from .._utils.checks import as_floats, check_n_jobs, check_number, describe_entry, first_place
+from .._utils.checks import (
+    as_floats,
+    check_n_jobs,
+    check_not_negative,
+    check_number,
+    refuse_entries,
+)
+from .._utils.messages import InputError
+from .._utils.require import require, require_shape
 
 
 def xie_beni(
@@ -163,13 +171,11 @@ def fuzzy_silhouette(
     >>> round(fuzzy_silhouette([[0], [2], [10], [12]], U), 4)
     0.8114
     """
-    alpha, n_jobs = _at_least(alpha, "alpha", 0), check_n_jobs(n_jobs)
+    alpha, n_jobs = check_not_negative(alpha, "alpha"), check_n_jobs(n_jobs)
     silhouettes = Silhouettes.of(*_located(X, U, sample_weight), n_jobs)
     if silhouettes is None:
-        raise ValueError(
-            "A silhouette compares classes, but every row of U has its greatest membership in "
-            "the same one."
-        )
+        problem = "A silhouette compares classes, but every row of U is mostly in the same one."
+        raise InputError("too_few_classes", problem, argument="U")
     return silhouettes.mean(alpha)
 
 
@@ -188,23 +194,15 @@ def _scatter(
     points, partition = _located(X, U, sample_weight)
     if comparing:
         partition.require_classes(comparing)
-    m = _at_least(m, "m", 1)
+    require((m := check_number(m, "m")) >= 1, "m", "be at least 1", m)
     if centers is None:
         return Scatter.of(points, partition, m)
     given, shape = as_floats(centers, "centers"), (partition.n_clusters, points.shape[1])
-    if given.shape != shape:
-        raise ValueError(f"centers must have one row per class, shape {shape}; got {given.shape}.")
+    rule = "have one row per class, shape {expected}"
+    require_shape(given.shape == shape, "centers", rule, given.shape, expected=shape)
     if (of_rows := axis_labels(X)) and (of_centers := axis_labels(centers)):
         check_label_order(of_rows[-1], of_centers[-1], "The columns of X and of centers")
-    if not np.isfinite(given).all():
-        place = first_place(~np.isfinite(given))
-        raise ValueError(f"{describe_entry('centers', place, given[place])}; they must be finite.")
+    refuse_entries(~np.isfinite(given), given, "centers", "they must be finite")
     return Scatter.of(
         points, partition, m, (given - points.transform.shift) / points.transform.unit
     )
-
-
-def _at_least(value: Any, name: str, least: int) -> float:
-    if (number := check_number(value, name)) < least:
-        raise ValueError(f"{name} must be at least {least}, got {value}.")
-    return number
