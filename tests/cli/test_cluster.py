@@ -119,6 +119,13 @@ def test_one_slip_in_iris_leaves_its_column_its_say(run):
     )
 
 
+@pytest.mark.parametrize("given", [(), ("--clusters", 4)])
+def test_outliers_can_be_kept(given, run):
+    path = table(np.vstack([blobs(THREE), [[1e4, 0, 0]]]), "abc")
+    found = run.json("cluster", path, *FEW, *given, "--keep-outliers")
+    assert (found["outlier_rows"], min(found["sizes"])) == ([], 1)
+
+
 def test_too_low_a_count_makes_no_cluster_noise(run):
     path = write("t.csv", [*people(), [37, "Odd", 170.0, 4e7, "Graz"]])
     assert run.json("cluster", path, *FEW, "--clusters", 2)["outlier_rows"] == [38]

@@ -31,6 +31,7 @@ class Fitting(Saving, Seeded):
         "M", "Above 1; higher is softer. By default 2, or less on wide data."
     )
     noise: bool = flag("Also set scattered rows apart, as cluster -1, not only gross outliers.")
+    keep_outliers: bool = flag("Cluster gross outliers too, if they are what you look for.")
     max_passes: int = option("N", "When a fit gives up.", 300, min=1, max=10**6)
 
 

@@ -57,9 +57,8 @@ def run(options: Segment) -> Report:
 def _segment(values: Any, count: int | None, options: Segment, reading: Any) -> Segmentation:
     search: Any = {} if count else {"candidates": _fitting.candidates(options)}
     model = _fitting.estimator(options, options.method)
-    return segment(
-        values, count, estimator=model, standardize=options.standardize, **reading, **search
-    )
+    settings = {"standardize": options.standardize, "outliers": not options.keep_outliers}
+    return segment(values, count, estimator=model, **settings, **reading, **search)
 
 
 def _search(image: Image, result: Segmentation, options: Segment, reading: Any) -> Selection | None:

@@ -1,6 +1,7 @@
 """Choosing the estimator, and fitting it."""
 
 import warnings
+from functools import partial
 from typing import Any, NamedTuple
 
 import numpy as np
@@ -81,8 +82,8 @@ def _settings(data: Input, method: str, options: Cluster) -> dict[str, Any]:
         return nominal | {"metric": "correlation" if options.scale == "rows" else "auto"}
     if method in ("relational", "medoids"):
         return nominal | {"metric": "gower" if _is_mixed(data) else _PAIR_METRICS[options.scale]}
-    partial = data.has_gaps and method not in NEED_WHOLE_ROWS
-    return {"metric": _CMEANS_METRICS[options.scale], "missing": "partial" if partial else "error"}
+    missing = "partial" if data.has_gaps and method not in NEED_WHOLE_ROWS else "error"
+    return {"metric": _CMEANS_METRICS[options.scale], "missing": missing}
 
 
 def _is_mixed(data: Input) -> bool:
@@ -90,14 +91,15 @@ def _is_mixed(data: Input) -> bool:
 
 
 def _fit_best_count(model: Any, X: Any, options: Cluster) -> tuple[Any, Selection]:
-    counts = _fitting.candidates(options)
+    counts, screen = _fitting.candidates(options), not options.keep_outliers
+    select = partial(select_n_clusters, candidates=counts, estimator=model, outliers=screen)
     if options.clusters is None:
-        selection = select_n_clusters(X, counts, estimator=model)
-        return selection.model, selection
+        return (selection := select(X)).model, selection
     with warnings.catch_warnings(action="ignore"):  # They are about clusters that nobody sees.
-        selection = select_n_clusters(_fitting.sample(X, options), counts, estimator=model)
+        selection = select(_fitting.sample(X, options))
     doing(f"Fitting {options.clusters} clusters")
-    return fit_without_outliers(model.set_params(n_clusters=options.clusters), X), selection
+    model.set_params(n_clusters=options.clusters)
+    return fit_without_outliers(model, X) if screen else model.fit(X), selection
 
 
 def _fit_density(model: Any, data: Input, options: Cluster) -> Any:
