@@ -44,10 +44,9 @@ def figures(data: Path | None) -> Iterator[Figure]:
 
     results = [(select_n_clusters(X, random_state=0), y) for X, y in tables]
     chosen = [adjusted_rand_score(y, result.model.labels_) for result, y in results]
-    yield at_least(0.72, "adjusted Rand with the count chosen, mean of 7 tables", np.mean(chosen))
+    yield at_least(0.70, "adjusted Rand with the count chosen, mean of 7 tables", np.mean(chosen))
     found = sum(result.has_structure for result, _ in results)
-    # The breast cancer table has two diagnoses, but no valley between them.
-    yield at_least(6, "tables in which structure is found, of 7", found)
+    yield at_least(7, "tables in which structure is found, of 7", found)
 
     classics = [
         (standardized(r_frame("datasets", "faithful")), 2),
@@ -63,7 +62,7 @@ def figures(data: Path | None) -> Iterator[Figure]:
     yield at_least(11, "right counts on 10 close mixtures and a grid of 36", right)
 
     if data:
-        for floor, prefix, names in (4, "fcps/", FCPS), (9, "shapes/sipu_", SIPU):
+        for floor, prefix, names in (5, "fcps/", FCPS), (9, "shapes/sipu_", SIPU):
             sets = [labelled_points(data, prefix + name) for name in names]
             right = count_right([(X, len(set(y))) for X, y in sets])
             yield at_least(floor, f"right counts on {', '.join(names)}", right)

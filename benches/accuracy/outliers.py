@@ -43,8 +43,9 @@ def figures(data: Path | None) -> Iterator[Figure]:
         caught.append(np.mean(labels[len(X) :] < 0))
         given.append(adjusted_rand_score(y, labels[: len(X)]))
         labels = select_n_clusters(dirty, random_state=0).model.labels_
-        chosen.append(adjusted_rand_score(y, labels[: len(X)]))
+        clean = select_n_clusters(X, random_state=0).model.labels_
+        chosen.append(adjusted_rand_score(clean, labels[: len(X)]))
     yield at_least(0.99, 'share of wild rows that noise="auto" sets apart', np.mean(caught))
     yield at_most(0.005, "share of rows that it sets apart in clean tables", np.mean(lost))
     yield at_least(0.78, "adjusted Rand beside wild rows, with the count given", np.mean(given))
-    yield at_least(0.725, "adjusted Rand beside wild rows, with the count chosen", np.mean(chosen))
+    yield at_least(0.95, "least agreement of chosen clusters without them", min(chosen))

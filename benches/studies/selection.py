@@ -1,7 +1,7 @@
 """How often the number of clusters is found, and how often structure is, where there is any."""
 
 import warnings
-from collections.abc import Callable, Iterator
+from collections.abc import Callable
 from pathlib import Path
 
 import numpy as np
@@ -12,8 +12,8 @@ from sklearn.metrics import adjusted_rand_score
 from fuzzycore import FuzzyCMeans
 from fuzzycore.selection import Selection, select_n_clusters, structure_test
 
-from ..accuracy._data import r_table, standardized
-from ._shared import class_tables, print_table
+from ._r_tables import class_tables_of_r
+from ._shared import print_table
 
 # The rules were set on other seeds than these.
 FIRST_SEED = 10_000
@@ -31,25 +31,6 @@ CLOUDS: dict[str, Callable[[np.random.Generator, tuple[int, int]], np.ndarray]] 
     "sparse 0/1": lambda r, shape: r.random(shape) < 0.1,
     "wide": lambda r, shape: r.normal(size=(min(shape[0], 60), 300)),
 }
-# Package, table, class and other columns to leave out. None was used to set the rules.
-NEW_TABLES = (
-    ("MASS", "painters", "School"),
-    ("MASS", "birthwt", "smoke", "low", "race", "ht", "ui"),
-    ("MASS", "cabbages", "Cult"),
-    ("MASS", "whiteside", "Insul"),
-    ("MASS", "nlschools", "COMB", "class"),
-    ("DAAG", "fossum", "Pop", "case", "site"),
-    ("DAAG", "spam7", "yesno"),
-    ("carData", "Salaries", "rank"),
-    ("carData", "Leinhardt", "region"),
-    ("carData", "States", "region"),
-    ("heplots", "RootStock", "rootstock"),
-    ("heplots", "FootHead", "group"),
-    ("heplots", "SocialCog", "Dx"),
-    ("openintro", "starbucks", "type"),
-    ("ggplot2", "msleep", "vore"),
-    ("ISLR", "Credit", "Student", "ID"),
-)
 
 
 def mixture(
@@ -75,15 +56,6 @@ def two_groups(seed: int, rows: int, ratio: int, columns: int) -> np.ndarray:
     return X
 
 
-def tables(data: Path | None, new: bool) -> Iterator[tuple[np.ndarray, np.ndarray]]:
-    """Their complete rows of numbers: standardised, unless the columns share a unit."""
-    for name, frame, y in [r_table(*one) for one in NEW_TABLES] if new else class_tables(data):
-        numbers = frame.select_dtypes("number")
-        if numbers.shape[1] > 1 and (new or numbers.shape == frame.shape):
-            X, y = numbers.dropna(), y[numbers.notna().all(axis=1)]
-            yield X.to_numpy() if name in ("iris", "digits") else standardized(X), y
-
-
 def select(X: np.ndarray) -> Selection:
     with warnings.catch_warnings(action="ignore", category=ConvergenceWarning):
         return select_n_clusters(X, random_state=0, n_jobs=1)
@@ -104,23 +76,24 @@ def mixtures() -> None:
     print_table([f"Of {MIXTURES} mixtures", "Structure", *INDICES], rows)
 
 
-def real_tables(data: Path | None) -> None:
-    rows = []
-    for new in False, True:
-        right, agreement = [], []
-        for X, y in tables(data, new):
+def real_tables() -> None:
+    found: dict[bool, list[list[np.ndarray]]] = {True: [], False: []}
+    with warnings.catch_warnings(action="ignore"):
+        for X, y, in_development in class_tables_of_r():
             chosen = choices(select(X))
-            right.append(chosen == len(set(y)))
-            with warnings.catch_warnings(action="ignore", category=ConvergenceWarning):
-                fits = [FuzzyCMeans(count, random_state=0).fit_predict(X) for count in chosen]
-            agreement.append([adjusted_rand_score(y, labels) for labels in fits])
-        cells = map("{}, {:.2f}".format, np.sum(right, axis=0), np.mean(agreement, axis=0))
-        rows.append([f"{len(right)} {'new' if new else 'development'} tables", *cells])
+            fits = {c: FuzzyCMeans(c, random_state=0).fit_predict(X) for c in set(chosen)}
+            agreement = np.array([adjusted_rand_score(y, fits[count]) for count in chosen])
+            found[in_development].append([chosen == len(set(y)), agreement])
+    rows = []
+    for in_development, results in found.items():
+        right, agreement = np.sum(results, axis=0)
+        cells = map("{:.0f}, {:.3f}".format, right, agreement / len(results))
+        rows.append([f"{len(results)} {'development' if in_development else 'new'} tables", *cells])
     print_table(["Right counts, adjusted Rand", *INDICES], rows)
 
 
 def structure() -> None:
-    seeds = range(FIRST_SEED, FIRST_SEED + 5)
+    seeds = range(FIRST_SEED, FIRST_SEED + 15)
 
     def found(kind: str) -> int:
         clouds = (
@@ -134,7 +107,7 @@ def structure() -> None:
         two_groups(seed, rows, ratio, columns)
         for seed in seeds[:3]
         for rows, ratio in ((30, 1), (15, 10), (10, 100))
-        for columns in (1, 2, 10, 100, 1000)
+        for columns in (1, 2, 10, 100, 1000, 10_000)
     ]
     detected = sum(structure_test(X, random_state=0).has_structure for X in groups)
     print(f"Two plain groups are detected in {detected} of {len(groups)} tables.")
@@ -142,5 +115,5 @@ def structure() -> None:
 
 def main(data: Path | None) -> None:
     mixtures()
-    real_tables(data)
+    real_tables()
     structure()

@@ -13,7 +13,7 @@ from sklearn import datasets
 from sklearn.cluster import KMeans
 from sklearn.exceptions import ConvergenceWarning
 from sklearn.feature_extraction.text import TfidfTransformer
-from sklearn.metrics import calinski_harabasz_score
+from sklearn.metrics import calinski_harabasz_score, silhouette_samples
 from sklearn.preprocessing import scale
 
 from fuzzycore import FuzzyCMeans, cluster, validity
@@ -38,14 +38,14 @@ def words(selection):
 def test_iris_has_two_clusters_with_three_close_and_its_worked_distances(iris):
     assert (iris.n_clusters, iris.rivals, iris.has_structure, iris.notes) == (2, (3,), True, ())
     assert iris.verdict.startswith("The data have separate clusters (p < 0.001")
-    assert "and 3 nearly as well. The memberships are crisp" in iris.verdict
+    assert "but 3 would also be plausible. The memberships are crisp" in iris.verdict
     assert_array_equal(iris.model.predict(IRIS), iris.model.labels_)
     assert_allclose(iris.scores["polynomial"][:4], [3.585, 4.396, 5.238, 5.569], atol=2e-3)
 
 
 def test_wine_has_three_and_breast_cancer_two():
-    assert select(WINE).n_clusters == 3
-    assert select(scale(datasets.load_breast_cancer().data)).n_clusters == 2
+    found = [select(X) for X in (WINE, scale(datasets.load_breast_cancer().data))]
+    assert [(one.n_clusters, one.has_structure) for one in found] == [(3, True), (2, True)]
 
 
 @pytest.mark.parametrize("weighted", [False, True])
@@ -89,6 +89,40 @@ def test_the_search_widens_beyond_ten(side, columns):
     grid = [[7 * x, 7 * y, 0][:columns] for x in range(side) for y in range(side)]
     selection = select(blobs(grid + np.random.default_rng(1).normal(size=(side**2, columns)) / 2))
     assert (selection.n_clusters, selection.has_structure) == (side**2, True)
+
+
+def test_the_search_does_not_run_on_through_noise():
+    selection = select(blobs([[0] * 50, [2] * 50], 300))
+    assert (selection.n_clusters, selection.rivals) == (2, ())
+    assert selection.scores["n_clusters"].max() == 20
+
+
+def test_the_score_is_the_formula_of_the_manual():
+    X = blobs(THREE)
+    scores = select(X, range(2, 7)).scores
+    labels = np.repeat(range(3), len(X) // 3)
+    quartile = np.quantile(silhouette_samples(X, labels), 0.25, method="inverted_cdf")
+    assert_allclose(scores["silhouette_quartile"][1], quartile)
+    gains, price = np.r_[0, scores["likelihood_gain"]], (3 / 2 + 1) / len(X)
+    before = min(gains[2] / 2, gains[2] - gains[1])
+    after = max(0, *((gains[3:] - gains[2]) / np.arange(1, 4)))
+    elbow = before / (after + 0.1 / 3 + price)
+    assert_allclose(scores["auto"][1], quartile * (1 + (elbow / 3) ** 2) / 3**0.25)
+
+
+def test_rounded_values_are_not_each_a_perfect_cluster():
+    X = np.arange(6.0).repeat(50)[:, None]
+    scores = select(X, [6]).scores
+    assert scores["silhouette"] == 1
+    assert_allclose(scores["silhouette_quartile"], 1 - 6**-0.5)  # The root of 2 / 12 of a step.
+
+
+@pytest.mark.parametrize("unit", [1e160, 1e-170])
+def test_sparse_rows_may_have_any_unit(unit):
+    X = sparse.csr_array(np.maximum(blobs(9 * np.eye(3, 20)) - 2, 0))
+    assert select(X * unit, FEW).n_clusters == 3
+    with pytest.raises(ValueError, match="1 distinct among 150"):
+        select(X * 0)
 
 
 def test_given_candidates_that_stop_short_are_said_to():

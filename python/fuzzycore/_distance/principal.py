@@ -37,7 +37,12 @@ def principal_scores(deviations: Any, count: int) -> Floats:
 
 def as_dense_points(rows: Any) -> Any:
     """Dense rows as they are. Of sparse ones, the leading components, taken from the origin."""
-    return principal_scores(rows.astype(np.float64), _SPARSE_AXES) if is_sparse(rows) else rows
+    if not is_sparse(rows):
+        return rows
+    unit = float(abs(rows).max())
+    if not unit:
+        return np.zeros((rows.shape[0], 1))
+    return principal_scores(rows.astype(np.float64) / unit, _SPARSE_AXES) * unit
 
 
 def _eigen(products: Any) -> tuple[Doubles, Doubles]:

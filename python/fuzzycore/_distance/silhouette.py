@@ -18,7 +18,9 @@ _NARROW = 6
 
 
 class Silhouettes(NamedTuple):
-    widths: Doubles
+    # Each row's mean distance to its own class, and to the nearest other.
+    inside: Doubles
+    outside: Doubles
     partition: Partition
 
     @classmethod
@@ -33,15 +35,21 @@ class Silhouettes(NamedTuple):
         own = np.repeat(np.arange(len(sizes)), sizes), np.arange(len(order))
         # A row is not its own neighbour, but its other copies are.
         peers = totals[own] - np.minimum(weights, 1 / partition.weight_unit)
-        widths = np.empty(len(order))
+        inside, outside = np.empty((2, len(order)))
         with np.errstate(divide="ignore", invalid="ignore"):
-            inside = np.where(peers > 0, sums[own] / peers, np.nan)
+            inside[order] = np.where(peers > 0, sums[own] / peers, np.nan)
             sums /= totals
-            sums[own] = np.nan
-            outside = np.fmin.reduce(sums)
-            widths[order] = (outside - inside) / np.maximum(inside, outside)
-        # A row with nothing to compare, in its class or outside it, counts as 0.
-        return cls(np.where(np.isnan(widths), 0, widths), partition)
+        sums[own] = np.nan
+        outside[order] = np.fmin.reduce(sums)
+        return cls(inside, outside, partition)
+
+    @property
+    def widths(self) -> Doubles:
+        """A row with nothing to compare, in its class or outside it, has 0."""
+        with np.errstate(invalid="ignore"):
+            return np.nan_to_num(
+                (self.outside - self.inside) / np.maximum(self.inside, self.outside)
+            )
 
     def mean(self, alpha: float = 0.0) -> float:
         """With each row weighted by the lead of its greatest membership, to the power `alpha`."""

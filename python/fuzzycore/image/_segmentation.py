@@ -166,7 +166,7 @@ class Segmentation:
 
     @property
     def crisp_share(self) -> float:
-        """The share of the pixels with two thirds of their membership in one class."""
+        """The share of the pixels with three quarters of their membership in one class."""
         if self._saved:
             return self._saved.crisp_share
         return crisp_share(self.model.memberships_, self._counts)

@@ -12,7 +12,7 @@ from .._utils.types import Doubles, Floats
 from ._sample import as_copies, spread_evenly
 
 # In spreads. A normal column then has an outlier only beyond five or six deviations.
-_FAR = 3.0
+FAR = 3.0
 # The spread is measured with this share of the rows drawn in, so so many outliers cannot swell it.
 _WINSORIZED = 0.1
 # A class has this share of the weight, half that of the smallest that the test for structure is
@@ -49,7 +49,7 @@ def gross_outliers(
     center = rows.transform.place(median[None], values.dtype).embed()
     squares = _least_squares(rows.only(typical), center)
     largest = np.quantile(squares, 1 - _WINSORIZED, method="lower")
-    limit = _FAR**2 * np.minimum(squares, largest).mean()
+    limit = FAR**2 * np.minimum(squares, largest).mean()
     # In most images no corner of the values' range is far, which saves a pass over the pixels.
     ends = rows.transform.place(np.array(finite_ranges(rows, None)), values.dtype).embed()
     if np.square(ends - center).max(axis=0).sum() <= limit:
@@ -71,7 +71,7 @@ def gross_outliers(
 
 def _reach(squares: Doubles, limit: float) -> Doubles:
     """The squared distance within which rows are near: the farther out, the greater."""
-    return np.maximum(limit, squares / _FAR**2)
+    return np.maximum(limit, squares / FAR**2)
 
 
 def _in_classes(points: Doubles, counts: Doubles, limit: float, total: float) -> NDArray[np.bool_]:

@@ -11,6 +11,7 @@ from sklearn.base import BaseEstimator
 from .._utils.checks import check_choice, check_integer
 from .._utils.deferred import warn
 from .._utils.messages import InputError, Note
+from .._utils.require import require, require_type
 from ..operators import DeMorganTriple, OperatorLike, as_triple
 from ._outliers import fit_inliers
 from ._problem import SAMPLE_ROWS, Problem, prepare
@@ -50,7 +51,7 @@ def select_n_clusters(
     estimator : a `Clusterer`, or a Pipeline that ends in one, optional
         Its settings serve every candidate. It is not changed. The default is `FuzzyCMeans`.
     index : str, default="auto"
-        What chooses. "auto" finds the count after which more clusters stop raising the likelihood.
+        What chooses. "auto" seeks separate clusters, after which more stop raising the likelihood.
         The others are "polynomial", "calinski_harabasz", and the indices of `fuzzycore.validity`.
     triple : DeMorganTriple, conjunction or its name, optional
         For the polynomial, as in `partition_quality`.
@@ -91,7 +92,7 @@ def select_n_clusters(
     if structure and candidates is None:
         counts = search.widen(counts, _MOST_CLUSTERS, index)
     search.look_at(min(counts[-1] + 1, search.most))
-    improving = search.look_beyond(counts[-1])
+    improving = search.improves_beyond(counts[-1]) and candidates is not None
     search.merge_down(counts)
     scores = search.scores(counts)
 
@@ -104,10 +105,7 @@ def select_n_clusters(
     for warning in warnings if structure or own.get("m", "auto") != "auto" else []:
         warn(warning)
 
-    # Beyond given candidates, there may be more to gain than the best of them has.
-    found = search.likelihoods
-    improving &= found[max(found)] - found[counts[-1]] > found[best] - found[1]
-    more = (improving and candidates is not None) or counts[0] < best == counts[-1] < search.most
+    more = improving or counts[0] < best == counts[-1] < search.most
     notes = _notes(task, search, bool(structure and more), asked[-1] > most == search.most)
     crispness = _crisp_share(model, task)
     if task.pipeline is not None:
@@ -155,22 +153,14 @@ def _too_few_rows(count: int, search: CountSearch) -> InputError:
 
 
 def _as_candidates(candidates: Any) -> list[int]:
-    if isinstance(candidates, str) or not np.iterable(candidates):
-        raise TypeError(
-            f"candidates must list numbers of clusters, as range(2, 11) does; got {candidates!r}."
-        )
+    is_list = np.iterable(candidates) and not isinstance(candidates, str)
+    require_type(is_list, "candidates", "list counts, as range(2, 11) does", candidates)
     given = itertools.islice(candidates, _MOST_CLUSTERS + 1)
-    counts = [check_integer(count, "Each of candidates", 1, _MOST_CLUSTERS) for count in given]
-    if not 0 < len(counts) <= _MOST_CLUSTERS:
-        raise ValueError(f"candidates must list from 1 to {_MOST_CLUSTERS:,} numbers of clusters.")
-    if sum(set(counts)) > _MOST_CLUSTERS_IN_ALL:
-        raise ValueError(
-            f"candidates must sum to at most {_MOST_CLUSTERS_IN_ALL:,}, got {sum(set(counts)):,}. "
-            "Search in steps first, as range(10, 500, 10) does."
-        )
-    if 1 in counts:
-        raise ValueError(
-            "candidates must start at 2, as no index judges a single cluster. "
-            "The result's has_structure is False when the data are one."
-        )
-    return sorted(set(counts))
+    counts = sorted({check_integer(one, "Each of candidates", 1, _MOST_CLUSTERS) for one in given})
+    require(counts, "candidates", "list at least one count", candidates)
+    remedy = "No index judges a single cluster: has_structure is False when the data are one."
+    require(counts[0] > 1, "candidates", "start at 2", 1, remedy)
+    rule, remedy = "sum to at most {most:,}", "Search in steps first, as range(10, 500, 10) does."
+    total, most = sum(counts), _MOST_CLUSTERS_IN_ALL
+    require(total <= most, "candidates", rule, total, remedy, "too_large", most=most)
+    return counts

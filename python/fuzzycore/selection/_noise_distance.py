@@ -9,14 +9,12 @@ from .._data.rows import Rows
 from .._distance.centroids import squares_between
 from .._distance.principal import as_dense_points
 from .._utils.types import Doubles, Floats
-from ._gross import LEAST_ROWS, gross_outliers
+from ._gross import FAR, LEAST_ROWS, gross_outliers
 from ._sample import as_counts
 
 # From a cluster's median distance M and lower quartile Q, which outliers cannot move: the greater
 # of 3 M and M + 10 (M - Q) is over four deviations out for a Gaussian of any shape.
-_MEDIANS, _QUARTILE_GAPS = 3, 10
-# The search ends when the distance shrinks less than this.
-_SETTLED = 0.9
+_QUARTILE_GAPS = 10
 
 
 class RoughClusterer(Protocol):
@@ -43,16 +41,17 @@ def sample_outliers(rows: Rows) -> NDArray[np.bool_]:
 
 def screen_outliers(rows: Rows, fits: RoughClusterer) -> Screening:
     """Leave out the gross outliers and fit. While a centre serves only scattered rows, fit again
-    with a noise class at the threshold of the other clusters."""
+    with a noise class at the threshold of the other clusters, until that takes no more rows."""
     weights = rows.relative_weights()
     kept, distance = Rows(rows.values, rows.transform, weights * ~sample_outliers(rows)), None
+    outliers = np.zeros(len(weights), bool)
     while True:
         centers = fits.fit(kept, distance)
         distances = fits.distances(rows, centers)
-        previous, (distance, all_real) = distance, _threshold(kept, centers, distances)
-        if all_real or (previous and distance > _SETTLED * previous):
+        first, (distance, all_real) = distance is None, _threshold(kept, centers, distances)
+        before, outliers = outliers.sum(), (distances.min(axis=1) > distance) & (weights > 0)
+        if all_real or not (first or outliers.sum() > before):
             break
-    outliers = (distances.min(axis=1) > distance) & (weights > 0)
     if outliers.any():
         rows = Rows(rows.values, rows.transform, weights * ~outliers)
     return Screening(distance, rows, bool(outliers.any()), centers)
@@ -75,9 +74,9 @@ def _threshold(rows: Rows, centers: Doubles, distances: Floats) -> tuple[float, 
         quartile, median = np.quantile(
             least[own], [0.25, 0.5], weights=weights[own], method="inverted_cdf"
         )
-        apart = own.sum() >= LEAST_ROWS and _MEDIANS * median < gaps[label].min()
+        apart = own.sum() >= LEAST_ROWS and FAR * median < gaps[label].min()
         if apart or sizes[label] >= sizes.mean() / 2:
-            thresholds.append(max(_MEDIANS * median, median + _QUARTILE_GAPS * (median - quartile)))
+            thresholds.append(max(FAR * median, median + _QUARTILE_GAPS * (median - quartile)))
     # Where most rows lie on their centre, the gaps between centres are the only scale there is.
     gap = min(gaps[gaps > 0].min(initial=np.inf), 2 * abs(rows.embed(missing=0)).max() or 1.0)
     vanishes = max(thresholds) <= 1e-6 * gap * np.sqrt(np.finfo(rows.dtype).eps)

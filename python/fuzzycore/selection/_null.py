@@ -11,8 +11,9 @@ from .._distance.principal import principal_scores
 from .._utils.checks import is_sparse
 from .._utils.types import Doubles, Floats
 
-# The correlations of this many principal components are kept. The rest are independent noise.
-_FACTORS = 16
+# The test looks at this many principal components, and the null keeps their correlations. More
+# add noise, and a gap that k-means can make in it.
+AXES = 8
 
 
 def one_cluster_like(table: Any, random: np.random.Generator) -> Callable[[], Any]:
@@ -64,7 +65,7 @@ class Copula(NamedTuple):
                 quantiles[column] = np.interp(levels, own, _unimodal(smooth[column, order]))
         normal /= np.maximum(np.linalg.norm(normal, axis=1, keepdims=True), 1e-30)
         origins = np.nan_to_num(np.fmin.reduce(lines, axis=1, keepdims=True))
-        return cls(quantiles, principal_scores(normal, _FACTORS), origins, steps, missing)
+        return cls(quantiles, _loadings(normal), origins, steps, missing)
 
     def draw(self, random: np.random.Generator) -> Doubles:
         (columns, rows), factors = self.quantiles.shape, self.loadings.shape[1]
@@ -79,10 +80,22 @@ class Copula(NamedTuple):
         return np.where(self.missing, np.nan, self.origins + np.maximum(rounded, 0) * self.steps).T
 
 
+def _loadings(normal: Floats) -> Floats:
+    """Of the leading factors, less what chance adds to them (Marchenko and Pastur, 1967)."""
+    (columns, rows), loadings = normal.shape, principal_scores(normal, AXES)
+    variances = np.square(loadings).sum(axis=0)
+    noise = max(np.square(normal).sum() - variances.sum(), 0) / max(columns - len(variances), 1)
+    chance = noise * ((1 + (columns / rows) ** 0.5) ** 2 - 1)
+    return loadings * np.sqrt(np.maximum(1 - chance / variances, 0))
+
+
 def _unimodal(ordered: Doubles) -> Doubles:
     """Sorted values, moved so that their gaps shrink towards the mode and then grow (Grenander)."""
     gaps, span = np.diff(ordered), max(1, len(ordered) // 4)
-    mode = int((ordered[span:] - ordered[:-span]).argmin()) + span // 2
+    widths = ordered[span:] - ordered[:-span]
+    mode = int(widths.argmin()) + span // 2
+    # The fit alone has a spike at the mode, and so fewer valleys than an even cloud.
+    gaps[mode - span // 2 :][:span] = widths.min() / span
     rising, falling = (
         isotonic_regression(gaps[:mode], increasing=False),
         isotonic_regression(gaps[mode:]),

@@ -81,7 +81,8 @@ def latent_geometry_of(model: Any, X: Any) -> Geometry:
     """
     geometry = model.geometry(X) if isinstance(model, _Measures) else Geometry(X)
     rows = geometry.coordinates.astype(float)
-    latent = normalize(as_dense_points(rows)) * row_norms(rows)[:, None]
+    rows = rows / (unit := abs(rows).max() or 1.0)
+    latent = normalize(as_dense_points(rows)) * (unit * row_norms(rows)[:, None])
     return geometry._replace(coordinates=as_floats(latent, "X"), reduced=True)
 
 

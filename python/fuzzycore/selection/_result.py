@@ -28,10 +28,11 @@ INDICES = {
     "calinski_harabasz": True,
 }
 _CANDIDATES_PER_LINE = 10
-# These two choose only words. A rival's score is short of the best by at most this share.
-_CLOSE = 0.3
-# Memberships are called crisp if this share of the rows is.
-_CRISP = 0.8
+# These two choose only words. A rival has this share of the best score. Beside plain clusters,
+# another count has under a tenth.
+_CLOSE = 0.4
+# Memberships are crisp if this share of the rows has this share of its membership in one cluster.
+_CRISP = 0.75
 
 
 class Scores(dict[str, NDArray[Any]]):
@@ -85,10 +86,10 @@ def _cell(value: float) -> str:
 
 
 def crisp_share(memberships: Any, weights: Any = None) -> float:
-    """The share of the rows whose greatest membership is at least twice the sum of the others."""
+    """The share of the rows that have three quarters of their membership in one cluster."""
     memberships = np.asarray(memberships)
     top = memberships.max(axis=1)
-    return float(np.average((top > 0) & (3 * top >= 2 * memberships.sum(axis=1)), weights=weights))
+    return float(np.average((top > 0) & (top >= _CRISP * memberships.sum(axis=1)), weights=weights))
 
 
 def describe_memberships(share: float) -> str:
@@ -116,7 +117,7 @@ class Selection:
     m : float
         The fuzzifier at which all candidates were scored, or 1 if the estimator has none.
     crisp_share : float
-        The share of the rows that have two thirds of their membership in one cluster.
+        The share of the rows that have three quarters of their membership in one cluster.
     outliers : array of int
         The numbers of the rows that were set apart.
     notes : tuple of str
@@ -145,12 +146,12 @@ class Selection:
 
     @property
     def rivals(self) -> tuple[int, ...]:
-        """The other counts that the default index finds nearly as good, best first."""
+        """The other counts that the default index also finds plausible, best first."""
         counts, scores = self.scores["n_clusters"], self.scores["auto"]
         # A count whose neighbours were not tried looks better than it is.
         judged = np.diff(counts, prepend=counts[0] - 1) == 1
         least = scores[counts == self.n_clusters][0]
-        close = judged & (counts != self.n_clusters) & (scores >= least - _CLOSE * abs(least))
+        close = judged & (counts != self.n_clusters) & (scores >= min(least, _CLOSE * least))
         return tuple(counts[close][np.argsort(-scores[close])][:3].tolist())
 
     @property
@@ -158,7 +159,7 @@ class Selection:
         """The count and its rivals, in a sentence."""
         by = "" if self.index == "auto" else f" by {self.index}"
         rivals = () if by else self.rivals
-        close = f", and {' or '.join(map(str, rivals))} nearly as well" if rivals else ""
+        close = f", but {' or '.join(map(str, rivals))} would also be plausible" if rivals else ""
         if self.has_structure:
             return f"{self.n_clusters} clusters fit best{by}{close}."
         return f"If they must be cut, {self.n_clusters} parts do best{by}."

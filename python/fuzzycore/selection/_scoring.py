@@ -12,7 +12,6 @@ from .._data.rows import AffineTransform, Rows
 from .._distance.centroids import (
     means_of,
     rescaled_rows,
-    squares_between,
     squares_to,
     weighted_sums,
 )
@@ -27,9 +26,6 @@ from ._protocol import Geometry
 
 # Scatter below this share of the whole is rounding: the rows lie on their centres.
 _NO_SCATTER = 1e-24
-# The classes share a covariance, so that cutting long ones gains nothing. It is shrunk towards a
-# sphere as the columns grow, and with it the gains by chance; from this many on it is one.
-_ROUND_COLUMNS = 16
 
 
 class Judge(NamedTuple):
@@ -69,32 +65,20 @@ class Judge(NamedTuple):
         return means_of(weighted_sums(self.points, members), 0.0)
 
     def likelihood(self, labels: Integers) -> float:
-        """The log-likelihood per row of a mixture with one Gaussian per class, less a constant,
-        and less what its parameters gain by chance."""
+        """The log-likelihood per row of a mixture with one Gaussian per class, less a constant
+        and what its parameters gain by chance."""
         points, counts, labels = self.points, self.counts, np.unique(labels, return_inverse=True)[1]
         total, classes = float(counts.sum()), int(labels.max()) + 1
         if self.elliptical:
             return likelihood_gain(points, labels, counts, classes)
         centers, rows, columns = self.centers(labels, classes), np.arange(len(labels)), self.columns
-        freedom, blur = max(total - classes, 1), self.blur / columns + _NO_SCATTER
-        if points.transform.partial or columns >= _ROUND_COLUMNS:
-            squares = squares_to(points, centers)
-            variances = np.full(columns, counts @ squares[labels, rows] / freedom / columns + blur)
-            squares /= variances[0]
-        else:
-            values = points.embed()
-            residues = values - centers[labels]
-            variances, axes = np.linalg.eigh(residues.T * counts @ residues / freedom)
-            variances, axes = np.maximum(variances[-columns:], 0) + blur, axes[:, -columns:]
-            variances += (variances.mean() - variances) * columns / _ROUND_COLUMNS
-            axes = axes / np.sqrt(variances)
-            squares = squares_between(centers @ axes, values @ axes)
-        logs = np.log(np.bincount(labels, counts) / total)[:, None] - squares / 2
-        fit = (
-            logsumexp(logs, axis=0) @ counts / total
-            - np.sum(np.log(variances) + blur / variances) / 2
+        squares, blur = squares_to(points, centers), self.blur / columns + _NO_SCATTER
+        variance = counts @ squares[labels, rows] / max(total - classes, 1) / columns + blur
+        logs = np.log(np.bincount(labels, counts) / total)[:, None] - squares / (2 * variance)
+        fit = logsumexp(logs, axis=0) @ counts / total
+        return float(
+            fit - columns / 2 * (np.log(variance) + blur / variance) - classes * self.price
         )
-        return float(fit - classes * self.price)
 
     def indices(
         self, degrees: Floats, triple: DeMorganTriple, n_jobs: int | None
@@ -124,6 +108,7 @@ class Judge(NamedTuple):
             "fukuyama_sugeno": scatter.fukuyama_sugeno(),
             "kwon": (scatter if self.m == 2 else Scatter.of(points, partition, 2)).kwon(),
             "silhouette": silhouettes.mean() if silhouettes else math.nan,
+            "silhouette_quartile": self._separation(silhouettes) if silhouettes else -1.0,
             "fuzzy_silhouette": silhouettes.mean(1) if silhouettes else math.nan,
             "calinski_harabasz": (
                 crisp.between / within * (total - used) / (used - 1)
@@ -131,3 +116,10 @@ class Judge(NamedTuple):
                 else math.nan
             ),
         }
+
+    def _separation(self, silhouettes: Silhouettes) -> float:
+        """Their lower quartile, which one poor cluster lowers more than it does their mean. Rows
+        that were rounded to one value are as far apart as the rounding may hide."""
+        inside = np.maximum(silhouettes.inside, math.sqrt(2 * self.blur))
+        widths = silhouettes._replace(inside=inside).widths
+        return float(np.quantile(widths, 0.25, weights=self.weights, method="inverted_cdf"))

@@ -11,6 +11,7 @@ from .._utils.messages import InputError
 from .._utils.types import Integers
 from ..operators import DeMorganTriple
 from ._fuzzifier import fuzzifier_for
+from ._gross import LEAST_ROWS
 from ._problem import SAMPLE_ROWS, Problem
 from ._protocol import geometry_of, latent_geometry_of
 from ._result import Scores
@@ -19,17 +20,13 @@ from ._scoring import Judge
 
 # Every count up to this one is tried. Beyond it the search doubles.
 USUAL = 10
-# With fewer rows per cluster, a likelihood is mostly chance.
-_ROWS_PER_CLUSTER = 4
-# In nats per row of one cluster: a split that gains less counts as gaining this much. Anything
-# from 0.05 to 0.5 gave the same counts on the sets that the rule was developed on.
-_LEAST_GAIN = 0.15
-# A score that needs no wider search, unless the evidence still improves. Separate clusters score
-# more, and tables without a clear count under 3.
-_DECISIVE = 4
-# Elbows under 2 are mostly chance. This times its root puts a silhouette of 0.5, which is
-# Kaufman and Rousseeuw's mark of reasonable structure, level with that.
-_SILHOUETTE = 2.8
+# In nats per row of one cluster: a split that gains less counts as gaining this much. Without it
+# the ratio of two gains that are next to nothing would be an elbow.
+_LEAST_GAIN = 0.1
+# An elbow this sharp doubles the score. Tables without a clear count seldom have a sharper one.
+_CLEAR_ELBOW = 3
+# Silhouettes rise as ever finer parts of wide data are cut, about as this power of their number.
+_PARSIMONY = 0.25
 
 
 class CountSearch:
@@ -38,7 +35,7 @@ class CountSearch:
     def __init__(self, problem: Problem, largest: int, triple: DeMorganTriple) -> None:
         """`largest` is the greatest count that is sure to be tried."""
         self.problem, self.triple = problem, triple
-        size, total = max(SAMPLE_ROWS, 4 * _ROWS_PER_CLUSTER * largest), float(problem.counts.sum())
+        size, total = max(SAMPLE_ROWS, LEAST_ROWS**2 * largest), float(problem.counts.sum())
         picks, self.weights = spread_evenly(problem.counts, size)
         self.rows, self.evidence = problem.rows(picks), min(total, size)
         gauge = problem.gauge(self.rows, self.weights)
@@ -55,7 +52,7 @@ class CountSearch:
         self.distinct = len(distinct_rows(points, size))
         # No more clusters than this can be judged, and no more than `sound` are tried unasked.
         self.most = int(min(self.distinct, total - 0.5))
-        least_rows = _ROWS_PER_CLUSTER * (1 + points.shape[1] * self.geometry.elliptical)
+        least_rows = LEAST_ROWS * (1 + points.shape[1] * self.geometry.elliptical)
         self.sound = min(self.most, max(3, int(self.evidence / least_rows)))
         if self.geometry.reduced:
             # Topics each take an axis, and judging a count takes a fit of twice as many.
@@ -102,48 +99,39 @@ class CountSearch:
         for count in set(counts) - set(self.likelihoods):
             self.likelihoods[count] = self.judge.likelihood(self._labels(self._fit(count)))
 
-    def look_beyond(self, count: int) -> bool:
-        """Try enough more clusters to judge `count`. Returns whether doubling it gains more
-        than the doubling before did, in which case more clusters may well be better."""
+    def improves_beyond(self, count: int) -> bool:
+        """Try twice as many clusters, which judging `count` takes. Returns whether that raises the
+        likelihood, while no smaller count is as separate as one of the two."""
         beyond = min(2 * count, self.most, max(count + 1, 2 * self.sound))
         self.look_at(count, beyond)
-        half = max(tried for tried in self.likelihoods if tried <= count / 2)
-        before, at, after = (self.likelihoods[one] for one in (half, count, beyond))
-        # Separate clusters double the gain, and ever finer cuts repeat it. Far out, ask for more.
-        growth = 1 if count <= 2 * USUAL else 1.5
-        return after - at > max(growth * (at - before), _LEAST_GAIN + count * self.judge.price)
+        gain = self.likelihoods[beyond] - self.likelihoods[count]
+        return gain > _LEAST_GAIN and max(sorted(self.models)[::-1], key=self._separation) >= count
 
     def widen(self, counts: list[int], most: int, index: str) -> list[int]:
         """`counts`, with the doublings that the evidence calls for, up to `most`, and with the
-        gaps beside the best halved until it has both its neighbours."""
-        most = min(most, self.sound)
-        while True:
-            improving = self.look_beyond(counts[-1])
-            # Cutting a grid of many clusters gains nothing until the parts are nearly its cells.
-            gain = self.likelihoods[max(self.likelihoods)] - self.likelihoods[counts[-1]]
-            flat = max(gain, counts[-1] * self.judge.price) < 2 * _LEAST_GAIN
-            hidden = flat and counts[-1] < 8 * USUAL and max(map(self._elbow, counts)) < _DECISIVE
-            if counts[-1] >= most or not (improving or hidden or counts[-1] == USUAL):
-                break
+        gaps halved until the best count and the sharpest elbow have both their neighbours."""
+        # A grid of many clusters shows nothing until the parts are nearly its cells. So the search
+        # looks at least as far as the root of the rows, the usual limit (Pal and Bezdek, 1995).
+        most, least = min(most, self.sound), max(2 * USUAL, self.evidence**0.5 / 2)
+        while counts[-1] < most and (self.improves_beyond(counts[-1]) or counts[-1] < least):
             counts = [*counts, min(2 * counts[-1], most)]
         while True:
-            place = counts.index(best := self._best(counts, index))
-            sides = counts[max(place - 1, 0)], counts[min(place + 1, len(counts) - 1)]
-            # The last count has only hidden ones beyond it.
-            if best == counts[-1] and best < most:
-                sides = sides[0], min(2 * best, most)
-            if not (new := {(best + side + (side > best)) // 2 for side in sides} - set(counts)):
+            self.look_at(*counts)
+            if max(self.likelihoods) <= counts[-1]:
+                self.improves_beyond(counts[-1])
+            ladder, new = [counts[0], *counts, min(2 * counts[-1], most)], set()
+            for best in max(counts, key=self._elbow), self.scores(counts).best(index):
+                sides = ladder[counts.index(best)], ladder[counts.index(best) + 2]
+                new |= {(best + side + (side > best)) // 2 for side in sides}
+            if new <= set(counts):
                 return counts
-            self.look_at(*new)
             counts = sorted({*counts, *new})
-            if max(self.likelihoods) == counts[-1]:
-                self.look_beyond(counts[-1])
 
     def merge_down(self, counts: list[int]) -> None:
         """A fresh fit halves a large cluster before it finds a small one, and soft memberships let
         the large one pull the small one's centre away. So while the best fit, with one of its two
         nearest centres dropped, is as likely, it is replaced: if need be, at a lower m."""
-        while self.resumes and (fewer := self._best(counts) - 1) in counts:
+        while self.resumes and (fewer := max(counts, key=self._elbow) - 1) in counts:
             best, settings = self.models[fewer + 1], dict(self.settings, n_clusters=fewer)
             points = self.judge.centers(self._labels(best), fewer + 1)
             gaps = squares_between(points, points) + np.diag(np.full(len(points), np.inf))
@@ -159,7 +147,7 @@ class CountSearch:
             self.models[fewer], self.likelihoods[fewer] = model, likelihood
             self.changes[fewer] = change
             self._indices.pop(fewer, None)
-            if self._best(counts) > fewer:
+            if max(counts, key=self._elbow) > fewer:
                 return
 
     def start(self, count: int) -> dict[str, Any]:
@@ -168,20 +156,27 @@ class CountSearch:
         return init | self.changes.get(count, {})
 
     def scores(self, counts: list[int]) -> Scores:
-        # Silhouettes rise again as the clusters become many, so they count only so far.
-        rows, most = [], 0 if self.geometry.elliptical else max(USUAL, self._best(counts))
-        for count in counts:
-            indices, gain = self._validity(count), self.likelihoods[count] - self.likelihoods[1]
-            auto = self._elbow(count)
-            if count <= most and indices["silhouette"] > 0:
-                # A little of a weak elbow stays, to decide between equal silhouettes.
-                auto += 0.9 * max(_SILHOUETTE * indices["silhouette"] ** 0.5 - auto, 0)
-            rows.append({"n_clusters": count, "auto": auto, "likelihood_gain": gain, **indices})
+        rows = [
+            {
+                "n_clusters": count,
+                "auto": self._score(count),
+                "likelihood_gain": self.likelihoods[count] - self.likelihoods[1],
+                **self._validity(count),
+            }
+            for count in counts
+        ]
         return Scores({name: np.array([row[name] for row in rows]) for name in rows[0]})
 
-    def _best(self, counts: list[int], index: str = "auto") -> int:
-        """The count that the search closes in on."""
-        return max(counts, key=self._elbow) if index == "auto" else self.scores(counts).best(index)
+    def _score(self, count: int) -> float:
+        """The criterion: how separate the clusters are, times how sharply their gain ends."""
+        if hasattr(self.models[count], "score_count"):
+            return self._elbow(count)
+        separation, elbow = self._separation(count), max(self._elbow(count), 0)
+        return (separation + max(separation, 0) * (elbow / _CLEAR_ELBOW) ** 2) / count**_PARSIMONY
+
+    def _separation(self, count: int) -> float:
+        # A silhouette would cut a long cluster in parts.
+        return 1.0 if self.geometry.elliptical else self._validity(count)["silhouette_quartile"]
 
     def _elbow(self, count: int) -> float:
         """The scree ratio on the convex hull (Ceulemans and Kiers, 2006): the least gain per

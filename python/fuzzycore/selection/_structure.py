@@ -16,20 +16,18 @@ from ._null import one_cluster_like, rounding_steps
 from ._problem import SAMPLE_ROWS, Problem, prepare
 from ._protocol import default_clusterer, geometry_of
 from ._sample import as_copies, take
-from ._valleys import deepest_valley
+from ._valleys import valley_depth
 
 # The p-value comes from a fitted tail, and real clouds are not quite the null. This level leaves
 # room for both under a rate of 5% false alarms.
 _LEVEL = 0.01
-# Null tables. After the first few, a p-value this many times off the level ends the test.
-_FEW_DRAWS, _DRAWS, _CLEAR = 6, 24, 30
+# Null tables: enough for a standard deviation, and for one that is right to about 15%.
+_FEW_DRAWS, _DRAWS = 6, 24
 # Rounding explains equal rows only if the rows fill this share of the grid of possible ones,
 # or crowd the part of it that the copies are in.
 _FILLED = 0.1
 # The rows one step away that make a crowd. A line of values, or an imputed mean, gives two at most.
 _NEIGHBORS = 3
-# Enough copies to stand for all.
-_COPIES = 64
 
 
 @dataclass(frozen=True, repr=False)
@@ -39,9 +37,9 @@ class StructureTest:
     Attributes
     ----------
     p_value : float
-        The chance that a single cluster has so deep a valley. Below 0.001 it is only a rough size.
+        The chance that a single cluster has valleys so deep. Below 0.001 it is only a rough size.
     statistic : float
-        The depth of the deepest valley, in standard errors.
+        The depth of the valleys, in about standard errors.
     null_statistics : tuple of float
         The same for each table that was drawn with a single cluster.
     """
@@ -79,7 +77,7 @@ def structure_test(
 ) -> StructureTest:
     """Test whether the rows fall into separate clusters, against the null hypothesis of one.
 
-    The statistic is the deepest valley in the density between two groups of rows. Under the null
+    The statistic is the depth of the valleys in the density between groups of rows. Under the null
     hypothesis each column has a single mode, and the columns keep their skew, tails, correlations,
     rounding and missing values. Copies of a row count once, and outliers are left out.
 
@@ -135,7 +133,7 @@ def compare_with_null(problem: Problem) -> StructureTest:
             points = points + rounding * random.random(points.shape)
             # Equal columns, as in a grey picture saved as RGB, share their gaps.
             points = points if len(distinct) == len(rounding) else points[:, distinct]
-        return deepest_valley(points, int(random.integers(2**63)))
+        return valley_depth(points, int(random.integers(2**63)))
 
     observed = statistic(points)
     null: list[float] = []
@@ -148,7 +146,8 @@ def compare_with_null(problem: Problem) -> StructureTest:
             # Student's prediction interval for one more draw.
             error = max(np.std(null, ddof=1) * math.sqrt(1 + 1 / len(null)), 1e-9)
             p_value = float(stdtr(len(null) - 1, (np.mean(null) - observed) / error))
-            if not _LEVEL / _CLEAR < p_value < _LEVEL * _CLEAR:
+            # At twice or half the level's logarithm, more tables would not change the verdict.
+            if not _LEVEL**2 < p_value < math.sqrt(_LEVEL):
                 break
     return StructureTest(p_value, observed, tuple(null))
 
@@ -195,5 +194,5 @@ def _are_crowded(values: Doubles, first: Any, steps: Doubles) -> bool:
     """Whether most copies have other rows next to them on the grid, as in a peak of density."""
     grid = np.nan_to_num(values - np.fmin.reduce(values)) / np.where(steps > 0, steps, 1)
     copies = np.delete(np.arange(len(values)), first)
-    gaps = cdist(grid[copies[:: 1 + len(copies) // _COPIES]], grid[first], "cityblock")
+    gaps = cdist(grid[copies[:: math.isqrt(len(copies))]], grid[first], "cityblock")
     return bool(np.median((np.rint(gaps) == 1).sum(axis=1)) >= _NEIGHBORS)

@@ -1,4 +1,6 @@
-"""How deep the deepest valley in the density of some rows is."""
+"""How deep the valleys in the density of some rows are."""
+
+import math
 
 import numpy as np
 from scipy.sparse.csgraph import minimum_spanning_tree
@@ -7,52 +9,51 @@ from scipy.special import xlogy
 from .._distance.centroids import squares_between
 from .._distance.principal import principal_scores
 from .._utils.types import Doubles, Integers
+from ._null import AXES
 from ._protocol import default_clusterer, fit_copy
 
-# More axes add noise, and a gap that k-means can make in it.
-_AXES = 8
-# The rows are cut at every scale, from halves to parts of this many rows at least.
-_PARTS, _ROWS_PER_PART = (2, 3, 6, 12, 24), 16
-# The line between two centres is divided into steps. A peak reaches 1, 2 or 4 of them each way.
-_STEPS, _PEAKS = 16, (1, 2, 4)
-# Each peak's reach, with the two ends of each valley between the peaks.
+# The rows are cut at every scale: in halves, in thirds, and those halved up to this many parts.
+_MOST_PARTS = 24
+# The line between two centres has this many steps, and a part has a row for each.
+_STEPS = 16
+# How far a peak reaches each way: 1, 2, 4 or more steps, until two would fill half the line.
+_PEAKS = 2 ** np.arange(_STEPS.bit_length() - 2)
+# Each peak's reach, with the two ends of each valley. A valley includes the middle of the line.
 _REACH, _START, _END = np.array(
     [
         (reach, start, end)
         for reach in _PEAKS
-        for end in range(reach, _STEPS - reach + 1)
-        for start in range(reach, end)
+        for end in range(_STEPS // 2, _STEPS - reach + 1)
+        for start in range(reach, min(end, _STEPS // 2 + 1))
     ]
 ).T
 
 
-def deepest_valley(points: Doubles, seed: int) -> float:
-    """In standard errors: how much sparser the rows are between two neighbouring k-means centres
-    than at the sparser of the two. A convex cloud has no valley, however it is cut."""
+def valley_depth(points: Doubles, seed: int) -> float:
+    """How much sparser the rows are between neighbouring k-means centres than at the sparser of
+    the two, in about standard errors. A convex cloud has no valley, however it is cut."""
     if (missing := np.isnan(points)).any():
         means = np.nansum(points, axis=0) / np.maximum((~missing).sum(axis=0), 1)
         points = np.where(missing, means, points)
     points = points / (np.abs(points).max() or 1.0)
-    scores = np.ascontiguousarray(principal_scores(points - points.mean(axis=0), _AXES), np.float64)
+    scores = np.ascontiguousarray(principal_scores(points - points.mean(axis=0), AXES), np.float64)
     if not scores.size:
         return 0.0
     k_means = default_clusterer(m=1.01, tol=0.02, n_init=1, random_state=seed, n_jobs=1)
-    counts = [
-        count for count in _PARTS if count <= max(len(scores) / _ROWS_PER_PART, min(3, len(scores)))
+    thirds = min(_MOST_PARTS, len(scores) // _STEPS) // 3
+    counts = [2, 3, *(3 * 2**halvings for halvings in range(1, thirds.bit_length()))][
+        : len(scores) - 1
     ]
     fits = (fit_copy(k_means, scores, None, n_clusters=count).model for count in counts)
-    # Of many valleys, the deepest is deeper by chance.
-    return max(
-        _valley(scores, fit.cluster_centers_, fit.labels_) - np.log(fit.n_clusters - 1) / 3
-        for fit in fits
-    ).item()
+    cuts = (_deviances(scores, fit.cluster_centers_, fit.labels_) for fit in fits)
+    # Each valley pays Akaike's price. By chance, a sum grows as the root of its terms.
+    return math.sqrt(max([0, *((cut - 2).sum() / math.sqrt(len(cut)) for cut in cuts if len(cut))]))
 
 
-def _valley(points: Doubles, centers: Doubles, labels: Integers) -> float:
+def _deviances(points: Doubles, centers: Doubles, labels: Integers) -> Doubles:
+    """That of the deepest valley on each edge of the centres' spanning tree."""
     gaps = squares_between(centers, centers)
     one, other = minimum_spanning_tree(gaps).nonzero()
-    if not len(one):
-        return 0.0
     squares, lengths = squares_between(centers, points), gaps[one, other, None]
     # From 0 at one centre to 1 at the other, and the squared distance from that line.
     along = (squares[one] - squares[other] + lengths) / (2 * lengths)
@@ -76,4 +77,4 @@ def _valley(points: Doubles, centers: Doubles, labels: Integers) -> float:
     both = np.maximum(peak + valley, 1)
     even = both * (2 * _REACH / (2 * _REACH + _END - _START))
     deviance = xlogy(peak, peak / even) + xlogy(valley, valley / (both - even))
-    return float(np.sqrt(2 * deviance.max(where=peak > even, initial=0)))
+    return 2 * deviance.max(axis=1, where=peak > even, initial=0)
