@@ -1,11 +1,13 @@
 """Degenerate input gives each variant a sound result or a clear error."""
 
 import pickle
+from concurrent.futures import ThreadPoolExecutor
 
 import numpy as np
 import pytest
 from numpy.testing import assert_allclose, assert_array_equal
 from sklearn.metrics import adjusted_rand_score
+from threadpoolctl import threadpool_info, threadpool_limits
 
 import fuzzycore as fc
 
@@ -166,3 +168,11 @@ def test_a_bad_condition_is_refused(condition, message):
 def test_a_model_of_whole_rows_with_partial_distances_places_rows_with_holes():
     model = fc.FuzzyCMeans(3, missing="partial", random_state=0).fit(X)
     assert model.predict([[30, np.nan], [np.nan, 27]]).tolist() == model.labels_[[60, 120]].tolist()
+
+
+def test_fits_in_several_threads_give_numpy_its_threads_back():
+    X = np.random.default_rng(0).normal(size=(200, 2)) + np.repeat([[0], [9]], 100, axis=0)
+    with threadpool_limits(2, "blas"), ThreadPoolExecutor(4) as pool:
+        before = threadpool_info()
+        list(pool.map(lambda seed: fc.GustafsonKessel(2, random_state=seed).fit(X), range(12)))
+        assert threadpool_info() == before

@@ -7,6 +7,7 @@ import numpy as np
 from .._core import cmeans
 from .._data.rows import AffineTransform, Data
 from .._data.statistics import column_statistics
+from .._utils.blas import serial_blas
 from .._utils.messages import InputError
 from ..exceptions import FitWarning
 from ._arguments import Plan
@@ -45,6 +46,7 @@ class ShapedCMeans(PowerCMeans):
             )
         return plan._replace(missing_advice="")
 
+    @serial_blas()
     def _pose(self, rows: Data, plan: Plan) -> Problem:
         columns = rows.shape[1]
         if columns > _MOST_COLUMNS or plan.iteration.n_clusters * columns**2 > _MOST_ENTRIES:
@@ -63,6 +65,7 @@ class ShapedCMeans(PowerCMeans):
             return problem
         return screened(Problem(problem.rows.within(whitening(problem)), plan, problem))
 
+    @serial_blas()
     def _solve(self, problem: Problem) -> tuple[Descent, FitWarning | None]:
         shape = self._shape(problem)
         starts = covariance_starts(problem, shape)

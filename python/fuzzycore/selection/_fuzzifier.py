@@ -12,6 +12,7 @@ from .._data.statistics import SAMPLE_ROWS, column_statistics, comparable, sampl
 from .._data.tables import as_data, as_values
 from .._distance.metric import metric_transform
 from .._distance.principal import principal_scores
+from .._utils.blas import serial_blas
 from .._utils.checks import check_integer
 from .._utils.types import Floats
 
@@ -73,15 +74,11 @@ def fuzzifier_for(
     rotated into fewer, `columns` is how many varied before."""
     if rows.transform.dimensions <= _LEADING_AXES:  # So few columns do not collapse below m = 2.
         return 2.0
-    picks, weights, (size, drawn) = _core.thin_rows(
-        comparable(rows), math.inf if rows.is_sparse else max(_AXIS_ROWS, 16 * n_clusters)
-    )
-    if rows.is_sparse:
-        directions, observed, varying = _sparse_directions(rows)
-        scores = principal_scores(directions, _LEADING_AXES + 1)
-    else:
-        values = rows.values if len(picks) == len(rows.values) else rows.values[picks]
-        scores, observed, varying = _direction_scores(Rows(values, rows.transform, weights), n_jobs)
+    most = max(_AXIS_ROWS, 16 * n_clusters)
+    picks, weights, (size, drawn) = _core.thin_rows(comparable(rows), most)
+    values = rows.values if len(picks) == len(rows.values) else rows.values[picks]
+    some = Rows(values, rows.transform, weights, weights.sum())
+    scores, observed, varying = _sparse_scores(some) if rows.is_sparse else _scores(some, n_jobs)
     shares = np.linalg.eigvalsh(scores.T.astype(np.float64) @ scores)[::-1].tolist()
     if len(shares) <= _LEADING_AXES or not shares[_LEADING_AXES] > _ROUNDING:
         return 2.0
@@ -109,12 +106,13 @@ def _collapse_limit(dimensions: float) -> float:
     return 2 / (dimensions - 2) if dimensions > 2 else math.inf
 
 
-def _sparse_directions(rows: Rows) -> tuple[Any, float, int]:
-    """As `_direction_scores`, but with the whole directions, as a linear operator."""
+@serial_blas()
+def _sparse_scores(rows: Rows) -> tuple[Floats, float, int]:
+    """As `_scores`. The directions are not sparse, so they stay a linear operator."""
     from scipy.sparse import csr_array, diags_array
     from scipy.sparse.linalg import aslinearoperator
 
-    table, weights = rows.sparse_coordinates, rows.relative_weights() / rows.total_weight()
+    table, weights = rows.sparse_coordinates, rows.relative_weights()
     _, mean, scatter = table.moments(weights)
     squares = table.squares_to(mean[None])[0]
     weights = weights * (squares > 1e-12 * table.squares)
@@ -122,13 +120,13 @@ def _sparse_directions(rows: Rows) -> tuple[Any, float, int]:
     means = csr_array((mean, np.arange(len(mean)), table.bounds))
     own, typical = diags_array(lengths) @ table.matrix, lengths[:, None] * table.observed
     directions = aslinearoperator(own) - aslinearoperator(typical) @ aslinearoperator(means)
-    return directions, float(np.mean(weights @ table.observed)), int(np.count_nonzero(scatter))
+    scores = principal_scores(directions.T, _LEADING_AXES + 1)
+    return scores, float(np.mean(weights @ table.observed)), int(np.count_nonzero(scatter))
 
 
-def _direction_scores(rows: Rows, n_jobs: int | None) -> tuple[Floats, float, int]:
+def _scores(rows: Rows, n_jobs: int | None) -> tuple[Floats, float, int]:
     """Each row's direction from the mean, as long as the root of its share of the weight, along
     the leading axes; the share of the values that are observed; and how many columns vary."""
-    rows = rows._replace(weight_unit=rows.total_weight())
     weight, mean, variance, _ = column_statistics(rows, n_jobs)
     # Spare axes make the leading ones converge. Of a few columns, all axes cost no more.
     axes = 3 * _LEADING_AXES if len(mean) > 6 * _LEADING_AXES else len(mean)
