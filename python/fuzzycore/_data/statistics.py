@@ -1,7 +1,6 @@
-"""Summaries and samples of rows, the same however the rows are cut into blocks."""
+"""Summaries of rows, the same however the rows are cut into blocks."""
 
 import operator
-from functools import partial
 from typing import Any, NamedTuple
 
 import numpy as np
@@ -9,13 +8,13 @@ from numpy.typing import NDArray
 
 from .. import _core
 from .._utils.operands import quotient
-from .._utils.types import Doubles, Floats
+from .._utils.types import Doubles
 from .rows import Data, Rows
 
 # So many rows stand in for a large table.
 SAMPLE_ROWS = 8192
 
-_Columns = tuple[NDArray[Any], ...]
+Columns = tuple[NDArray[Any], ...]
 
 
 class ColumnStatistics(NamedTuple):
@@ -57,12 +56,12 @@ def distinct_rows(data: Data, most: int) -> list[int]:
         return _core.distinct_rows(comparable(data), most)
     transform = data.transform
 
-    def first_of(rows: Rows, places: NDArray[Any]) -> _Columns:
+    def first_of(rows: Rows, places: NDArray[Any]) -> Columns:
         found = _core.distinct_rows(rows, most) if len(places) else []
         return places[found], rows.values[found]
 
-    def merge(one: _Columns, other: _Columns) -> _Columns:
-        places, values = _join(one, other)
+    def merge(one: Columns, other: Columns) -> Columns:
+        places, values = join_columns(one, other)
         return first_of(Rows(values, transform), places)
 
     places, _ = data.reduce(
@@ -82,63 +81,12 @@ def gather(data: Data) -> Rows:
     """All the rows, in memory."""
     if isinstance(data, Rows):
         return data
-    values, weights = data.reduce(lambda rows, _: (rows.values, rows.relative_weights()), _join, 1)
+    values, weights = data.reduce(
+        lambda rows, _: (rows.values, rows.relative_weights()), join_columns, 1
+    )
     given = None if data.weights is None else np.asarray(weights * data.weight_unit, np.float64)
     return Rows(np.ascontiguousarray(values), data.transform, given, data.weight_unit)
 
 
-def spaced_values(data: Data, count: int) -> Floats:
-    """About `count` rows at even steps, less those without weight."""
-    step = 1 + data.shape[0] // count
-
-    def pick(rows: Rows, _: int | None) -> _Columns:
-        picked = slice(-rows.first % step, None, step)
-        return (rows.values[picked][rows.relative_weights()[picked] > 0],)
-
-    return data.reduce(pick, _join, 1)[0]
-
-
-def sample(
-    data: Data,
-    size: int,
-    seed: int,
-    n_jobs: int | None,
-    certain: list[int] | None = None,
-    known: ColumnStatistics | None = None,
-) -> Rows:
-    """About `size` rows, weighted to stand in for all; every row if there are not many more.
-
-    A third of the chance is spread evenly, a third by weight and a third by weighted squared
-    distance from the mean, so that a few far or heavy rows are not missed. The rows in `certain`
-    are always drawn. `known` is the data's `column_statistics`, if that is at hand.
-    """
-    if data.shape[0] <= 1.25 * size:
-        return gather(data)
-    weight, mean, variance, count = known or column_statistics(data, n_jobs)
-    third, squares = size / 3, float(np.sum(weight * variance))
-    rates = third / count, third / weight.max(), third / squares if squares else 0.0
-    values, weights = data.reduce(partial(_draw, rates, mean, certain or [], seed), _join, n_jobs)
-    return Rows.of(values, weights).within(data.transform)
-
-
-def _draw(
-    rates: tuple[float, float, float],
-    mean: Doubles,
-    certain: list[int],
-    seed: int,
-    rows: Rows,
-    n_jobs: int | None,
-) -> _Columns:
-    points = rows
-    if rows.is_sparse:
-        # The draw needs only each row's distance from the mean.
-        distances = np.sqrt(rows.sparse_coordinates.squares_to(mean[None])).T
-        points, mean = Rows.of(distances, rows.weights), np.zeros(1)
-    drawn, weights = _core.draw_sample(points, rows.first, rates, mean, certain, seed, n_jobs)
-    values = rows.values
-    by_rows = not rows.is_sparse and values.flags.c_contiguous
-    return values.take(drawn.view(np.intp), axis=0) if by_rows else values[drawn], weights
-
-
-def _join(one: _Columns, other: _Columns) -> _Columns:
+def join_columns(one: Columns, other: Columns) -> Columns:
     return tuple(np.concatenate(pair) for pair in zip(one, other, strict=True))

@@ -6,8 +6,9 @@ import numpy as np
 
 from .._data.ranges import check_resolution, check_row_scaling, finite_ranges
 from .._data.rows import AffineTransform, Data, Rows, scaling_transform
+from .._data.sampling import spaced_values
 from .._data.scaling import Standardizer, range_transform
-from .._data.statistics import column_statistics, gather, scatter, spaced_values
+from .._data.statistics import column_statistics, gather, scatter
 from .._data.tables import weighted
 from .._utils.checks import as_floats, check_choice
 from .._utils.messages import InputError

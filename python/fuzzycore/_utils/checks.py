@@ -11,7 +11,7 @@ import numpy as np
 from numpy.typing import DTypeLike, NDArray
 
 from .. import _core
-from .messages import InputError, InputTypeError, OutOfMemoryError, entry_name
+from .messages import InputError, InputTypeError, OutOfMemoryError
 from .require import require, require_type
 from .types import Flags, Floats
 
@@ -217,10 +217,6 @@ def refuse_infinity(table: Floats, name: str, columns: Sequence[Any] | None = No
         rule, remedy = "infinity is not allowed", "Use NaN for a missing value."
         column = columns[place[1]] if columns else place[1]
         raise entry_error(name, place, table[place], rule, remedy, "not_finite", column=column)
-
-
-def describe_entry(name: str, place: tuple[int, ...], value: Any) -> str:
-    return f"{entry_name(name, place)} is {'NaN' if np.isnan(value) else value!s}"
 
 
 def readable_in_place(values: Floats) -> Floats:

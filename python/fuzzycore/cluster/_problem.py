@@ -6,7 +6,8 @@ from functools import cached_property
 import numpy as np
 
 from .._data.rows import Data, Rows
-from .._data.statistics import column_statistics, distinct_rows, sample
+from .._data.sampling import sample
+from .._data.statistics import column_statistics, distinct_rows
 from ..selection import Screening, fuzzifier_for
 from ._arguments import Plan, place_start
 from ._engine import Rule, sample_size

@@ -3,7 +3,8 @@
 import numpy as np
 
 from .._data.rows import Rows
-from .._data.statistics import column_statistics, distinct_rows, sample
+from .._data.sampling import sample
+from .._data.statistics import column_statistics, distinct_rows
 from ._engine import CRISP, Model, assign, descend, seed_starts
 from ._problem import Problem
 from ._reduced import Reduced, on_principal_axes

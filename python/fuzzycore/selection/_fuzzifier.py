@@ -8,7 +8,8 @@ from numpy.typing import ArrayLike
 
 from .. import _core
 from .._data.rows import Rows
-from .._data.statistics import SAMPLE_ROWS, column_statistics, comparable, sample
+from .._data.sampling import sample
+from .._data.statistics import SAMPLE_ROWS, column_statistics, comparable
 from .._data.tables import as_data, as_values
 from .._distance.metric import metric_transform
 from .._distance.principal import principal_scores
