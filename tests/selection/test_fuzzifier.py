@@ -25,6 +25,12 @@ def test_it_is_smooth_in_the_count_and_in_the_rows(X, metric):
         )
 
 
+def test_it_is_smooth_in_the_count_on_wide_noise_too():
+    X = np.random.default_rng(0).normal(size=(30, 2000))
+    softness = np.array([estimate_fuzzifier(X, count) - 1 for count in range(2, 9)])
+    assert 1 < (softness[1:] / softness[:-1]).max() < 1.3
+
+
 def test_a_far_group_does_not_make_the_near_ones_collapse():
     X = np.vstack([DIGITS.data, DIGITS.data[DIGITS.target == 0] + 100])
     labels = FuzzyCMeans(11, random_state=0).fit_predict(X)

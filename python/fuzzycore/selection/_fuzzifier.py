@@ -16,12 +16,10 @@ from .._distance.principal import principal_scores
 from .._utils.blas import serial_blas
 from .._utils.checks import check_integer
 from .._utils.types import Floats
+from ._sample import ROWS_PER_CLUSTER, SPREAD_ROWS
 
 # Averaged over this many axes, one or two that separate far groups do not hide the others.
 _LEADING_AXES = 4
-# The axes are found on about this many rows, which fix their variances within a few percent;
-# or on 16 per cluster, as the axes of smaller clusters would be lost in the noise.
-_AXIS_ROWS = 512
 # Of the shares of variance, which are found in float32.
 _ROUNDING = 1e-6
 
@@ -75,7 +73,7 @@ def fuzzifier_for(
     rotated into fewer, `columns` is how many varied before."""
     if rows.transform.dimensions <= _LEADING_AXES:  # So few columns do not collapse below m = 2.
         return 2.0
-    most = max(_AXIS_ROWS, 16 * n_clusters)
+    most = max(SPREAD_ROWS, ROWS_PER_CLUSTER * n_clusters)
     picks, weights, (size, drawn) = _core.thin_rows(comparable(rows), most)
     values = rows.values if len(picks) == len(rows.values) else rows.values[picks]
     some = Rows(values, rows.transform, weights, weights.sum())
@@ -97,7 +95,7 @@ def fuzzifier_for(
         # In a small cluster each row holds the centre near itself, which keeps noise apart. This
         # much undoes that, and it fades as the first axis stands out from noise. Beyond three
         # floors it would merge real clusters, if they are so many that no axis stands out.
-        min(2 * n_clusters / size, 3 * floor) * min(1, noise / shares[0]) ** 4,
+        min(floor + n_clusters / size, 3 * floor) * min(1, noise / shares[0]) ** 4,
     )
     return 1 + min(1.0, softness)
 

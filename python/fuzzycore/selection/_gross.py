@@ -9,7 +9,7 @@ from .._data.scaling import observed_extent
 from .._distance.centroids import squares_between
 from .._utils.batches import CACHED, batches
 from .._utils.types import Doubles, Floats
-from ._sample import as_copies, spread_evenly
+from ._sample import SPREAD_ROWS, as_copies, spread_evenly
 
 # In spreads. A normal column then has an outlier only beyond five or six deviations.
 FAR = 3.0
@@ -22,8 +22,6 @@ _LEAST_SHARE, LEAST_ROWS = 0.005, 4
 _MANY_ROWS = 30
 # The share of a rare class within half the radius. Values that are spread evenly have half.
 _COMPACT = 0.75
-# Enough rows to stand for the far ones, or for the others.
-_REFERENCE_ROWS = 512
 
 
 def gross_outliers(
@@ -35,7 +33,7 @@ def gross_outliers(
     outlier unless a row that is not far, or a row of a class of far ones, is within its reach.
     """
     weights = np.broadcast_to(1.0, len(values)) if counts is None else counts
-    typical = as_copies(weights, len(values) if counts is None else np.inf, _REFERENCE_ROWS)
+    typical = as_copies(weights, len(values) if counts is None else np.inf, SPREAD_ROWS)
     low, median, high = _quantiles(values[typical], _WINSORIZED / 2, 0.5, 1 - _WINSORIZED / 2)
     shift, reach, partial = observed_extent(Rows.of(values), None)
     if partial:
@@ -59,7 +57,7 @@ def gross_outliers(
     outliers = (squares > limit) & (weights > 0)
     if not len(far := np.flatnonzero(outliers)):
         return outliers
-    some, repeats = spread_evenly(weights[far], _REFERENCE_ROWS)
+    some, repeats = spread_evenly(weights[far], SPREAD_ROWS)
     points = rows.only(far[some]).embed() - center
     classes = far[some][_in_classes(points, repeats, limit, float(weights.sum()))]
     members = rows.only(np.r_[classes, typical[~outliers[typical]]]).embed()

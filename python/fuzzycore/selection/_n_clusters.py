@@ -14,9 +14,9 @@ from .._utils.messages import InputError, Note
 from .._utils.require import require, require_type
 from ..operators import DeMorganTriple, OperatorLike, as_triple
 from ._outliers import fit_inliers
-from ._problem import SAMPLE_ROWS, Problem, prepare
+from ._problem import Problem, prepare
 from ._result import INDICES, Selection, crisp_share
-from ._sample import spread_evenly, take
+from ._sample import SEARCH_ROWS, spread_evenly, take
 from ._search import USUAL, CountSearch
 from ._structure import compare_with_null
 
@@ -135,7 +135,7 @@ def _notes(task: Problem, search: CountSearch, more: bool, cut_short: bool) -> t
 
 
 def _crisp_share(model: Any, task: Problem) -> float:
-    picks, weights = spread_evenly(task.counts, SAMPLE_ROWS)
+    picks, weights = spread_evenly(task.counts, SEARCH_ROWS)
     return crisp_share(take(model.memberships_, picks), weights)
 
 

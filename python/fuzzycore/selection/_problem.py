@@ -15,10 +15,7 @@ from .._utils.checks import as_floats, is_sparse
 from .._utils.types import Doubles, Floats
 from ._gross import gross_outliers
 from ._protocol import Geometry, copy_clusterer, fit_copy, geometry_of, with_settings
-from ._sample import as_counts, spread_evenly, take
-
-# A class of 1% then has 40 rows, and a silhouette takes milliseconds.
-SAMPLE_ROWS = 4096
+from ._sample import SEARCH_ROWS, as_counts, spread_evenly, take
 
 
 class Problem(NamedTuple):
@@ -78,7 +75,7 @@ class Problem(NamedTuple):
 
     def _find_outliers(self) -> NDArray[np.bool_]:
         size = len(self.counts)
-        picks, weights = spread_evenly(self.counts, size if self.is_pairwise else SAMPLE_ROWS)
+        picks, weights = spread_evenly(self.counts, size if self.is_pairwise else SEARCH_ROWS)
         rows = self.rows(picks)
         model, counts = self.gauge(rows, weights), None if self.weights is None else self.counts
         if self.is_pairwise:

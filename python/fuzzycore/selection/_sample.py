@@ -10,6 +10,12 @@ from sklearn.utils import _safe_indexing
 from .._data.blocks import is_dask
 from .._utils.types import Doubles
 
+# A class of 1% then has 40 rows, and a silhouette takes milliseconds.
+SEARCH_ROWS = 4096
+# Enough to fix a spread or a variance within a few percent.
+SPREAD_ROWS = 512
+# A sample grows to this many rows per cluster, as smaller clusters would be lost in the noise.
+ROWS_PER_CLUSTER = 16
 # More would be no more evidence, and their products with scores could overflow.
 _MOST_ROWS = 1e18
 

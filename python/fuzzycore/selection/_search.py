@@ -12,10 +12,10 @@ from .._utils.types import Integers
 from ..operators import DeMorganTriple
 from ._fuzzifier import fuzzifier_for
 from ._gross import LEAST_ROWS
-from ._problem import SAMPLE_ROWS, Problem
+from ._problem import Problem
 from ._protocol import geometry_of, latent_geometry_of
 from ._result import Scores
-from ._sample import spread_evenly
+from ._sample import ROWS_PER_CLUSTER, SEARCH_ROWS, spread_evenly
 from ._scoring import Judge
 
 # Every count up to this one is tried. Beyond it the search doubles.
@@ -35,7 +35,7 @@ class CountSearch:
     def __init__(self, problem: Problem, largest: int, triple: DeMorganTriple) -> None:
         """`largest` is the greatest count that is sure to be tried."""
         self.problem, self.triple = problem, triple
-        size, total = max(SAMPLE_ROWS, LEAST_ROWS**2 * largest), float(problem.counts.sum())
+        size, total = max(SEARCH_ROWS, ROWS_PER_CLUSTER * largest), float(problem.counts.sum())
         picks, self.weights = spread_evenly(problem.counts, size)
         self.rows, self.evidence = problem.rows(picks), min(total, size)
         gauge = problem.gauge(self.rows, self.weights)
@@ -53,7 +53,7 @@ class CountSearch:
         # No more clusters than this can be judged, and no more than `sound` are tried unasked.
         self.most = int(min(self.distinct, total - 0.5))
         least_rows = LEAST_ROWS * (1 + points.shape[1] * self.geometry.elliptical)
-        self.sound = min(self.most, max(3, int(self.evidence / least_rows)))
+        self.sound = min(self.most, max(LEAST_ROWS, int(self.evidence / least_rows)))
         if self.geometry.reduced:
             # Topics each take an axis, and judging a count takes a fit of twice as many.
             self.sound = min(self.sound, max(USUAL, points.shape[1] // 2))

@@ -13,9 +13,9 @@ from sklearn.base import BaseEstimator
 
 from .._utils.types import Doubles
 from ._null import one_cluster_like, rounding_steps
-from ._problem import SAMPLE_ROWS, Problem, prepare
+from ._problem import Problem, prepare
 from ._protocol import default_clusterer, geometry_of
-from ._sample import as_copies, take
+from ._sample import SEARCH_ROWS, as_copies, take
 from ._valleys import valley_depth
 
 # The p-value comes from a fitted tail, and real clouds are not quite the null. This level leaves
@@ -110,7 +110,7 @@ def structure_test(
 
 def compare_with_null(problem: Problem) -> StructureTest:
     random = np.random.default_rng(problem.settings.get("random_state", 0))
-    picks = as_copies(problem.counts, problem.counts.sum(), SAMPLE_ROWS)
+    picks = as_copies(problem.counts, problem.counts.sum(), SEARCH_ROWS)
     rows = problem.rows(picks)
     if len(picks) < 2:
         return StructureTest(1.0, 0.0, ())
