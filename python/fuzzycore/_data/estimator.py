@@ -16,7 +16,6 @@ from .._utils.deferred import warn
 from .._utils.messages import InputError, Message
 from .._utils.types import Doubles, Floats, Indices
 from .base import Estimator
-from .blocks import is_dask
 from .mixed import (
     Column,
     Encoder,
@@ -44,7 +43,8 @@ def match_columns(estimator: BaseEstimator, X: Any, values: Any = None, *, reset
         estimator.n_features_in_ = X.shape[1]
     if unnamed and estimator.n_features_in_ == X.shape[1]:
         return
-    names = list(X.columns) if reset and is_frame(X) and not is_dask(X) else []
+    in_pandas = is_frame(X) and type(X).__module__.startswith("pandas")
+    names = list(X.columns) if reset and in_pandas else []
     if names and len(names) == len({name for name in names if type(name) is str}):
         estimator.n_features_in_, estimator.feature_names_in_ = len(names), np.array(names, object)
         return
