@@ -15,8 +15,8 @@ from sklearn.metrics import adjusted_rand_score
 
 from fuzzycore import FuzzyCMeans
 
-ROWS, COLUMNS = (100, 1000, 10_000, 100_000, 1_000_000), (2, 20, 200, 2000)
-CLUSTERS = (2, 10, 100, 1000)
+ROWS, COLUMNS = (130, 700, 5000, 60_000, 900_000), (3, 30, 350, 1900)
+CLUSTERS = (3, 14, 70, 900)
 # The gap between neighbouring centres, in deviations times the fourth root of the columns:
 # so scaled, clusters are about as hard to find in any number of columns.
 GAPS, FLOATS = {"separate": 8.0, "overlapping": 2.5}, ("float32", "float64")
@@ -29,12 +29,12 @@ def cells() -> Iterator[Cell]:
     """Those with five rows per cluster, on which KMeans takes a few seconds at the most."""
     for cell in itertools.product(GAPS, FLOATS, ROWS, COLUMNS, CLUSTERS):
         rows, columns, clusters = cell[2:]
-        if 5 * clusters <= rows and rows * (clusters + 20) * (columns + 50) <= 2.5e9:
+        if 5 * clusters <= rows and rows * (clusters + 20) * (columns + 50) <= 2e9:
             yield cell
 
 
 def blobs(gap: str, dtype: str, rows: int, columns: int, clusters: int) -> tuple[Any, Any]:
-    random = np.random.default_rng([rows, columns, clusters])
+    random = np.random.default_rng([1, rows, columns, clusters])
     centers, truth = random.uniform(-1, 1, (clusters, columns)), random.permutation(rows) % clusters
     nearest = np.median(np.sort(squareform(pdist(centers)))[:, 1])
     X = random.standard_normal((rows, columns), np.float32)
@@ -43,9 +43,9 @@ def blobs(gap: str, dtype: str, rows: int, columns: int, clusters: int) -> tuple
 
 
 def timed(job: Callable[[], Any]) -> tuple[float, Any]:
-    """The best of three runs, or of fewer if they are long."""
+    """The best of seven runs, or of fewer if they are long."""
     times: list[float] = []
-    while len(times) < 3 and sum(times) < 0.06:
+    while len(times) < 7 and sum(times) < 0.1:
         began, result = time.perf_counter(), job()
         times.append(time.perf_counter() - began)
     return min(times), result
@@ -55,7 +55,7 @@ def measure(cell: Cell, kind: Any) -> tuple[float, float]:
     """The time of a default fit, and its adjusted Rand index on the first rows."""
     X, truth = blobs(*cell)
     with warnings.catch_warnings(action="ignore"):
-        seconds, model = timed(lambda: kind(cell[-1], random_state=0).fit(X))
+        seconds, model = timed(lambda: kind(cell[-1], random_state=1).fit(X))
     return seconds, adjusted_rand_score(truth[:20_000], model.labels_[:20_000])
 
 
