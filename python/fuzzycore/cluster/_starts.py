@@ -33,7 +33,7 @@ def draw_starts(problem: Problem, rows: Rows) -> list[Model]:
     plan, clusters, farthest = problem.plan, problem.n_clusters, None
     affordable = 1 + _START_WORK // (rows.shape[0] * clusters * (rows.shape[1] + 8))
     # With few rows per cluster, the best of many starts is one that fits chance.
-    count = plan.n_init or min(_MOST_STARTS, affordable, 1 + rows.shape[0] // (12 * clusters))
+    count = plan.n_init or min(_MOST_STARTS, affordable, 1 + rows.shape[0] // (20 * clusters))
     if plan.init == "random":
         return random_starts(problem, count)
     if screening := problem.screening:

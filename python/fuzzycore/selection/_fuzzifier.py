@@ -9,7 +9,7 @@ from numpy.typing import ArrayLike
 from .. import _core
 from .._data.rows import Rows
 from .._data.sampling import sample
-from .._data.statistics import SAMPLE_ROWS, column_statistics, comparable
+from .._data.statistics import SAMPLE_ROWS, column_statistics, comparable, scatter
 from .._data.tables import as_data, as_values
 from .._distance.metric import metric_transform
 from .._distance.principal import principal_scores
@@ -78,8 +78,11 @@ def fuzzifier_for(
     values = rows.values if len(picks) == len(rows.values) else rows.values[picks]
     some = Rows(values, rows.transform, weights, weights.sum())
     scores, observed, varying = _sparse_scores(some) if rows.is_sparse else _scores(some, n_jobs)
-    shares = np.linalg.eigvalsh(scores.T.astype(np.float64) @ scores)[::-1].tolist()
-    if len(shares) <= _LEADING_AXES or not shares[_LEADING_AXES] > _ROUNDING:
+    if scores.shape[1] <= _LEADING_AXES:
+        return 2.0
+    products = scatter(Rows.of(scores), np.zeros(scores.shape[1]), n_jobs)
+    shares = np.linalg.eigvalsh(products)[::-1].tolist()
+    if not shares[_LEADING_AXES] > _ROUNDING:
         return 2.0
     noise, of_drawn = (((columns or varying) ** -0.5 + count**-0.5) ** 2 for count in (size, drawn))
     left, dimensions = 1.0, 0.0
@@ -112,7 +115,7 @@ def _sparse_scores(rows: Rows) -> tuple[Floats, float, int]:
     from scipy.sparse.linalg import aslinearoperator
 
     table, weights = rows.sparse_coordinates, rows.relative_weights()
-    _, mean, scatter = table.moments(weights)
+    _, mean, variation = table.moments(weights)
     squares = table.squares_to(mean[None])[0]
     weights = weights * (squares > 1e-12 * table.squares)
     lengths = np.sqrt(weights / np.maximum(squares * weights.sum(), 1e-300))
@@ -120,7 +123,7 @@ def _sparse_scores(rows: Rows) -> tuple[Floats, float, int]:
     own, typical = diags_array(lengths) @ table.matrix, lengths[:, None] * table.observed
     directions = aslinearoperator(own) - aslinearoperator(typical) @ aslinearoperator(means)
     scores = principal_scores(directions.T, _LEADING_AXES + 1)
-    return scores, float(np.mean(weights @ table.observed)), int(np.count_nonzero(scatter))
+    return scores, float(np.mean(weights @ table.observed)), int(np.count_nonzero(variation))
 
 
 def _scores(rows: Rows, n_jobs: int | None) -> tuple[Floats, float, int]:
