@@ -54,6 +54,14 @@ def test_plain_clusters_are_found_at_any_width(columns):
     assert structure(blobs(means, 40)).p_value < 0.001
 
 
+def test_null_tables_that_have_no_valley_at_all_prove_nothing():
+    clouds = (np.random.default_rng([seed, 500, 5]).normal(size=(500, 5)) for seed in range(40))
+    found = [one for one in map(structure, clouds) if not any(one.null_statistics[:6])]
+    shallow = [one for one in found if 0 < one.statistic < 1.5]
+    assert shallow
+    assert not any(shallow)
+
+
 def test_skewed_clusters_have_structure():
     assert structure(np.exp(blobs([[0, 0], [5, 5]], 150) / 2))
 

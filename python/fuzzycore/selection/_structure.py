@@ -23,6 +23,8 @@ from ._valleys import valley_depth
 _LEVEL = 0.01
 # Null tables: enough for a standard deviation, and for one that is right to about 15%.
 _FEW_DRAWS, _DRAWS = 6, 24
+# The statistic's deviation on even clouds. On peaked ones it is mostly 0, but has the same tail.
+_LEAST_DEVIATION = 0.6
 # Rounding explains equal rows only if the rows fill this share of the grid of possible ones,
 # or crowd the part of it that the copies are in.
 _FILLED = 0.1
@@ -144,7 +146,7 @@ def compare_with_null(problem: Problem) -> StructureTest:
         )
         if len(null) >= _FEW_DRAWS:
             # Student's prediction interval for one more draw.
-            error = max(np.std(null, ddof=1) * math.sqrt(1 + 1 / len(null)), 1e-9)
+            error = max(np.std(null, ddof=1), _LEAST_DEVIATION) * math.sqrt(1 + 1 / len(null))
             p_value = float(stdtr(len(null) - 1, (np.mean(null) - observed) / error))
             # At twice or half the level's logarithm, more tables would not change the verdict.
             if not _LEVEL**2 < p_value < math.sqrt(_LEVEL):

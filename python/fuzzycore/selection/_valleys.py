@@ -4,7 +4,7 @@ import math
 
 import numpy as np
 from scipy.sparse.csgraph import minimum_spanning_tree
-from scipy.special import xlogy
+from scipy.special import comb, xlogy
 
 from .._distance.centroids import squares_between
 from .._distance.principal import principal_scores
@@ -46,8 +46,15 @@ def valley_depth(points: Doubles, seed: int) -> float:
     ]
     fits = (fit_copy(k_means, scores, None, n_clusters=count).model for count in counts)
     cuts = (_deviances(scores, fit.cluster_centers_, fit.labels_) for fit in fits)
-    # Each valley pays Akaike's price. By chance, a sum grows as the root of its terms.
-    return math.sqrt(max([0, *((cut - 2).sum() / math.sqrt(len(cut)) for cut in cuts if len(cut))]))
+    return math.sqrt(max(map(_evidence, cuts), default=0))
+
+
+def _evidence(deviances: Doubles) -> float:
+    """That of the k deepest valleys, for the best k. Each pays Akaike's price, and their choice
+    Bonferroni's. By chance, a sum grows as the root of its terms."""
+    taken = np.arange(1, len(deviances) + 1)
+    prices = 2 * (taken + np.log(comb(len(deviances), taken)))
+    return float(((np.sort(deviances)[::-1].cumsum() - prices) / np.sqrt(taken)).max(initial=0))
 
 
 def _deviances(points: Doubles, centers: Doubles, labels: Integers) -> Doubles:
