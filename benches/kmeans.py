@@ -3,6 +3,7 @@
 from dataclasses import replace
 from functools import partial
 from typing import Any
+from warnings import catch_warnings
 
 import faiss
 import numpy as np
@@ -50,7 +51,8 @@ def one_pass(peer: str, rows: int, columns: int, clusters: int, spread: float) -
         return fc.FuzzyCMeans(clusters, n_jobs=n_jobs, **settings).fit(X).n_iter_
 
     def by_kmeans(passes: int) -> int:
-        return KMeans(clusters, init=start, max_iter=passes, tol=0).fit(X).n_iter_
+        with catch_warnings(action="ignore"):  # Random rows are a start that leaves clusters empty.
+            return KMeans(clusters, init=start, max_iter=passes, tol=0).fit(X).n_iter_
 
     def by_faiss(passes: int) -> int:
         limits = {"min_points_per_centroid": 1, "max_points_per_centroid": rows}
@@ -93,7 +95,7 @@ CASES = [
     _pass(1.5, "KMeans", 30_000, 768, 256),
     _pass(1, "faiss", 200_000, 32, 1000),
     _pass(1, "faiss", 200, 20_000, 5),
-    # Two matrix products at the processor's peak take over two thirds of the hard pass's time.
+    # Here two matrix products, even at the processor's peak, take as long as the hard pass.
     _pass(None, "KMeans", 50_000, 384, 100, spread=20),
     _pass(None, "KMeans", 30_000, 768, 256, spread=20),
 ]

@@ -69,14 +69,17 @@ def test_a_pass_equals_the_oracle(random, shape, rule, dtype, order, share):
 @settings(max_examples=40)
 @given(
     generators,
-    st.sampled_from([(16, 50), (17, 140), (200, 4), (200, 30)]),
+    st.sampled_from([(16, 50), (17, 140), (200, 4), (200, 13), (200, 30)]),
     st.sampled_from([*RULES, (FuzzyCMeans, "m", 1.06)]),
     gaps,
     st.sampled_from([None, 2.0]),
+    st.booleans(),
 )
-def test_passes_with_bounds_equal_passes_without(random, shape, rule, share, noise):
-    X, means = blobs(random, 600, *shape)
-    start = centers = X[random.permutation(600)[: len(means)]] + 0.01
+def test_passes_with_bounds_equal_passes_without(random, shape, rule, share, noise, flat):
+    X, means = blobs(random, 1700, *shape)
+    if flat:  # In a plane, the triangle inequality is often nearly an equality.
+        X[:, 2:] *= 0.01
+    start = centers = X[random.permutation(len(X))[: len(means)]] + 0.01
     options = {"tol": 0, "accelerate": False, "noise": noise and noise * shape[0] ** 0.5}
     options |= {rule[1]: rule[2]} | with_gaps(random, X, share)
     for _ in range(8):  # A fit's first pass has no bounds.

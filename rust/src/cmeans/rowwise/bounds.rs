@@ -1,6 +1,7 @@
 //! What passes remember of each row, so that one that belongs wholly to a few clusters need not be
 //! measured against the others again (Hamerly, 2010). Most of the movement is that of a few
 //! centres. Those can be measured anew, so that a bound falls only by the moves of the rest.
+//! And a row close to a centre is far from the centres that are far from that one (Elkan, 2003).
 
 use std::sync::atomic::{AtomicU32, Ordering::Relaxed};
 
@@ -13,6 +14,8 @@ pub const NEAR: usize = 3;
 const MARGIN: f64 = 1e-3;
 /// One cluster in this many counts as a mover.
 const MOVERS: usize = 8;
+/// With fewer rows per cluster, measuring between the centres costs more than it saves.
+const LEAST_ROWS: usize = 32;
 const NONE: u32 = u32::MAX;
 
 #[derive(Default)]
@@ -27,6 +30,8 @@ pub struct Bounds<V> {
     places: Vec<u32>,
     /// The greatest move of any centre, and of any but the movers.
     moves: [f64; 2],
+    /// The nearest classes to each centre, in order, and their squared distances; or nothing.
+    neighbors: Vec<[(u32, f64); NEAR]>,
 }
 
 impl<V: Vector> Bounds<V> {
@@ -50,6 +55,9 @@ impl<V: Vector> Bounds<V> {
         self.places = filled(moves.len(), NONE)?;
         (0..).zip(&order).for_each(|(place, &cluster)| self.places[cluster] = place);
         self.movers = Some(centers.pick(&order)?);
+        if rows >= LEAST_ROWS * centers.len() {
+            self.neighbors = centers.neighbors()?;
+        }
         Ok(())
     }
 
@@ -78,6 +86,15 @@ impl<V: Vector> Bounds<V> {
         [self.moves[0] * factor, self.moves[1] * factor]
     }
 
+    /// A distance that no class but those `near` is within, for a row at these squared distances.
+    #[inline(always)]
+    pub fn beyond_neighbors(&self, near: &[(u32, f64)]) -> f64 {
+        let (cluster, square) = near[0];
+        let mut neighbors = self.neighbors.get(cluster as usize).into_iter().flatten();
+        let other = neighbors.find(|other| near.iter().all(|near| near.0 != other.0));
+        other.map_or(0.0, |other| root(other.1) - square.sqrt() * (1.0 + MARGIN))
+    }
+
     /// The row's clusters, their count, and its bound at the last pass, which is zero if unknown.
     /// Each pass must `lower` or `set` it.
     #[inline(always)]
@@ -90,7 +107,8 @@ impl<V: Vector> Bounds<V> {
 
     #[inline(always)]
     pub fn set(&self, row: usize, clusters: &[u32], bound: f64) {
-        for (place, slot) in self.rows[row].0.iter().enumerate() {
+        let Some((slots, _)) = self.rows.get(row) else { return };
+        for (place, slot) in slots.iter().enumerate() {
             slot.store(clusters.get(place).copied().unwrap_or(NONE), Relaxed);
         }
         self.lower(row, bound);

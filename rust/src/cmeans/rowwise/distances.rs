@@ -2,11 +2,12 @@
 
 use num_traits::Float;
 
+use super::lanes::{find_below, finite, fold_row, fold_rows, lanes_mut, least, subtract};
 use crate::cmeans::distance::ObservedSquares;
 use crate::pairwise::{Dot, Fold, SquaredEuclidean, fold_panel, panels};
 use crate::runtime::strided::{Grid, Prefetcher};
 use crate::runtime::{Real, Result, Vector, filled};
-use crate::table::{Block, GROUP, Rows};
+use crate::table::{Block, Rows};
 
 /// ‖x‖² − 2x·v + ‖v‖² is trusted down to this share of ‖x‖², which loses three bits. A smaller
 /// distance is measured again, directly.
@@ -136,6 +137,33 @@ impl<V: Vector> Centers<V> {
             },
         );
         moves
+    }
+
+    /// For each centre, the `N` nearest other classes, in order, and their squared distances.
+    /// Nothing if values may be missing, as the triangle inequality then says nothing of rows.
+    pub fn neighbors<const N: usize>(&self) -> Result<Vec<[(u32, f64); N]>> {
+        let clusters = Vec::from_iter((0..self.len()).filter(|_| !self.partial));
+        let (mut all, mut measured) = (filled(clusters.len(), [(0, 0.0); N])?, Measured::default());
+        for part in clusters.chunks(self.rows_at_once().min(96)) {
+            self.measure(&self.points, part, &mut measured, &mut Prefetcher::default())?;
+            let Measured { distances, near, .. } = &mut measured;
+            V::vectorize(
+                #[inline(always)]
+                || {
+                    for (place, &cluster) in part.iter().enumerate() {
+                        let (distances, mut last) = (distances.row_mut(place), cluster as u32);
+                        for neighbor in &mut all[cluster] {
+                            let least = self.least_but(distances, [last].into_iter());
+                            near.clear();
+                            find_below(distances, least, usize::MAX, near);
+                            last = near[0];
+                            *neighbor = (last, least);
+                        }
+                    }
+                },
+            );
+        }
+        Ok(all)
     }
 
     /// Measures these ascending `rows` of `block`. A row's result does not depend on the others.
@@ -381,20 +409,6 @@ fn leaves_lanes_empty<V: Vector>(clusters: usize) -> bool {
     3 * clusters <= 2 * V::LANES
 }
 
-#[inline(always)]
-fn least<V: Vector>(distances: &[V]) -> f64 {
-    let (mut least, (groups, rest)) = ([distances[0]; GROUP], distances.as_chunks::<GROUP>());
-    for distances in groups {
-        for (least, &distance) in least.iter_mut().zip(distances) {
-            *least = least.min(distance);
-        }
-    }
-    for &distance in rest {
-        least[0] = least[0].min(distance);
-    }
-    least[0].min(least[1]).min(least[2].min(least[3])).least().wide()
-}
-
 impl<V: Vector> Form<V> {
     #[inline(always)]
     fn across(points: &Block<V>, partial: bool) -> Result<Self> {
@@ -446,100 +460,4 @@ impl<V: Vector> Form<V> {
 #[inline(always)]
 fn safe_square<V: Vector>() -> f64 {
     V::Scalar::max_value().wide() / 16.0
-}
-
-#[inline(always)]
-fn lanes_mut<V: Vector>(vectors: &mut [V]) -> &mut [V::Scalar] {
-    bytemuck::cast_slice_mut(vectors)
-}
-
-/// Writes the difference, and returns its squared length.
-#[inline(always)]
-fn subtract<V: Vector>(row: &[V], origin: &[V], out: &mut [V]) -> V::Scalar {
-    // Two sums in turn, so that neither waits for the last.
-    let (mut one, mut other) = (V::default(), V::default());
-    for ((out, &value), &origin) in out.iter_mut().zip(row).zip(origin) {
-        let gap = value - origin;
-        (*out, one, other) = (gap, other, gap.mul_add(gap, one));
-    }
-    (one + other).sum()
-}
-
-/// The fold of two rows, in several sums so that none waits for the last.
-#[inline(always)]
-fn fold_row<V: Vector, F: Fold>((one, other): (&[V], &[V])) -> V::Scalar {
-    let (mut totals, (groups, rest)) = ([V::default(); GROUP], one.as_chunks::<GROUP>());
-    let (other_groups, other_rest) = other.as_chunks::<GROUP>();
-    for (one, other) in groups.iter().zip(other_groups) {
-        for v in 0..GROUP {
-            totals[v] = F::step(totals[v], one[v], other[v]);
-        }
-    }
-    let mut total = (totals[0] + totals[1]) + (totals[2] + totals[3]);
-    for (&one, &other) in rest.iter().zip(other_rest) {
-        total = F::step(total, one, other);
-    }
-    total.sum()
-}
-
-/// The fold of each row with each centre.
-#[inline(always)]
-fn fold_rows<V: Vector, F: Fold, const CENTERS: usize>(
-    rows: [&[V]; 4],
-    centers: [&[V]; CENTERS],
-) -> [[V::Scalar; CENTERS]; 4] {
-    let (mut totals, width) = ([[V::default(); CENTERS]; 4], rows[0].len());
-    let (rows, centers) = (rows.map(|row| &row[..width]), centers.map(|center| &center[..width]));
-    for vector in 0..width {
-        for (totals, row) in totals.iter_mut().zip(rows) {
-            for (total, center) in totals.iter_mut().zip(centers) {
-                *total = F::step(*total, row[vector], center[vector]);
-            }
-        }
-    }
-    let mut squares = [[V::Scalar::default(); CENTERS]; 4];
-    for (square, total) in squares.as_flattened_mut().iter_mut().zip(totals.as_flattened()) {
-        *square = finite(total.sum());
-    }
-    squares
-}
-
-/// A cluster's distance is finite, unlike the padding's.
-#[inline(always)]
-fn finite<T: Real>(square: T) -> T {
-    if square < T::max_value() { square } else { T::max_value() }
-}
-
-/// Appends the places of the values up to `limit`, unless there are more than `most`.
-#[inline(always)]
-pub fn find_below<V: Vector>(values: &[V], limit: f64, most: usize, places: &mut Vec<u32>) -> bool {
-    let (before, limit) = (places.len(), V::of(limit));
-    let (groups, rest) = values.as_chunks::<GROUP>();
-    let mut last = [V::of(f64::INFINITY); GROUP];
-    for (vector, last) in last.iter_mut().enumerate() {
-        *last = rest.get(vector).copied().unwrap_or(*last);
-    }
-    for start in (0..=groups.len()).step_by(32) {
-        // Few groups hold any, and a branch for each would often be mispredicted.
-        let mut holding = u32::from(groups.len() < start + 32) << ((groups.len() - start) % 32);
-        for (group, [a, b, c, d]) in groups[start..].iter().take(32).enumerate() {
-            holding |= u32::from(V::any(a.min(*b).min(c.min(*d)).at_most(limit))) << group;
-        }
-        while holding != 0 {
-            let (group, mut bits) = (start + holding.trailing_zeros() as usize, 0_u64);
-            holding &= holding - 1;
-            for (vector, value) in groups.get(group).unwrap_or(&last).iter().enumerate() {
-                bits |= u64::from(V::mask_bits(value.at_most(limit))) << (vector * V::LANES);
-            }
-            if places.len() - before + bits.count_ones() as usize > most {
-                places.truncate(before);
-                return false;
-            }
-            while bits != 0 {
-                places.push((group * GROUP * V::LANES) as u32 + bits.trailing_zeros());
-                bits &= bits - 1;
-            }
-        }
-    }
-    true
 }

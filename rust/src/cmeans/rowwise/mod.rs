@@ -3,8 +3,10 @@
 //! matter.
 
 mod batch;
+mod bounded;
 mod bounds;
 mod distances;
+mod lanes;
 mod listed;
 mod moments;
 
@@ -13,15 +15,16 @@ use std::ops::Range;
 use num_traits::Float;
 
 use batch::Batch;
+use bounded::Doubtful;
 pub use bounds::Bounds;
 use bounds::NEAR;
 pub use distances::Centers;
-use distances::{Measured, find_below};
+use distances::Measured;
+use lanes::find_below;
 use listed::{Listed, add_row};
 use moments::Moments;
 
 use super::{Outputs, Part, Rule, Sums};
-use crate::runtime::strided::Prefetcher;
 use crate::runtime::{Real, Result, Run, Vector, spans};
 use crate::table::{Block, Rows};
 
@@ -88,6 +91,12 @@ impl<'a, V: Vector> Pass<'a, V> {
         Self { rows, rule, centers, bounds, exact, reaches }
     }
 
+    /// The most classes in a row's list, the exact ones included.
+    #[inline(always)]
+    fn most_listed(&self) -> usize {
+        3 * self.centers.len() / (2 * SPARSE) + NEAR
+    }
+
     /// The two reaches of a row with this least squared distance.
     #[inline(always)]
     fn limits(&self, least: f64) -> Option<[V::Scalar; 2]> {
@@ -95,18 +104,6 @@ impl<'a, V: Vector> Pass<'a, V> {
             |(factor, offset)| V::Scalar::of(factor * least + offset).min(V::Scalar::max_value());
         self.reaches.map(|[near, far]| [limit(near), limit(far)])
     }
-}
-
-/// A row whose bound holds unless one of the clusters that moved most has come near.
-struct Doubtful {
-    row: usize,
-    near: [(u32, f64); NEAR],
-    count: usize,
-    /// Distances, not squared: the row's reach, and the bound on the clusters that moved less.
-    limit: f64,
-    bound: f64,
-    /// The reach for the exact clusters, squared.
-    far: f64,
 }
 
 /// One thread's working space.
@@ -214,91 +211,6 @@ impl<V: Vector> Step<V> {
         Ok(())
     }
 
-    /// Lists the rows whose bounds show which clusters matter. The others that have weight become
-    /// `doubtful` or `open`. `top` is the table's row at which the block starts.
-    fn follow_bounds(&mut self, pass: &Pass<V>, top: usize) {
-        let Self { block, open, doubtful, short, .. } = self;
-        open.clear();
-        if pass.bounds.movers().is_none() || pass.exact.len() > pass.centers.len() / SPARSE + NEAR {
-            return open.extend((0..block.rows).filter(|&row| block.weights[row] > 0.0));
-        }
-        V::vectorize(
-            #[inline(always)]
-            || {
-                for row in (0..block.rows).filter(|&row| block.weights[row] > 0.0) {
-                    let (clusters, count, bound) = pass.bounds.get(top + row);
-                    let (mut near, mut least) = ([(0, 0.0); NEAR], f64::INFINITY);
-                    let [most, rest] = pass.bounds.moves(block.stretch[row]);
-                    if bound <= rest {
-                        open.push(row);
-                        continue;
-                    }
-                    for (near, &cluster) in near.iter_mut().zip(&clusters[..count]) {
-                        *near = (cluster, pass.centers.distance(block, row, cluster).wide());
-                        least = least.min(near.1);
-                    }
-                    let limits = pass.limits(least).unwrap_or([V::Scalar::infinity(); 2]);
-                    let (limit, far) = (limits[0].wide().sqrt(), limits[1].wide());
-                    // A bound that fell by the largest move each time would soon be used up.
-                    if limit + 4.0 * most < bound && pass.exact.is_empty() {
-                        pass.bounds.lower(top + row, bound - most);
-                        short.push(row, near[..count].iter().copied());
-                    } else if limit + rest < bound {
-                        doubtful.push(Doubtful {
-                            row,
-                            near,
-                            count,
-                            limit,
-                            bound: bound - rest,
-                            far,
-                        });
-                    } else {
-                        open.push(row);
-                    }
-                }
-            },
-        );
-    }
-
-    /// Measures the `doubtful` rows against the clusters that moved most, to list or open them.
-    fn settle_doubts(&mut self, pass: &Pass<V>, top: usize) -> Result<()> {
-        let Self { block, measured, open, doubtful, short, .. } = self;
-        let Some(movers) = pass.bounds.movers().filter(|_| !doubtful.is_empty()) else {
-            return Ok(());
-        };
-        let rows = Vec::from_iter(doubtful.iter().map(|doubtful| doubtful.row));
-        movers.measure(block, &rows, measured, &mut Prefetcher::default())?;
-        V::vectorize(
-            #[inline(always)]
-            || {
-                for (place, Doubtful { row, near, count, limit, bound, far }) in
-                    doubtful.drain(..).enumerate()
-                {
-                    let (near, distances) = (&near[..count], measured.distances.row_mut(place));
-                    let own = near.iter().filter_map(|near| pass.bounds.place_among_movers(near.0));
-                    let bound = bound.min(bounds::root(movers.least_but(distances, own)));
-                    if limit < bound {
-                        pass.bounds.lower(top + row, bound);
-                        let lanes: &[V::Scalar] = bytemuck::cast_slice(distances);
-                        let exact = pass
-                            .exact
-                            .iter()
-                            .zip(lanes)
-                            .map(|(&cluster, lane)| (cluster, lane.wide()));
-                        let others = exact.filter(|&(cluster, distance)| {
-                            distance <= far && near.iter().all(|near| near.0 != cluster)
-                        });
-                        short.push(row, near.iter().copied().chain(others));
-                    } else {
-                        open.push(row);
-                    }
-                }
-            },
-        );
-        open.sort_unstable();
-        Ok(())
-    }
-
     /// Sends each row of a measured `part` of the open ones where its count of classes belongs.
     fn sort_rows(
         &mut self,
@@ -328,10 +240,10 @@ impl<V: Vector> Step<V> {
                             }
                         }
                     }
-                    pass.bounds.lower(top + row, 0.0);
+                    pass.bounds.set(top + row, &[], 0.0);
                     let lanes: &[V::Scalar] = bytemuck::cast_slice(distances);
                     let entries = kept.iter().map(|&class| (class, lanes[class as usize].wide()));
-                    let few = kept.len() <= most + most / 2 + NEAR;
+                    let few = kept.len() <= pass.most_listed();
                     if few && (1..=NEAR).contains(&within) {
                         self.short.push(row, entries);
                         let kept = &kept[..within];
