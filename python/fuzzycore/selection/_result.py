@@ -159,7 +159,8 @@ class Selection:
         """The count and its rivals, in a sentence."""
         by = "" if self.index == "auto" else f" by {self.index}"
         rivals = () if by else self.rivals
-        close = f", but {' or '.join(map(str, rivals))} would also be plausible" if rivals else ""
+        listed = " or ".join(", ".join(map(str, sorted(rivals))).rsplit(", ", 1))
+        close = f", but {listed} would also be plausible" if rivals else ""
         if self.has_structure:
             return f"{self.n_clusters} clusters fit best{by}{close}."
         return f"If they must be cut, {self.n_clusters} parts do best{by}."
