@@ -15,8 +15,8 @@ from sklearn.metrics import adjusted_rand_score
 
 from fuzzycore import FuzzyCMeans
 
-ROWS, COLUMNS = (130, 700, 5000, 60_000, 900_000), (3, 30, 350, 1900)
-CLUSTERS = (3, 14, 70, 900)
+ROWS, COLUMNS = (170, 800, 6000, 50_000, 950_000), (4, 26, 280, 1700)
+CLUSTERS = (3, 12, 60, 850)
 # The gap between neighbouring centres, in deviations times the fourth root of the columns:
 # so scaled, clusters are about as hard to find in any number of columns.
 GAPS, FLOATS = {"separate": 8.0, "overlapping": 2.5}, ("float32", "float64")
@@ -34,7 +34,7 @@ def cells() -> Iterator[Cell]:
 
 
 def blobs(gap: str, dtype: str, rows: int, columns: int, clusters: int) -> tuple[Any, Any]:
-    random = np.random.default_rng([1, rows, columns, clusters])
+    random = np.random.default_rng([2, rows, columns, clusters])
     centers, truth = random.uniform(-1, 1, (clusters, columns)), random.permutation(rows) % clusters
     nearest = np.median(np.sort(squareform(pdist(centers)))[:, 1])
     X = random.standard_normal((rows, columns), np.float32)
@@ -55,7 +55,7 @@ def measure(cell: Cell, kind: Any) -> tuple[float, float]:
     """The time of a default fit, and its adjusted Rand index on the first rows."""
     X, truth = blobs(*cell)
     with warnings.catch_warnings(action="ignore"):
-        seconds, model = timed(lambda: kind(cell[-1], random_state=1).fit(X))
+        seconds, model = timed(lambda: kind(cell[-1], random_state=2).fit(X))
     return seconds, adjusted_rand_score(truth[:20_000], model.labels_[:20_000])
 
 

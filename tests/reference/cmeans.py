@@ -96,6 +96,6 @@ def fuzzifier(rows, weights, clusters):
         return 1 / (1 - 2 * share) - 1 if share < 1 / 2 else math.inf
 
     dimensions = sum(sum(shares[j:]) / shares[j] for j in range(4)) / 4
-    small_clusters = min(limit(noise) + clusters / n, 3 * limit(noise))
+    small_clusters = min(limit(noise) + min(clusters, 12) / n, 3 * limit(noise))
     small_clusters *= min(1, noise / shares[0]) ** 4
     return min(2, 1 + max(limit(1 / dimensions) / clusters**0.5, limit(noise), small_clusters))

@@ -41,3 +41,9 @@ def test_many_small_clusters_in_many_columns_do_not_collapse():
     random, truth = np.random.default_rng(0), np.arange(500) % 50
     X = 0.6 * random.normal(size=(50, 200))[truth] + random.normal(size=(500, 200))
     assert adjusted_rand_score(truth, FuzzyCMeans(50, random_state=0).fit_predict(X)) > 0.9
+
+
+def test_hundreds_of_clusters_of_five_rows_do_not_collapse():
+    random, truth = np.random.default_rng(0), np.arange(1500) % 300
+    X = 1.3 * random.normal(size=(300, 30))[truth] + random.normal(size=(1500, 30))
+    assert adjusted_rand_score(truth, FuzzyCMeans(300, random_state=0).fit_predict(X)) > 0.8

@@ -39,8 +39,8 @@ class FuzzyCMeans(PowerCMeans):
         "k-means++" is repaired by splitting and merging clusters. "random" starts from random
         memberships. An array is the one start.
     n_init : int or "auto", default="auto"
-        "auto" tries up to ten starts on a sample and refines the best on all rows. A number, at
-        most 1,000, runs that many starts on all rows.
+        "auto" tries up to ten starts on a sample, or one if the clusters are clear, and refines
+        the best on all rows. A number, at most 1,000, runs that many starts on all rows.
     max_iter : int, default=300
         The most passes over the rows that one start may take.
     tol : float, default=1e-4

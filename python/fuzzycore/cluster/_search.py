@@ -24,9 +24,9 @@ def search(problem: Problem, rule: Rule) -> Descent:
     # A float32 copy halves the time of a pass, and is small beside many memberships.
     many = problem.n_clusters >= max(16, rows.shape[1] / 2)
     if problem.is_automatic and many and rows.dtype == np.float64 and not rows.is_sparse:
-        sample = _narrowed(problem.sample, problem.n_jobs)
-        whole = rows is problem.sample or not isinstance(rows, Rows)
-        narrow = sample if whole else _narrowed(rows, problem.n_jobs)
+        narrow = sample = _narrowed(problem.sample, problem.n_jobs)
+        if isinstance(rows, Rows) and rows is not problem.sample:
+            narrow = _narrowed(rows, problem.n_jobs)
         near = search(_in_single_precision(problem, narrow, sample), rule)
         # It has served if most clusters are far wider than the rounding of the coordinates.
         if np.median(near.radii) > 1e-4 * np.abs(near.model.centers).max():
@@ -76,6 +76,7 @@ def _finish(problem: Problem, near: Descent) -> Descent:
 
 
 def _in_single_precision(problem: Problem, rows: Rows, sample: Rows) -> Problem:
+    """With these float32 rows in place of its own. For a Dask array, they are its sample."""
     other = copy(problem)
     other.rows, other.sample, other.span = rows, sample, None
     other.statistics = column_statistics(sample, problem.n_jobs)

@@ -20,6 +20,8 @@ from ._sample import ROWS_PER_CLUSTER, SPREAD_ROWS
 
 # Averaged over this many axes, one or two that separate far groups do not hide the others.
 _LEADING_AXES = 4
+# So many are sought, as spare axes make the leading ones converge.
+_AXES = 3 * _LEADING_AXES
 # Of the shares of variance, which are found in float32.
 _ROUNDING = 1e-6
 
@@ -96,9 +98,9 @@ def fuzzifier_for(
         _collapse_limit(dimensions) / math.sqrt(n_clusters),
         floor := _collapse_limit(observed / noise),
         # In a small cluster each row holds the centre near itself, which keeps noise apart. This
-        # much undoes that, and it fades as the first axis stands out from noise. Beyond three
-        # floors it would merge real clusters, if they are so many that no axis stands out.
-        min(floor + n_clusters / size, 3 * floor) * min(1, noise / shares[0]) ** 4,
+        # much undoes that, and it fades as the first axis stands out from noise. It stays within
+        # three floors and counts few clusters, as many real ones show no such axis either.
+        min(floor + min(n_clusters, _AXES) / size, 3 * floor) * min(1, noise / shares[0]) ** 4,
     )
     return 1 + min(1.0, softness)
 
@@ -130,7 +132,6 @@ def _scores(rows: Rows, n_jobs: int | None) -> tuple[Floats, float, int]:
     """Each row's direction from the mean, as long as the root of its share of the weight, along
     the leading axes; the share of the values that are observed; and how many columns vary."""
     weight, mean, variance, _ = column_statistics(rows, n_jobs)
-    # Spare axes make the leading ones converge. Of a few columns, all axes cost no more.
-    axes = 3 * _LEADING_AXES if len(mean) > 6 * _LEADING_AXES else len(mean)
+    axes = _AXES if len(mean) > 2 * _AXES else len(mean)  # Of few columns, all cost no more.
     scores = _core.Deviations(rows, mean, True, n_jobs).scores(axes)
     return scores, float(weight.mean()), int(np.count_nonzero(variance))

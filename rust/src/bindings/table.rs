@@ -8,6 +8,7 @@ use super::kernel_call::KernelCall;
 use crate::runtime::Vector;
 use crate::table::{Rows, repeats, sample, summary};
 
+type Places<'py> = Bound<'py, PyArray1<usize>>;
 type Floats<'py> = Bound<'py, PyArray1<f64>>;
 
 /// A kernel call for a job that reads every value once.
@@ -88,7 +89,7 @@ pub fn thin_rows<'py>(
     py: Python<'py>,
     rows: RowsArgument<'py>,
     most: f64,
-) -> PyResult<(Bound<'py, PyArray1<usize>>, Floats<'py>, (f64, f64))> {
+) -> PyResult<(Places<'py>, Floats<'py>, (f64, f64))> {
     let thinned = for_floats!(&rows.values, |V| rows.lend::<V, _>(|rows| {
         KernelCall::new(py, Some(1), &[rows.len(), rows.table.columns])
             .run(|run| repeats::thin(run, rows, most))
@@ -105,7 +106,7 @@ pub fn draw_sample<'py>(
     certain: Vec<usize>,
     seed: u64,
     n_jobs: Option<isize>,
-) -> PyResult<(Bound<'py, PyArray1<usize>>, Floats<'py>)> {
+) -> PyResult<(Places<'py>, Floats<'py>)> {
     let (py, (by_count, by_weight, by_distance)) = (center.py(), rates);
     let (center, certain) = (center.as_slice()?, &certain);
     let chances = sample::Chances { by_count, by_weight, by_distance, center, certain };
