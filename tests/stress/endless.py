@@ -11,7 +11,11 @@ from scipy.sparse import csr_array
 
 import fuzzycore as fc
 from fuzzycore import _core
+from fuzzycore._data.rows import Rows
+from fuzzycore._distance.kdtree import RowMetric
+from fuzzycore._distance.neighbors import Neighborhoods
 from fuzzycore.classifiers import ParzenBayes, SelfOrganizingMap, VectorQuantizer
+from fuzzycore.classifiers._prototypes import Codebook
 from fuzzycore.schemes import Example, Feature
 
 
@@ -82,6 +86,39 @@ def relational():
     fc.RelationalFuzzyCMeans(2, tol=0, max_iter=10**15).fit(table(99))
 
 
+def search_neighborhoods():
+    metric, values = RowMetric.learn(table(columns=32), "euclidean", None, None, None)
+    (rows,) = metric.place(values)
+    Neighborhoods.search(rows, rows, 20, None)
+
+
+def random_neighborhoods(rows=1_000_000, count=32):
+    distances = np.tile(np.arange(count, dtype=np.float32), (rows, 1))
+    others = np.random.default_rng(0).integers(rows, size=(rows, count), dtype=np.uint32)
+    return Neighborhoods(distances, others), np.ones(rows)
+
+
+def find_peaks():
+    no_bridges = np.empty((0, 2), np.uint32), np.empty(0)
+    _core.density.find_peaks(*random_neighborhoods(), no_bridges, None, 1)
+
+
+def vote():
+    neighbors, weights = random_neighborhoods()
+    labels = np.arange(len(weights), dtype=np.uint32)
+    _core.density.vote(neighbors, weights, 2.5, labels, labels + 1, 1)
+
+
+def codebook_pass():
+    codebook = Codebook(table(20_000), np.zeros(20_000), [0, 10_000, 20_000])
+    labels = classes(10**6).astype(np.uintp)
+    _core.decision.glvq_pass(table(10**6), labels, np.ones(10**6), codebook, 10, None)
+
+
+def deviations():
+    return _core.Deviations(Rows.of(relation()), np.full(4000, 0.5), False, 1)
+
+
 # Each under its kernel's name, and after a comma what sets it apart.
 ENDLESS = {
     "descend, on the caller's thread": lambda: fit(9, 2, init=table(2)),
@@ -90,12 +127,18 @@ ENDLESS = {
     ).fit(csr_array(table())),
     "descend, on the pool": lambda: fit(10**5, 9, init=table(9)),
     "seed_centers": lambda: fit(20_000, 5_000, n_init=100),
+    "span": lambda: deviations().span(),
+    "scores": lambda: deviations().scores(1000),
     "descend, relational": relational,
     "swap_medoids": lambda: fc.FuzzyCMedoids(200, m=2, n_init=1000).fit(table(2000)),
     "closure": lambda: fc.closure(relation(), kind="max-product", n_jobs=1),
     "compose": compose,
     "table_dendrogram": lambda: fc.ClosureClustering().fit(table(columns=32)),
     "spanning_tree": lambda: fc.FuzzyDensityClustering().fit(table(columns=32)),
+    "nearest, for densities": search_neighborhoods,
+    "number_distinct": lambda: _core.density.number_distinct(table(10**7), 1),
+    "find_peaks": find_peaks,
+    "vote": vote,
     "class_sums": lambda: fc.validity.silhouette(table(), np.eye(2)[classes()]),
     "nearest": lambda: neighbors(16, 5),
     "search_index": lambda: neighbors(6, 200),
@@ -109,6 +152,8 @@ ENDLESS = {
     "log_densities": lambda: predict_long(ParzenBayes(1, max_kernels=20_000, calibrate=False)),
     "class_squares": lambda: predict_long(VectorQuantizer(10_000, calibrate=False)),
     "winner_pass": lambda: SelfOrganizingMap((256, 256)).fit(table()),
+    "glvq_pass": codebook_pass,
+    "split_cells": lambda: _core.decision.split_cells(table(10**6, 8), np.ones(10**6), 10**6),
     "build": build,
     "smallest_order": smallest_order,
     "grow_trees": lambda: fc.GraphSchemeForest(2_000, n_jobs=1).fit(table(50_000), classes(50_000)),
@@ -139,13 +184,14 @@ def interrupt(job, kernel):
     try:
         job()
     except KeyboardInterrupt:
-        # Processor time, which a busy machine does not stretch.
-        return events[-1] if events else "before", time.process_time() - sent[0] > 1
+        # Processor time, which a busy machine does not stretch: a quarter second on two threads.
+        return events[-1] if events else "before", time.process_time() - sent[0] > 0.5
     finally:
         sys.setprofile(None)
 
 
 if __name__ == "__main__":
+    os.environ["OMP_NUM_THREADS"] = "2"
     signal.signal(signal.SIGINT, signal.default_int_handler)
     for name, job in ENDLESS.items():
         # On a busy machine the signal can come before the kernel, or between two batches.

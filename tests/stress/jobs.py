@@ -98,6 +98,8 @@ for name, (kind, options) in {
     "cosine": (fc.FuzzyCMeans, {"metric": "cosine"}),
     "noise": (fc.FuzzyCMeans, {"noise": "auto"}),
     "partial_distances": (fc.FuzzyCMeans, {"missing": "partial"}),
+    "entropy_rule": (fc.EntropyFuzzyCMeans, {}),
+    "polynomial_rule": (fc.PolynomialFuzzyCMeans, {}),
     "gustafson_kessel": (fc.GustafsonKessel, {}),
     "gath_geva": (fc.GathGeva, {}),
     "varieties": (fc.FuzzyCVarieties, {}),
@@ -220,6 +222,13 @@ def quality(U):
 
 
 @job("partition")
+def agreement(U):
+    V = ordinary("partition", len(U))
+    found = validity.fuzzy_rand(U, V), validity.fuzzy_jaccard(U, V)
+    return *map(degrees, found), validity.fuzzy_adjusted_rand(U, V)
+
+
+@job("partition")
 def entropy(U):
     return validity.partition_entropy(U), validity.partition_coefficient(U)
 
@@ -308,6 +317,9 @@ for name, model in {
     "network": partial(fc.WeightedMLPClassifier, max_iter=2, random_state=0),
     "scheme_classifier": fc.GraphSchemeClassifier,
     "scheme_forest": partial(fc.GraphSchemeForest, 3, 0),
+    "cmeans_classifier": classifiers.FuzzyCMeansClassifier,
+    "gaussian_bayes": classifiers.GaussianBayes,
+    "parzen_bayes": classifiers.ParzenBayes,
     "lvq": classifiers.LearningVectorQuantization,
     "som": partial(classifiers.SelfOrganizingMap, calibrate=False),
     "topsis_classifier": partial(fc.TOPSISClassifier, cv=1),
@@ -346,6 +358,17 @@ def topsis(X):
 
 
 @job("table")
+def other_rankings(X):
+    methods = decision.vikor, decision.waspas, decision.edas, decision.promethee
+    return [method(X).score for method in methods]
+
+
+@job("table")
+def objective_weights(X):
+    return [shares(weigh(X)) for weigh in (decision.entropy_weights, decision.critic_weights)]
+
+
+@job("table")
 def sensitivity(X):
     return (shares(decision.weight_sensitivity(X, n_draws=5).first_share),)
 
@@ -371,6 +394,11 @@ def rule_system(X):
     return [np.nan_to_num(values) for values in found]
 
 
+@job("table")
+def learned_rules(X):
+    return (fc.FuzzyRuleRegressor(2, random_state=0).fit(X, ramp(X)).predict(X),)
+
+
 def rounded(X):
     return X.round() if X.dtype.kind == "f" else X
 
@@ -383,3 +411,9 @@ def segment(spatial, image):
 job("table", "segment", allow_nan=True)(partial(segment, 0))
 job("table", "smooth", allow_nan=True)(partial(segment, 1))
 job("table", "segment_counts", allow_nan=True)(lambda X: segment(0, rounded(X)))
+
+
+@job("table", allow_nan=True)
+def bias_field(image):
+    found = fc.segment(image, 2, bias_field=True, random_state=0)
+    return shares(found.memberships[found.labels >= 0]), found.centers

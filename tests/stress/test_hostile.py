@@ -14,7 +14,13 @@ from .inputs import hostile
 from .jobs import JOBS, answers
 
 # No public call leads to this. tests/test_runtime.py has it.
-INTERNAL = {"simd_lanes"}
+INTERNAL = {"fuzzycore._core.simd_lanes"}
+
+
+def full_name(function):
+    """With the module, since several have a `nearest`, a `vote` or a `descend`."""
+    module = getattr(function, "__module__", None)
+    return f"{module}.{function.__qualname__}" if module else function.__qualname__
 
 
 def kernels(owner):
@@ -24,7 +30,7 @@ def kernels(owner):
         if inspect.ismodule(member) or inspect.isclass(member):
             yield from kernels(member)
         elif callable(member):
-            yield getattr(owner, name).__qualname__
+            yield full_name(getattr(owner, name))
 
 
 def test_the_jobs_reach_every_kernel():
@@ -32,10 +38,7 @@ def test_the_jobs_reach_every_kernel():
 
     def watch(_, event, function):
         if event == "c_call":
-            home = function.__module__ or type(function.__self__).__module__
-            # A static method knows no module.
-            if function.__self__ is None or not home.startswith(("numpy", "scipy")):
-                reached.add(function.__qualname__)
+            reached.add(full_name(function))
 
     sys.setprofile(watch)
     try:
