@@ -175,3 +175,16 @@ def test_a_centre_on_the_greatest_float_is_finite(kind, dtype):
     rows[::3, 0] = 1
     rows = (rows / rows.max() * np.finfo(dtype).max).astype(dtype)
     assert np.isfinite(make(kind).fit(rows).cluster_centers_.astype(np.float64)).all()
+
+
+def test_a_prototype_keeps_a_constant_column_of_the_greatest_float():
+    rows, lowest = ordinary("table", 7), np.finfo(float).min
+    rows[:, 0] = lowest
+    assert_allclose(make(fc.FuzzyKPrototypes).fit(rows).cluster_centers_[:, 0], lowest)
+
+
+def test_the_bias_field_does_not_depend_on_the_unit():
+    image = np.outer(np.linspace(0.7, 1.3, 40), np.arange(40) // 5 % 2 + 1)
+    plain, huge = (fc.segment(image * unit, 2, bias_field=True) for unit in (1, 2.0**1022))
+    assert np.ptp(plain.bias_field) > 0.4
+    assert_allclose(huge.bias_field, plain.bias_field, 1e-5)

@@ -156,4 +156,7 @@ class FuzzyKPrototypes(CenterPredictions, MixedTableEstimator):
                 codes = filled.astype(np.intp)
                 yield np.array([np.bincount(codes, one, len(labels)) for one in shares]), present
             else:
-                yield shares @ filled, present
+                # Shares that sum to just over 1 would carry the greatest float to infinity.
+                with np.errstate(over="ignore"):
+                    means = (shares @ filled).clip(filled.min(), filled.max())
+                yield means, present

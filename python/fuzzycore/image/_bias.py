@@ -49,9 +49,12 @@ class _Sample(NamedTuple):
             tuple(places[:, :, None] + offsets[:, None]), pixels.shape, mode="clip"
         )
         windows = pixels.values[np.where(usable[around], around, around[:, :1])].astype(np.float64)
+        # The field has no unit, and sums of values near the greatest float would overflow.
+        windows = np.ldexp(windows, -np.frexp(np.abs(windows).max())[1])
         values = np.sort(windows, axis=1)[:, windows.shape[1] // 2]
         unit = np.quantile(np.abs(values), 0.99, axis=0)
-        variance = (windows / np.where(unit > 0, unit, 1)).var(axis=1).sum(axis=1)
+        scale = np.where(unit > 0, unit, 1)
+        variance = (windows.clip(-1e6 * scale, 1e6 * scale) / scale).var(axis=1).sum(axis=1)
         # A black background shows no field, and is flatter than any tissue.
         lit = (np.abs(values) >= unit / 10).any(axis=1)
         weights = 1 / (variance + np.median(variance[lit]) + 1e-6)
@@ -78,7 +81,10 @@ def remove_bias(pixels: Pixels, n_clusters: int | None) -> tuple[Pixels, NDArray
             coefficients = _fit(sample, chosen)
         for band, own in enumerate(coefficients):
             field[:, band] = _evaluate(own, axes, own @ sample.terms).ravel()
-    values = np.divide(pixels.values, field, dtype=pixels.precision, order="C")
+    with np.errstate(over="ignore"):
+        values = np.divide(pixels.values, field, dtype=pixels.precision, order="C")
+    greatest = np.finfo(values.dtype).max
+    values.clip(-greatest, greatest, out=values)
     corrected_pixels = Pixels(values, pixels.axes, pixels.shape, usable.view(np.uint8))
     return corrected_pixels, pixels.in_image_order(field.reshape(*pixels.shape, -1))
 
