@@ -19,13 +19,38 @@ from PIL import Image
 from sklearn.base import BaseEstimator, is_regressor
 
 import fuzzycore as fc
-from fuzzycore import decision, groups, operators, relations, rough, schemes, sets, validity
+from fuzzycore import (
+    decision,
+    groups,
+    operators,
+    relations,
+    rough,
+    schemes,
+    selection,
+    sets,
+    validity,
+)
+from fuzzycore.inference import RuleSystem, Variable
 
+from ..harness import _with_peak_memory
 from ._shared import print_table
 
 TINY, COLUMNS, CLASSES = 37, 11, 3
 MODULES = [fc.cluster, decision, groups, fc.image, fc.optimize, relations, rough, schemes, sets]
-MODULES += [fc.similarity, validity]
+MODULES += [fc.similarity, fc.storage, selection, validity]
+FORMS = {"x": ["float32"]} | {
+    table: ["float32", "frame"] for table in ("X", "U", "R", "ratings", "edges")
+}
+# These read one cell or title, or are what `save` and `load` call.
+UNTIMED = {"fuzzy_number", "role_of", "setting_of", "save_with_notes", "load_with_notes"}
+# These compare every pair of rows, or train a network, so they get fewer rows.
+SLOW_ESTIMATORS = ("Closure", "FuzzyRough", "FuzzyDensity", "Weighted", "Relational", "FuzzyCMed")
+# Runs the command, and writes the peak of its memory. A child's `rusage` would count its parent's.
+COMMAND = """
+import atexit, runpy, sys
+atexit.register(lambda: print(open("/proc/self/status").read(), file=sys.stderr))
+runpy.run_module("fuzzycore", run_name="__main__")
+"""
 
 
 class Input:
@@ -44,6 +69,26 @@ class Input:
     def X(self) -> Any:
         means = 4 * self.random.normal(size=(CLASSES, COLUMNS))
         return self.table(means[self.y] + self.random.normal(size=(self.size, COLUMNS)))
+
+    @cached_property
+    def ratings(self) -> Any:
+        return self.table(self.random.uniform(1, 9, (self.size, COLUMNS)))
+
+    @cached_property
+    def edges(self) -> Any:
+        ends = self.random.integers(self.size // 5, size=(self.size, 2))
+        return self.table(np.column_stack([ends, self.random.random(self.size)]))
+
+    @cached_property
+    def marks(self) -> Any:
+        """The classes of about 2,000 pixels of `image`."""
+        shape = self.image.shape[:2]
+        classes = self.y[: np.prod(shape)].reshape(shape)
+        return np.where(self.random.random(shape) < 2000 / self.size, classes, -1)
+
+    @cached_property
+    def model(self) -> Any:
+        return fc.FuzzyCMeans(CLASSES, random_state=0).fit(self.X)
 
     @cached_property
     def U(self) -> Any:
@@ -97,10 +142,11 @@ def estimator_interfaces(kind: Any) -> list[Interface]:
         return lambda: make().fit(given.X, y)
 
     method = "predict" if hasattr(kind, "predict") else "transform"
-    interfaces = [Interface(f"{kind.__name__}.fit", "X", 2000, fit)]
+    size = 1000 if kind.__name__.startswith(SLOW_ESTIMATORS) else 10_000
+    interfaces = [Interface(f"{kind.__name__}.fit", "X", size, fit)]
     if hasattr(kind, method):
         use = lambda given: partial(getattr(fit(given)(), method), given.X)  # noqa: E731
-        interfaces.append(Interface(f"{kind.__name__}.{method}", "X", 2000, use))
+        interfaces.append(Interface(f"{kind.__name__}.{method}", "X", size, use))
     return interfaces
 
 
@@ -120,11 +166,19 @@ def scheme_interface(given: Input) -> Callable[[], Any]:
     return lambda: fc.GraphScheme.learn(features, range(CLASSES), examples).classify(points[0])
 
 
+def rule_system() -> RuleSystem:
+    terms = ["low", "middle", "high"]
+    inputs = [Variable.uniform(f"x{index}", -20, 20, terms) for index in range(COLUMNS)]
+    rules = [f"if {x.name} is {term} then y is {term}" for x in inputs for term in terms]
+    return RuleSystem(inputs, [Variable.uniform("y", 0, 1, terms)], rules)
+
+
 def command_interface(name: str, reads: str, size: int, folder: Path, *options: str) -> Interface:
     def prepare(given: Input) -> Callable[[], Any]:
-        path = folder / ("image.png" if reads == "image" else "table.csv")
+        path, first = folder / ("image.png" if reads == "image" else "table.csv"), []
         if reads == "image":
             Image.fromarray(given.image).save(path)
+            Image.fromarray((given.marks + 1).astype(np.uint8)).save(folder / "marks.png")
         elif reads == "R":
             pd.DataFrame(given.R).add_prefix("x").add_prefix("x", axis=0).to_csv(path)
         else:
@@ -133,10 +187,49 @@ def command_interface(name: str, reads: str, size: int, folder: Path, *options: 
             pd.DataFrame(words).join(pd.DataFrame(given.X).add_prefix("x")).to_csv(
                 path, index=False
             )
-        command = [sys.executable, "-m", "fuzzycore", name, str(path), *options]
-        return partial(subprocess.run, command, check=True, capture_output=True)
+        if name == "apply":
+            first = ["model.fuzzy"]
+            fc.save(Input(1000, "frame").model, folder / first[0])
+        elif name == "infer":
+            first = ["system.fll"]
+            rule_system().write(folder / first[0])
+        command = [sys.executable, "-c", COMMAND, name, *first, path.name, *options]
+        return partial(subprocess.run, command, check=True, capture_output=True, cwd=folder)
 
     return Interface(f"fuzzycore {name}", reads, size, prepare)
+
+
+def judgement_interfaces() -> list[Interface]:
+    """Consistent judgements of as many criteria as a relation of this size has rows."""
+
+    def ahp(given: Input) -> Callable[[], Any]:
+        weights = np.linspace(1, 9, len(given.R))
+        return partial(decision.ahp, np.divide.outer(weights, weights))
+
+    def bwm(given: Input) -> Callable[[], Any]:
+        weights = np.linspace(1, 9, len(given.R))
+        return partial(decision.bwm, 9 / weights, weights)
+
+    return [Interface(f"decision.{prepare.__name__}", "R", 100, prepare) for prepare in (ahp, bwm)]
+
+
+def model_interfaces(path: Path) -> list[Interface]:
+    """What is done with a fitted model or a rule system."""
+
+    def load(given: Input) -> Callable[[], Any]:
+        fc.save(given.model, path)
+        return partial(fc.load, path)
+
+    calls: dict[str, Callable[[Input], Callable[[], Any]]] = {
+        "cluster.describe": lambda given: partial(fc.cluster.describe, given.model, given.X),
+        "selection.stability": lambda given: partial(
+            selection.stability, given.model, given.X, random_state=0
+        ),
+        "storage.save": lambda given: partial(fc.save, given.model, path),
+        "storage.load": load,
+        "RuleSystem.evaluate": lambda given: partial(rule_system().evaluate, given.X),
+    }
+    return [Interface(name, "X", 10_000, prepare) for name, prepare in calls.items()]
 
 
 def all_interfaces(folder: Path) -> list[Interface]:
@@ -160,6 +253,17 @@ def all_interfaces(folder: Path) -> list[Interface]:
     of_target = [rough.positive_region, rough.dependency, fc.similarity.similarity_quality]
     of_memberships = [validity.partition_coefficient, validity.modified_partition_coefficient]
     of_memberships += [validity.partition_entropy, validity.partition_quality]
+    of_memberships += [validity.overlap]
+    of_two_partitions = [validity.fuzzy_rand, validity.fuzzy_adjusted_rand, validity.fuzzy_jaccard]
+    of_ratings = [
+        decision.topsis,
+        decision.vikor,
+        decision.waspas,
+        decision.edas,
+        decision.promethee,
+    ]
+    of_ratings += [decision.compare, decision.entropy_weights, decision.critic_weights]
+    of_rows = [selection.select_n_clusters, selection.structure_test, selection.find_outliers]
     of_partition = [validity.xie_beni, validity.fukuyama_sugeno, validity.kwon]
     silhouettes = [validity.silhouette, validity.fuzzy_silhouette]
     norms = ["minimum", "product", "lukasiewicz", "einstein", "drastic", "goguen"]
@@ -171,6 +275,11 @@ def all_interfaces(folder: Path) -> list[Interface]:
         command_interface("rank", "X", pairs, folder),
         command_interface("closure", "R", 10_000, folder),
         command_interface("segment", "image", 250_000, folder),
+        command_interface("classify-image", "image", 100_000, folder, "--labels", "marks.png"),
+        command_interface("apply", "X", rows, folder),
+        command_interface("infer", "X", rows, folder),
+        *judgement_interfaces(),
+        *model_interfaces(folder / "saved.fuzzy"),
         *(call(f, "x", points, lambda _, rest=rest: rest) for rest in shapes for f in shapes[rest]),
         *(call(f, "x", points, lambda given: [given.x]) for f in of_two),
         call(schemes.possibility_from_poll, "x", points, lambda given: [1 - given.x]),
@@ -191,9 +300,22 @@ def all_interfaces(folder: Path) -> list[Interface]:
         ),
         *(on_group(f, True) for f in (groups.is_invariant, groups.similarity_to_subgroup)),
         call(fc.pairwise_similarity, "X", 500),
-        call(fc.select_n_clusters, "X", rows),
+        *(call(f, "X", rows) for f in of_rows),
+        call(selection.estimate_fuzzifier, "X", rows, lambda _: [CLASSES]),
+        *(call(f, "U", pairs, lambda given: [given.U[::-1]]) for f in of_two_partitions),
+        call(relations.from_edges, "edges", points),
+        *(
+            Interface(
+                f"groups.{f.__name__}",
+                "R",
+                40_000,
+                lambda given, f=f, rest=rest: partial(f, np.eye(len(given.R)), *rest),
+            )
+            for f, rest in [(groups.cut_classes, [0.5]), (groups.group_from_similarity, [])]
+        ),
+        call(fc.classify_image, "image", 100_000, lambda given: [given.marks]),
         call(fc.segment, "image", 250_000, lambda _: [CLASSES]),
-        call(fc.topsis, "X", rows),
+        *(call(f, "ratings", rows) for f in of_ratings),
         call(decision.weight_sensitivity, "X", pairs),
         Interface(
             "decision.aggregate",
@@ -242,6 +364,16 @@ def milliseconds(time: float) -> str:
     return f"{time * 1e3:,.0f}" if time >= 0.01 else f"{time * 1e3:.2g}"
 
 
+def seconds_and_megabytes(job: Callable[[], Any]) -> tuple[float, str]:
+    """The memory is what a call adds to its input, and for a command the whole process."""
+    start = time.perf_counter()
+    result, peak = _with_peak_memory(job)
+    first = time.perf_counter() - start
+    if isinstance(result, subprocess.CompletedProcess):
+        peak = 1024 * int(result.stderr.split(b"VmHWM:")[1].split()[0])
+    return first if first > 1 else seconds(job), "" if peak is None else f"{peak / 1e6:,.0f}"
+
+
 def measure(interface: Interface) -> tuple[float, list[str]]:
     def timed(size: int, form: str = "float64") -> float:
         return seconds(interface.prepare(Input(size, form)))
@@ -249,10 +381,7 @@ def measure(interface: Interface) -> tuple[float, list[str]]:
     usual = timed(interface.size)
     values = getattr(Input(interface.size, "float64"), interface.reads)
     gap = usual / seconds(values.sum)
-    forms = (
-        ["float32", "frame"] if interface.reads in "XUR" else ["float32"] * (interface.reads == "x")
-    )
-    forms = [] if interface.name.startswith("fuzzycore ") else forms
+    forms = [] if interface.name.startswith("fuzzycore ") else FORMS.get(interface.reads, [])
     with mock.patch.dict(os.environ, OMP_NUM_THREADS="1"):
         serial = f"{timed(interface.size) / usual:.1f}"
     ratios = [f"{timed(interface.size, form) / usual:.1f}" for form in forms] + [""] * (
@@ -263,15 +392,17 @@ def measure(interface: Interface) -> tuple[float, list[str]]:
         "×".join(f"{side:,}" for side in values.shape),
         milliseconds(usual),
     ]
-    tiny, large = timed(max(TINY, 400 * (interface.reads == "image"))), timed(10 * interface.size)
-    return gap, [*cells, f"{gap:,.0f}", milliseconds(tiny), f"{large / usual:.0f}", serial, *ratios]
+    tiny = timed(max(TINY, 400 * (interface.reads == "image")))
+    large, memory = seconds_and_megabytes(interface.prepare(Input(10 * interface.size, "float64")))
+    cells += [f"{gap:,.0f}", milliseconds(tiny), f"{large / usual:.0f}", memory, serial]
+    return gap, cells + ratios
 
 
 def main(data: Path | None) -> None:
     warnings.simplefilter("ignore")
     folder = tempfile.TemporaryDirectory()
     interfaces = all_interfaces(Path(folder.name))
-    timed = {interface.name.split(".")[-1] for interface in interfaces}
+    timed = {interface.name.split(".")[-1] for interface in interfaces} | UNTIMED
     functions = [
         name
         for module in MODULES
@@ -289,6 +420,7 @@ def main(data: Path | None) -> None:
         "Readings",
         "Tiny, ms",
         "10× input",
+        "MB at 10×",
         "1 thread",
         "float32",
         "Frame",
