@@ -158,7 +158,7 @@ def test_a_warning_names_the_true_cause(iris, digits):
 
 
 @pytest.mark.parametrize("dtype", [np.float32, np.float64])
-@pytest.mark.parametrize("shape", [(90, 700), (300, 400), (700, 130)])
+@pytest.mark.parametrize("shape", [(90, 700), (180, 400), (700, 130)])
 def test_a_search_in_fewer_coordinates_ends_where_the_textbook_steps_do(shape, dtype):
     X, y, means = make_blobs(*shape, centers=12, cluster_std=9, random_state=0, return_centers=True)
     X, weights = (1000 + X).astype(dtype), np.random.default_rng(0).uniform(0.5, 2, len(X))

@@ -145,7 +145,7 @@ def wide_fit(X):
 @job("table")
 def fit_in_fewer_coordinates(X):
     """So few rows and so many columns that the search runs in their span."""
-    few = np.tile(X[:60], 30)
+    few = np.tile(X[:40], 30)
     factors = np.random.default_rng(0).uniform(0.5, 1, few.shape).astype(np.float32)
     return cluster(fc.FuzzyCMeans, {}, few * factors)
 

@@ -54,10 +54,10 @@ class Problem:
 
     @cached_property
     def span(self) -> Reduced | None:
-        """Few rows of many columns, in the space that they span. Finding it costs as much as a pass
-        with a quarter as many clusters as there are rows."""
-        rows, count = self.rows, self.rows.shape[0]
-        few = count < min(rows.transform.dimensions, 512, max(200, 32 * self.n_clusters))
+        """Few rows of many columns, in the space that they span. Finding it takes the square of the
+        rows, which many clusters or very many columns repay."""
+        rows, count, size = self.rows, self.rows.shape[0], self.rows.transform.dimensions
+        few = count < min(size, 512, max(16 * self.n_clusters, size / 12))
         if not (few and self.is_automatic and isinstance(rows, Rows)) or self.screening:
             return None
         if rows.is_sparse or rows.transform.partial or rows.transform.spherical:
