@@ -53,8 +53,9 @@ def test_identifiers(read, name, values, is_one):
     ("header", "row", "message"),
     [
         ("Geneid,x", "{n},0.5", "could be IDs"),
-        ("x,joined", "0.5,{day}", "dates, such as 2023-"),
-        ("x,joined", "0.5,{day}.375", "dates, such as 2023-"),
+        ("x,joined", "0.5,{day}", "could be dates"),
+        ("x,joined", "0.5,2024{n:04}", "could be dates"),
+        ("x,joined", "0.5,{day}.375", "could be dates"),
     ],
 )
 def test_numbers_that_may_be_no_measurement_are_asked_about(header, row, message, read):
@@ -88,7 +89,7 @@ def test_finding_a_column(read):
     assert [table.find(name) for name in ("sepal_length", "X", "2")] == ["Sepal Length", "X", "x"]
     with pytest.raises(ValueError, match="no column 'sepal lenght'. Did you mean 'Sepal Length'"):
         table.find("sepal lenght")
-    with pytest.raises(ValueError, match="could be 'x' or 'X'"):
+    with pytest.raises(ValueError, match="mean 'x' or 'X'"):
         table.find(" x")
 
 
@@ -214,7 +215,7 @@ def test_numbers_may_carry_a_unit(cells, numbers, read):
 
 def test_another_unit_is_never_taken_for_the_columns(read):
     table = read("x,y\n4.6 cm,1\n5 cm,0\n46 mm,1\n7 cm,0\n")
-    with pytest.raises(ValueError, match=r"row 4, column 'x': '46 mm' .* The column is in cm"):
+    with pytest.raises(ValueError, match=r"row 4, column 'x': '46 mm' is not a number in cm"):
         features(table)
 
 

@@ -51,10 +51,14 @@ def test_every_form_gives_the_same_table(form, tmp_path):
         ("a,b\n1,2\n3\n", {"a": [1, 3], "b": [2, None]}),
         ("a,,a\n1,2,3\n4,5,6\n", {"a": [1, 4], "column 2": [2, 5], "a (2)": [3, 6]}),
         ("^a.*$,*\n1,2\n4,5\n", {"[^a.*$]": [1, 4], "[*]": [2, 5]}),
-        ("# a,b\n1,2\n3,4\n", {"a": [1, 3], "b": [2, 4]}),
         ("Size,,Kind\na,b,c\n1,2,x\n", {"a": [1], "b": [2], "c": ["x"]}),
         ("Report, final\n\na,b\n1,2\n3,4\n", {"a": [1, 3], "b": [2, 4]}),
-        ("a,b\n-,-\n1,2\n3,4\n", {"a": [1, 3], "b": [2, 4]}),
+        # One column, with a comma in a title.
+        ("Survey, 2024\n\nx\n1.5\n2\n", {"x": [1.5, 2]}),
+        ("Survey, 2024\n\nx\nred\nred\n", {"x": ["red", "red"]}),
+        ("Weight, kg\n1.5\n2\n", {"Weight, kg": [1.5, 2]}),
+        ("Weight, kg\n1,5\n2\n", {"Weight, kg": [1.5, 2]}),
+        ("a, b\n1, x\n3, x\n", {"a": [1, 3], "b": ["x", "x"]}),
         ("a,b\nNA,NA\n1,2\n", {"a": [None, 1], "b": [None, 2]}),
         ("a,b\nred,none\nNA,some\n", {"a": ["red", None], "b": ["none", "some"]}),
         ("a,b\n1,+\n3,-\n", {"a": [1, 3], "b": ["+", "-"]}),
@@ -101,7 +105,7 @@ def test_r_leaves_the_title_of_row_names_out(read):
 def test_what_is_skipped_or_assumed_is_noted(read):
     table = read("Größen\n\nn,a\nx,1\ny,2\nTotal,3\n\nSource: us\n".encode("cp1252"))
     assert table.rows.to_list() == [4, 5]
-    for said in ("Windows-1252", "row 1, above", "row 8, below", "row 6, which sums"):
+    for said in ("Windows-1252", "below the table: 1, 8", "row 6, which sums"):
         assert sum(said in note for note in table.notes) == 1
     assert read("a,b\n1,2\n").notes == []
 
@@ -109,12 +113,14 @@ def test_what_is_skipped_or_assumed_is_noted(read):
 @pytest.mark.parametrize(
     ("text", "message", "option", "expected"),
     [
-        ("a;b\n7;1\n1.234;2\n", "row 3, column 'a': '1.234'.*--decimal", {"decimal": ","}, 1234),
-        ("a\tb\n7\t1\n1,234\t2\n", "row 3, .*'1,234'.*--decimal", {"decimal": ","}, 1.234),
-        ('a,b\n7,1\n"1,234",2\n', "row 3, .*'1,234'.*--decimal", {"decimal": "."}, 1234),
+        ("a;b\n7;1\n1.234;2\n", "'1.234'.*--decimal", {"decimal": ","}, 1234),
+        ("a\tb\n7\t1\n1,234\t2\n", "'1,234'.*--decimal", {"decimal": ","}, 1.234),
+        ('a,b\n7,1\n"1,234",2\n', "'1,234'.*--decimal", {"decimal": "."}, 1234),
         ("0,10,20\n5,4,7\n6,9,8\n", "row 1 .*--header-row 1", {"header_row": 1}, 6),
         ("0,10,20\n5,4,7\n6,9,8\n", "--header-row 0", {"header_row": 0}, 6),
         ("a,b\nmm,kg\n1,2\n3,4\n", "row 2, .*'mm'.*--header-row", {"header_row": 2}, 3),
+        ("Weight, kg\n1,5\n2,5\n", "--separator", {"separator": ";"}, 2.5),
+        (",5,3\n1,2,4\n7,6,9\n", "--header-row 0", {"header_row": 0}, 7),
         ("a:b\n1:2\n3:4.5\n", "--separator", {"separator": ":"}, 3),
     ],
 )
@@ -153,7 +159,7 @@ def test_trouble_far_down_a_long_file_is_found(read):
     assert read((start + "3,Zoë\n").encode("cp1252")).labels("b")[-1] == "Zoë"
     with pytest.raises(ValueError, match="row 60002, column 'b': '2x'"):
         features(read(start + "3,2x\n"))
-    with pytest.raises(ValueError, match="row 60002 has more cells than the header's 2"):
+    with pytest.raises(ValueError, match="row 60002 has more cells than the header"):
         read(start + "3,2,5\n")
 
 
@@ -212,15 +218,14 @@ def test_what_cannot_be_told_is_asked_or_refused(read):
 
 def test_parquet_is_read_as_pandas_declares_it(tmp_path):
     part = pd.DataFrame({"x": [0.5, 1.5], "grade": pd.Categorical([3, 4])})
-    part["month"] = pd.period_range("2024-12", periods=2, freq="M")
-    part["quarter"] = pd.period_range("1969Q4", periods=2, freq="Q")
     pd.concat([part, part]).to_parquet(tmp_path / "a.parquet")
-    table = read_table(tmp_path / "a.parquet")
-    frame, left_out = features(table)
-    assert left_out == {"column 1": "the index", "month": "dates", "quarter": "dates"}
+    frame, left_out = features(read_table(tmp_path / "a.parquet"))
+    assert left_out == {"column 1": "the index"}
     assert frame.rows()[:2] == [(0.5, "3"), (1.5, "4")]
-    assert table.labels("month").to_list()[:2] == ["2024-12-01", "2025-01-01"]
-    assert table.labels("quarter").to_list()[:2] == ["1969-10-01", "1970-01-01"]
+    part["month"] = pd.period_range("2024-12", periods=2, freq="M")
+    part.to_parquet(tmp_path / "a.parquet")
+    with pytest.raises(ValueError, match="'month' holds periods"):
+        read_table(tmp_path / "a.parquet")
 
 
 def test_sheets(tmp_path):

@@ -59,7 +59,7 @@ def test_merged_cells_share_their_value_and_hidden_ones_are_noted(suffix, tmp_pa
     merged_and_hidden(path := tmp_path / f"a.{suffix}")
     found = read_table(path)
     assert found.cells.rows() == [("x", "1"), ("x", "2")]
-    assert "Hidden rows are read" in found.notes[0]
+    assert "hidden rows or columns" in found.notes[0]
 
 
 def test_merged_groups_name_their_columns_and_a_merged_title_does_not(tmp_path):
@@ -74,7 +74,7 @@ def test_merged_groups_name_their_columns_and_a_merged_title_does_not(tmp_path):
     found = read_table(tmp_path / "a.xlsx")
     assert found.names == ["name", "price l", "price m", "price u"]
     assert found.rows.to_list() == [4, 5]
-    assert "Hidden columns" in found.notes[-1]
+    assert "hidden rows or columns" in found.notes[-1]
 
 
 def test_formulas_that_were_never_calculated_are_refused(tmp_path):
@@ -120,4 +120,4 @@ def test_the_spelling_of_a_sheets_xml_does_not_matter(edits, tmp_path):
             new.writestr(name, xml)
     found = read_table(tmp_path / "b.xlsx")
     assert found.cells.rows() == [("x", "1"), ("x", "2")]
-    assert "Hidden rows are read" in found.notes[0]
+    assert "hidden rows or columns" in found.notes[0]

@@ -2,6 +2,7 @@
 
 import re
 
+import arff
 import polars as pl
 
 from .paths import CELL_BYTES, check_expansion, unpacking
@@ -15,14 +16,13 @@ _WORD = re.compile(rf"({_QUOTED}|{{(?:{_QUOTED}|[^}}])*+}}|[^\s,{{%]+)|%.*")
 def read_arff(source: str, text: str) -> Table:
     """The library takes no comments after values and no dates, and rounds numbers. So it gets
     each line's words alone, with every column declared as text unless it lists its values."""
-    import arff
-
-    lines, names, numeric, rows = [], [], [], []
+    lines, names, kinds, rows = [], [], {}, []
     for number, line in enumerate(text.split("\n"), 1):
         first, *rest = list(filter(None, _WORD.findall(line))) or [""]
         if first.lower() == "@attribute" and len(rest) > 1:
             names.append(re.sub(r"^['\"]|['\"]$|\\(.)", r"\1", rest[0]))
-            numeric.append(rest[1].lower() in ("numeric", "real", "integer"))
+            is_number = rest[1].lower() in ("numeric", "real", "integer")
+            kinds[str(number)] = pl.String() if is_number else pl.Categorical()
             lines.append(f"{first} {number} {rest[1] if rest[1][0] == '{' else 'string'}")
         elif first.lower() in ("", "@relation", "@data"):
             lines.append(first and f"{first} table")
@@ -31,9 +31,5 @@ def read_arff(source: str, text: str) -> Table:
             rows.append(number)
     check_expansion(source, CELL_BYTES * len(rows) * len(names), len(text))
     with unpacking(source, "valid ARFF"):
-        data = arff.load(lines)["data"]
-    cells = pl.DataFrame(data, {str(at): pl.String for at in range(len(names))}, orient="row")
-    table = Table(source, names, cells, pl.Series(rows), missing=["NaN"])
-    kinds = ("number" if is_number else "nominal" for is_number in numeric)
-    table.declared = dict(zip(table.names, kinds, strict=True))
-    return table
+        cells = pl.DataFrame(arff.load(lines)["data"], kinds, orient="row")
+    return Table(source, names, cells, pl.Series(rows), missing=["NaN"])

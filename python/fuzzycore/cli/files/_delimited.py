@@ -2,20 +2,20 @@
 
 import re
 from collections import Counter
-from typing import Any
+from dataclasses import replace
 
 import chardet
 import polars as pl
 
 from ..commands.shared import Reading
-from ._layout import HEAD, find_table
+from ._layout import HEAD, filled, find_table
 from ._numbers import NUMBER, NUMBER_LIKE, bare, find_mark
 from .paths import CELL_BYTES, MAX_CELLS, FileError, check_expansion, check_size
 from .table import Table
 
 # A table has too few words to tell code pages apart: given all, chardet reads "Größe" as Chinese.
 _ENCODINGS = ["ascii", "utf-8", "utf-8-sig", "utf-16", "utf-16-le", "utf-16-be", "cp1252"]
-_QUOTED = '"(?:[^"]|"")*"'
+_QUOTED = '"((?:[^"]|"")*)"'
 _TRIANGLE = r"[(\[] *[-\d.]+(?: *, *[-\d.]+){2,3} *[)\]]"
 
 
@@ -44,71 +44,65 @@ def read_delimited(source: str, text: str, options: Reading, stored: int) -> Tab
         mark, text = mark or hint[1], "\n" + text[hint.end() :]
     head = "\n".join(text[: 2**22].split("\n", HEAD)[:HEAD])
     mark = mark or _separator(source, re.sub(f"{_QUOTED}|{_TRIANGLE}", "?", head))
+    inside = rf"[^\x{ord(mark):02x}\r\n]"
     if mark == " ":
         text = re.sub(rf"(?m)({_QUOTED})|^ +| +(?= |\r?$)", r"\1", text)
-
-    # polars misreads quotes that do not enclose a cell, as in 5" nail, and pads short rows.
-    inside = rf"[^\x{ord(mark):02x}\r\n]"
-    data, lengths, loose = _measured(text, mark, inside)
-    if len(loose) or re.search(_TRIANGLE, head):
-        gap = " *+" * (mark != " ")
-        cell = rf'(?<!{inside}){gap}(?:({_QUOTED})|({_TRIANGLE}|(?!"){inside}+"{inside}*)){gap}'
-        text = re.sub(f"{cell}(?!{inside})", _quoted, text)
-        data, lengths, loose = _measured(text, mark, inside)
-    if len(loose):
-        problem = "row {row} has a quotation mark that does not end its cell."
-        raise FileError(source, "open_quote", problem, row=loose[0] + 1)
+    elif re.search(f'(?<!{inside}) +"|" +(?!{inside})|{_TRIANGLE}', head):
+        # polars takes no spaces round a quoted cell, and would cut (3, 5, 7).
+        text = re.sub(f"(?<!{inside}) *(?:{_QUOTED}|({_TRIANGLE})) *(?!{inside})", r'"\1\2"', text)
+    # If no cell starts with a quotation mark, it is a letter like any other, as in 5" nail.
+    quote = '"' if '"' in text and re.search(f'"(?<!{inside}")', text) else None
+    masked = pl.Series([text]).str.replace_all(_QUOTED, "\0")[0] if quote else text
+    lines = pl.read_lines(f"\n{masked}".encode())[1:, 0]
+    if quote and (loose := lines.str.contains(f'"|\\x00{inside}|{inside}\\x00')).any():
+        problem = 'row {row} has a quotation mark within a cell. Write 5" nail as "5"" nail".'
+        raise FileError(source, "open_quote", problem, row=loose.arg_true()[0] + 1)
+    # polars pads short rows.
+    lengths = lines.str.count_matches(mark, literal=True).to_numpy().astype(int) + 1
     width = int(lengths.max(initial=1))
     check_expansion(source, CELL_BYTES * int((width - lengths).sum()), stored)
     check_size(source, width * len(lengths), MAX_CELLS, "cells")
-    cells = pl.read_csv(
-        data,
-        skip_lines=1,
-        has_header=False,
-        separator=mark,
-        schema={str(at): pl.String for at in range(width)},
-        missing_columns="insert",
-        raise_if_empty=False,
-    )
-    bare_commas = mark == "," and '"' not in text
-    table = find_table(source, cells, options.header_row, lengths=lengths, bare_commas=bare_commas)
-    table.decimal_mark = options.decimal or find_mark(table.cells.get_columns(), mark in ", ")
+    # A first line of our own gives the width, and keeps polars from taking "x^" for zlib.
+    data = f"{mark.join(map(str, range(width)))}\n{text}".encode()
+    cells = pl.read_csv(data, separator=mark, quote_char=quote, infer_schema=False)
+    table = find_table(source, cells, options.header_row)
+    if table.header_row and (length := lengths[table.header_row - 1]) < width:
+        table = _with_row_names(table, cells[table.rows - 1, length:], mark == "," and not quote)
+    table.decimal_mark = options.decimal or find_mark(source, table.cells, mark in ", ")
     return table
 
 
-def _quoted(cell: re.Match[str]) -> str:
-    return cell[1] or '"' + cell[2].replace('"', '""') + '"'
-
-
-def _measured(text: str, mark: str, inside: str) -> tuple[bytes, Any, pl.Series]:
-    """The bytes for polars, the cells in each row, and the rows with a loose quote."""
-    # A first line of our own, or polars would take a header that starts "x^" for zlib.
-    data = masked = b"\n" + text.encode()
-    if '"' in text:
-        masked = pl.Series([data]).cast(pl.String).str.replace_all(_QUOTED, "\0").cast(pl.Binary)[0]
-    line = pl.first().str
-    loose = line.contains(f'"|\\x00{inside}|{inside}\\x00') if '"' in text else pl.lit(False)
-    rows = (
-        pl.scan_lines(masked).select(line.count_matches(mark, literal=True), loose=loose).collect()
-    )
-    return data, rows[1:, 0].to_numpy().astype(int) + 1, rows[1:, 1].arg_true()
+def _with_row_names(table: Table, beyond: pl.DataFrame, bare_commas: bool) -> Table:
+    """Rows may have one cell `beyond` the header if the first names them, as R writes it."""
+    if (rows := table.rows.filter(filled(beyond))).is_empty():
+        return table
+    numbers = (first := table.labels(table.names[0])).cast(pl.Int64, strict=False)
+    split = bare_commas and numbers.count() > 0 and not (numbers.diff() == 1).all()
+    if split or beyond.width > 1 or 2 * len(rows) <= len(table) or first.is_duplicated().any():
+        problem = "row {row} has more cells than the header."
+        remedy = 'Put "quotes" round cells with the separator, or give --separator or --header-row.'
+        raise FileError(table.source, "long_row", problem, remedy, row=rows[0])
+    return replace(table, titles=["", *table.titles[:-1]])
 
 
 def _separator(source: str, head: str) -> str:
     """The mark that cuts most lines into equally many cells, which sniffers miss in 1,5;2,5."""
-    lines = head.lstrip("\r\n").split("\n")
+    lines = [line for line in head.splitlines() if line.strip(" ")] or [""]
     counts = {mark: Counter(line.count(mark) for line in lines) for mark in "\t;|,"}
     fits = {mark: max((own[n] for n in own if n), default=0) for mark, own in counts.items()}
-    if "," not in lines[0]:  # One column, with commas in its numbers.
-        cells = bare(pl.Series([line for line in lines if "," in line], dtype=pl.String))
-        fits[";"] += int(cells.str.contains(NUMBER_LIKE).sum())
     if " " in lines[0].strip():  # Words and numbers, with no other mark.
         plain = [x.strip() for x in lines if not re.search(r"[\t;|,]", x)]
         spaced = (x for x in plain if re.search(r" (-?[\d.][-+\d.e]*|NA|\?)( |$)", x))
         fits[" "] = sum(not re.match(NUMBER["."], line) for line in spaced)
     # Commas and spaces also occur within cells, so they lose a tie.
     best = [mark for mark in fits if fits[mark] == max(fits.values()) > 0] or [","]
-    if len(set(best) - {",", " "}) > 1:
+    # In one column, a comma is within a number, or within a title and before a space.
+    commas = pl.Series([line for line in lines if "," in line], dtype=pl.String)
+    titles = commas.filter(commas.str.contains(r",\D") | ~bare(commas).str.contains(NUMBER_LIKE))
+    if best == [","] and 2 * len(titles) <= len(lines) and not titles.str.contains(",[^ ]").any():
+        # If every line has one, as "Weight, kg" above 1,5 and 2,5, it could be either.
+        best = [";"] if 0 < len(commas) < len(lines) else [",", ";"] if len(titles) else best
+    if len(set(best) - {",", " "}) > 1 or best == [",", ";"]:
         problem = "{value[0]!r} or {value[1]!r} could part cells."
         raise FileError(source, "ambiguous_separator", problem, "Give --separator.", value=best)
     return best[0]

@@ -5,6 +5,8 @@ from collections import Counter
 
 import polars as pl
 
+from .paths import FileError
+
 # In lower case. The second group can be a category, so it is missing only among numbers.
 MISSING = ["", "na", "n/a", "n.a.", "#n/a", "#na", "<na>", "nan", "null", "?", "\\n", "missing"]
 MISSING += [".", "..", "...", "-", "--", "–", "—"]
@@ -12,7 +14,6 @@ MISSING_NUMBER = [*MISSING, "none", "nil", "-nan", "n.d.", "k.a.", "#nv"]
 
 _GAPS = " \u00a0\u202f\u2009'\u2019"
 _SIGNS = "%$€£¥"
-_CELLS_FOR_UNIT = 50
 _OTHER = {".": ",", ",": "."}
 
 
@@ -25,8 +26,6 @@ def _pattern(mark: str) -> str:
 NUMBER = {mark: f"^{_pattern(mark)}$" for mark in ".,"}
 # What is surely meant as a number, readable or not: 1,5 and $1.5, but also (1.5), 1.5- and <1.5.
 NUMBER_LIKE = rf"^[-(<>~{_SIGNS} ]*(?:{_pattern('.')}|{_pattern(',')})[-){_SIGNS}{_GAPS}]*$"
-# A decimal fraction to some, and thousands to others.
-AMBIGUOUS = r"^[-+−]?[1-9][0-9]{0,2}[.,][0-9]{3}$"
 # 4.6 cm, 12kg, 20 °C, 3 mg/dL. Not 3rd, 5 pm or seat 12A.
 _MEASURE = re.compile(
     rf"\s*'?([-+−]?[0-9.,][0-9.,{_GAPS}]*(?<=[0-9]))(?!\s*(?i:st|nd|rd|th|[ap]\.?m\.?)\s*$|[^\W\dmgshl]\s*$)"
@@ -34,19 +33,21 @@ _MEASURE = re.compile(
 )
 
 
-def find_mark(columns: list[pl.Series], point_is_usual: bool) -> str | None:
-    """The decimal mark that most numbers show. None if it matters, and nothing tells."""
-    for count in 20_000 // (len(columns) + 1) + 1, None:
-        text = pl.concat([pl.Series(dtype=pl.String), *(x[:count] for x in columns)], rechunk=True)
+def find_mark(source: str, cells: pl.DataFrame, point_is_usual: bool = True) -> str:
+    """The decimal mark that most numbers show. If only the likes of 1,234 do, the user must say."""
+    for count in 20_000 // (cells.width + 1) + 1, None:
+        columns = cells[:count].select(pl.col(pl.String))
+        text = pl.concat([pl.Series(dtype=pl.String), *columns], rechunk=True)
         text = bare(text.filter(text.str.contains("[.,][0-9]")))
         point, comma = (text.str.contains(NUMBER[mark]) for mark in ".,")
-        ambiguous = text.filter(point & comma)
-        commas = int(ambiguous.str.contains(",").sum()) if point_is_usual else len(ambiguous)
+        open_cases = text.filter(point & comma & (text.str.contains(",") | (not point_is_usual)))
         if (point ^ comma).any():
             # One slip of a comma must not turn every 1.234 into thousands.
-            points = (point & ~comma).sum() + len(ambiguous) - commas
-            return "." if points >= (comma & ~point).sum() else ","
-    return None if commas else "."
+            return "." if point.sum() - len(open_cases) >= (comma & ~point).sum() else ","
+    if len(open_cases):
+        problem = "{value!r} has a decimal or a thousands mark. Give --decimal . or --decimal ,"
+        raise FileError(source, "ambiguous_number", problem, value=open_cases[0])
+    return "."
 
 
 def bare(text: pl.Series) -> pl.Series:
@@ -57,13 +58,10 @@ def bare(text: pl.Series) -> pl.Series:
 
 def written_unit(text: pl.Series) -> str | None:
     """The unit, such as "cm", after most of a column's first numbers, if they differ."""
-    cells = text.drop_nulls().head(_CELLS_FOR_UNIT).to_list()
+    cells = [x for x in text.drop_nulls().head(50) if x.strip().lower() not in MISSING_NUMBER]
     found = list(filter(None, map(_MEASURE.fullmatch, cells)))
-    if len({match[1] for match in found}) < 2:
-        return None
-    [(unit, count)] = Counter(match[2] for match in found).most_common(1)
-    filled = sum(cell.strip().lower() not in MISSING_NUMBER for cell in cells)
-    return unit if 2 * count > filled else None
+    usual = [unit for unit, n in Counter(x[2] for x in found).items() if 2 * n > len(cells)]
+    return usual[0] if usual and len({match[1] for match in found}) > 1 else None
 
 
 def parse(text: pl.Series, mark: str) -> pl.Series:

@@ -1,9 +1,10 @@
 """What a workbook declares beside its values: its size, merged and hidden cells, lost results."""
 
 import io
-import re
+import posixpath
 from collections.abc import Iterator
 from dataclasses import dataclass, field
+from string import ascii_letters, digits
 from xml.etree.ElementTree import Element, fromstring, iterparse
 from zipfile import ZipFile
 
@@ -11,6 +12,7 @@ from .paths import check_expansion
 
 _TABLE = "{urn:oasis:names:tc:opendocument:xmlns:table:1.0}"
 _OFFICE = "{urn:oasis:names:tc:opendocument:xmlns:office:1.0}"
+_TRUE = "1", "true"
 
 
 @dataclass
@@ -19,11 +21,11 @@ class SheetFacts:
     width: int = 0
     # The bytes of all texts, since a shared one is copied into each of its cells.
     text: int = 0
-    hidden: set[str] = field(default_factory=set)
+    has_hidden: bool = False
     # The rows with a formula that has no result.
     uncalculated: list[int] = field(default_factory=list)
-    # First row, first column, last row and last column, from 0.
-    merged: list[tuple[int, int, int, int]] = field(default_factory=list)
+    # The first and last cell of each range. Only for ods: calamine gives those of the others.
+    merged: list[tuple[tuple[int, int], tuple[int, int]]] = field(default_factory=list)
 
 
 def sheet_facts(source: str, data: bytes) -> dict[str, SheetFacts]:
@@ -46,44 +48,34 @@ def _elements(archive: ZipFile, part: str, *tags: str) -> Iterator[Element]:
             node.clear()
 
 
-def _column(letters: bytes) -> int:
-    return sum(letter % 32 * 26**at for at, letter in enumerate(letters[::-1])) - 1
-
-
 def _of_xlsx(archive: ZipFile) -> Iterator[tuple[str, SheetFacts]]:
     book = fromstring(archive.read("xl/workbook.xml"))
-    links = fromstring(archive.read("xl/_rels/workbook.xml.rels"))
-    parts = {link.get("Id"): link.attrib["Target"] for link in links}
+    links = _elements(archive, "xl/_rels/workbook.xml.rels", "}Relationship")
+    parts = {x.get("Id"): posixpath.join("/xl", x.attrib["Target"])[1:] for x in links}
     shared = _elements(archive, "xl/sharedStrings.xml", "}si")
     lengths = [len("".join(text.itertext()).encode()) for text in shared]
+    # Libraries that cannot calculate store no result, or else 0 and this request.
+    asks = any(one.get("fullCalcOnLoad") in _TRUE for one in book)
     for sheet in book.iterfind("{*}sheets/*"):
-        # The module of an old macro has no part.
-        if not (part := parts.get(next(key for x, key in sheet.items() if x.endswith("}id")))):
-            continue
-        # The cells are only searched, as parsing them takes three times as long as calamine does.
-        xml = archive.read(part[1:] if part[0] == "/" else f"xl/{part}").replace(b"'", b'"')
-        if prefix := re.search(rb"<(\w+:)sheetData", xml[: 2**20]):
-            xml = xml.replace(prefix[1], b"")
-        places = re.findall(rb' r="([A-Z]+\d+)"[^>]*+(?<!/)>', xml) or [b"A0"]
-        columns = {place.rstrip(b"0123456789") for place in places}
-        rows = {place.lstrip(b"ABCDEFGHIJKLMNOPQRSTUVWXYZ") for place in places}
-        # Cells need not give their place.
-        counts = [row.count(b"</c>") for row in xml.split(b"</row>") if b"</c>" in row]
-        width = max([1 + max(map(_column, columns)), *counts])
-        text = sum(lengths[int(at)] for at in re.findall(rb' t="s"[^>]*>\s*<v>\s*(\d+)', xml))
-        tags = re.findall(rb'<(row|col) [^>]*hidden="[1t]', xml)
-        hidden = {"rows" if tag == b"row" else "columns" for tag in tags}
-        formula = rb'<c(?: r="[A-Z]+(\d+)")?([^>]*)>\s*<f\b[^>]*>(?:[^<]*</f>)?\s*(?:<v>([^<]*))?'
-        found = re.findall(formula, xml) if b"</f>" in xml else []
-        results = [(int(row or 1), value or b't="str"' in rest) for row, rest, value in found]
-        # Libraries that cannot calculate store nothing, or else 0 and a request to calculate.
-        asks = any(one.get("fullCalcOnLoad") in ("1", "true") for one in book)
-        zeros = asks and all(value in (False, b"0") for _, value in results)
-        lost = [row for row, value in results if zeros or not value]
-        spans = re.findall(rb'<mergeCell ref="([A-Z]+)(\d+):([A-Z]+)(\d+)', xml)
-        merged = [(int(b) - 1, _column(a), int(d) - 1, _column(c)) for a, b, c, d in spans]
-        height = max(len(counts), *map(int, rows))
-        yield sheet.attrib["name"], SheetFacts(height, width, text, hidden, lost, merged)
+        part = parts.get(next(key for name, key in sheet.items() if name.endswith("}id")), "")
+        facts, row, places, results = SheetFacts(), 0, ["A1"], []
+        for line in _elements(archive, part, "}row", "}col"):
+            facts.has_hidden |= line.get("hidden") in _TRUE
+            # Rows and cells need not give their place.
+            row = int(line.get("r", row + line.tag.endswith("row")))
+            for cell in filter(len, line):
+                places.append(cell.get("r") or f"A{row}")
+                if cell[0].tag.endswith("}f"):
+                    results.append((row, cell.findtext("{*}v") or cell.get("t") == "str"))
+                if cell.get("t") == "s":
+                    facts.text += lengths[int(cell.findtext(cell.tag[:-1] + "v") or 0)]
+            facts.width = max(facts.width, [cell.get("r") for cell in line].count(None))
+        facts.height = max(int(place.lstrip(ascii_letters)) for place in places)
+        for letters in {place.rstrip(digits)[::-1] for place in places}:
+            facts.width = max(facts.width, sum(ord(x) % 32 * 26**n for n, x in enumerate(letters)))
+        zeros = asks and all(value in (False, "0") for _, value in results)
+        facts.uncalculated = [row for row, value in results if zeros or not value]
+        yield sheet.attrib["name"], facts
 
 
 def _of_ods(archive: ZipFile) -> Iterator[tuple[str, SheetFacts]]:
@@ -97,12 +89,11 @@ def _of_ods(archive: ZipFile) -> Iterator[tuple[str, SheetFacts]]:
             facts, row = SheetFacts(), 0
             continue
         rows, column = count(line, "rows-repeated") * line.tag.endswith("row"), 0
-        if line.get(f"{_TABLE}visibility", "visible") != "visible":
-            facts.hidden.add("rows" if rows else "columns")
+        facts.has_hidden |= line.get(f"{_TABLE}visibility", "visible") != "visible"
         for cell in line:
             down, across = count(cell, "rows-spanned"), count(cell, "columns-spanned")
             if down * across > 1:
-                facts.merged.append((row, column, row + down - 1, column + across - 1))
+                facts.merged.append(((row, column), (row + down - 1, column + across - 1)))
             column += (columns := count(cell, "columns-repeated"))
             if cell.get(f"{_OFFICE}value-type"):
                 facts.height, facts.width = row + rows, max(facts.width, column)
@@ -118,14 +109,11 @@ def _of_xls(data: bytes) -> Iterator[tuple[str, SheetFacts]]:
     import xlrd
 
     settings = {"formatting_info": True, "ragged_rows": True, "logfile": io.StringIO()}
-    book = xlrd.open_workbook(file_contents=data, **settings)
-    for sheet in book.sheets():
+    for sheet in xlrd.open_workbook(file_contents=data, **settings).sheets():
         cells = [(at + 1, cell) for at in range(sheet.nrows) for cell in sheet.row(at)]
-        lines = {"rows": sheet.rowinfo_map, "columns": sheet.colinfo_map}
-        hidden = {what for what, each in lines.items() if any(x.hidden for x in each.values())}
+        hidden = any(x.hidden for x in (*sheet.rowinfo_map.values(), *sheet.colinfo_map.values()))
         # xlwt, which signs as "None", gives every formula an empty text as its result.
         empty = [row for row, cell in cells if cell.ctype == xlrd.XL_CELL_TEXT and not cell.value]
         lost = empty if b"None".ljust(112) in data else []
-        merged = [(top, left, end - 1, stop - 1) for top, end, left, stop in sheet.merged_cells]
         text = sum(len(str(cell.value)) for _, cell in cells)
-        yield sheet.name, SheetFacts(sheet.nrows, sheet.ncols, text, hidden, lost, merged)
+        yield sheet.name, SheetFacts(sheet.nrows, sheet.ncols, text, hidden, lost)

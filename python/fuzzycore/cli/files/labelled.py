@@ -19,19 +19,19 @@ def matrix(table: Table, empty: float | None = None) -> tuple[list[str], NDArray
         names.insert(0, names.pop())  # The labels stand on the right.
     first = names[0]
     named = table.kind(first) == "nominal" or table.unit(first)
-    if named or (len(names) == len(table) + 1 and table.has_header):
+    if named or (len(names) == len(table) + 1 and table.header_row):
         labels = row_names(table, names.pop(0))
         given = pl.Series(labels)
         if (wrong := (given == "") | ~given.is_first_distinct()).any():
             raise unnamed_row(table, first, wrong.arg_true()[0])
     else:
-        labels = names if table.has_header else [str(at + 1) for at in range(len(names))]
+        labels = names if table.header_row else [str(at + 1) for at in range(len(names))]
     if len(names) != len(table):
         problem = "a relation is square, and this has {rows} rows and {value} columns of values."
         remedy = "An edge list has three columns: two of ids, and a score."
         fields = {"rows": len(table), "value": len(names)}
         raise FileError(table.source, "wrong_shape", problem, remedy, **fields)
-    if table.has_header:
+    if table.header_row:
         # Exact names first: "a" and "A" may both be labels.
         columns = {loose(name): name for name in names} | {name: name for name in names}
         names = [columns.get(label) or columns.get(loose(label), "") for label in labels]

@@ -134,7 +134,7 @@ def _label_column(table: Table, names: list[str], rated: dict[str, float]) -> st
     # The likeliest of several: by its title, then by having no name twice.
     texts.sort(key=lambda name: (not _NAMES.fullmatch(titles[name]), _repeats(table, name)))
     # An empty corner is always above the names, which may be 16 GB, 32 GB and so on.
-    corner = table.has_header and first == table.names[0] and not table.titles[0].strip()
+    corner = table.header_row and first == table.names[0] and not table.titles[0].strip()
     if texts and (first in texts or not corner or _is_key(table, first)):
         return texts[0]
     if corner or table.unit(first) or _is_key(table, first) or _NAMES.fullmatch(titles[first]):
@@ -190,9 +190,8 @@ def _cells(table: Table, name: str) -> list[str]:
     verbatim = role_of(name) or (setting_of(name) == "directions" and "+" in texts)
     if verbatim and table.kind(name) != "number":
         return row_names(table, name)
-    table.refuse_ambiguous(name)
     cells = []
-    numbers, missing = table.parse(name).numbers, table.is_missing(texts)
+    numbers, missing = table.parse(name), table.is_missing(texts)
     for at, (text, number, blank) in enumerate(zip(texts, numbers, missing, strict=True)):
         if "," in text and re.fullmatch(r"\d{1,3}(,\d{3}){2,3}", text):
             parts = list(map(int, text.split(",")))

@@ -9,7 +9,7 @@ from .._progress import doing
 from ..commands.shared import Reading
 from ._arff import read_arff
 from ._delimited import decode, read_delimited
-from ._layout import drop_summaries
+from ._layout import without_summaries
 from ._parquet import read_parquet
 from ._workbook import read_workbook
 from .paths import MAX_BYTES, AnyPath, check_expansion, check_size, read_bytes, unpacking
@@ -45,8 +45,7 @@ def read_sheets(path: AnyPath, options: Reading, every: bool = True) -> list[Tab
         else:
             tables = [read_delimited(source, text, options, stored)]
         tables[0].note(*notes)
-    for table in tables:
-        if options.missing is not None:
+    if options.missing is not None:
+        for table in tables:
             table.missing = [word.strip() for word in ",".join(options.missing).split(",")]
-        drop_summaries(table)
-    return tables
+    return list(map(without_summaries, tables))

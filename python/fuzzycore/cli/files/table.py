@@ -5,23 +5,17 @@ import re
 import unicodedata
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, field
-from typing import Any, NamedTuple
+from typing import Any
 
 import polars as pl
 
+from ..report import listed
 from . import _numbers
 from .paths import FileError
 
 # Markers that are a category if the column has another that is written alike: NA beside EMEA.
 _CODE = "(?!(TRUE|FALSE|YES|NO|MALE)$)[A-Z]{2,5}"
 _PEERS = {"NA": _CODE, "Na": "[A-Z][a-z]", "-": "[+]", "--": "[+]"}
-_NO_ROWS = pl.Series(dtype=pl.UInt32)
-
-
-class Parsed(NamedTuple):
-    numbers: pl.Series
-    # The positions of the cells that are neither numbers nor missing.
-    invalid: pl.Series
 
 
 @dataclass(eq=False)
@@ -32,22 +26,20 @@ class Table:
     source: str
     # The header's cells as they were written.
     titles: list[str]
-    # Text as it was written; only Parquet gives other types.
+    # Text as it was written; Parquet and ARFF give the types that they declare.
     cells: pl.DataFrame
     # The number of each row in the user's file.
     rows: pl.Series
-    has_header: bool = True
+    # 0 if there is no header.
+    header_row: int = 1
     # What was skipped or assumed, for the user.
     notes: list[str] = field(default_factory=list)
-    # None if 1,234 could be either.
-    decimal_mark: str | None = "."
+    decimal_mark: str = "."
     # What stands for a missing value, if the user or the format says so.
     missing: list[str] | None = None
-    # What the file declares: the kinds of columns, and those that name the rows.
-    declared: dict[str, str] = field(default_factory=dict)
-    index: list[str] = field(default_factory=list)
-    # A sheet's name, and its own numbers and dates by column.
-    sheet: str | None = None
+    # How many of the first columns are pandas' index.
+    n_index: int = 0
+    # A sheet's own numbers and dates, by column.
     stored: dict[str, Sequence[Any]] = field(default_factory=dict)
 
     def __post_init__(self) -> None:
@@ -58,35 +50,25 @@ class Table:
         tidy = (f"[{name}]" if re.fullmatch(r"\^.*\$|\*", name) else name for name in tidy)
         self.names = unique_names(name or f"column {at}" for at, name in enumerate(tidy, 1))
         self.cells.columns = self.names
-        self._parsed: dict[str, Parsed] = {}
+        self._parsed: dict[str, pl.Series] = {}
 
     def __len__(self) -> int:
         return self.cells.height
 
-    def drop_last_row(self) -> None:
-        self.cells, self.rows, self._parsed = self.cells[:-1], self.rows[:-1], {}
-        self.stored = {name: values[:-1] for name, values in self.stored.items()}
-
     def note(self, *notes: str) -> None:
         self.notes += (f"{self.source}: {note}" for note in notes)
 
-    def find(self, typed: str) -> str:
-        """The column that the user means: by name, in any case, or else by number from 1."""
-        return typed if typed in self.cells else find_name(self.source, typed, self.names)
-
-    def named(self, name: str) -> str:
-        """The column that a model means, which is never a number."""
-        exact = name in self.cells
-        return name if exact else find_name(self.source, name, self.names, by_number=False)
+    def find(self, typed: str, by_number: bool = True) -> str:
+        """The column that is meant: by name, in any case, or else by number from 1."""
+        exact = typed in self.cells
+        return typed if exact else find_name(self.source, typed, self.names, by_number=by_number)
 
     def kind(self, name: str) -> str:
         """What a column holds: "number", though it may have a typo, "nominal" or "empty"."""
         column = self.cells[name]
-        if column.null_count() == len(self):
-            return "empty"
-        if name in self.declared or column.dtype != pl.String:
-            return self.declared.get(name, "number" if column.dtype.is_numeric() else "nominal")
-        numbers, invalid = self.parse(name)
+        if column.dtype != pl.String and column.count():
+            return "number" if column.dtype.is_numeric() else "nominal"
+        numbers, invalid = self.parse(name), self.invalid(name)
         if invalid.is_empty():
             return "number" if numbers.count() else "empty"
         odd = column[invalid].str.strip_chars().str.contains(_numbers.NUMBER_LIKE)
@@ -102,26 +84,23 @@ class Table:
 
     def numbers(self, name: str, remedy: str = "Correct it, or empty the cell.") -> pl.Series:
         """A column as Float64, null where missing. Anything else in it is an error."""
-        self.refuse_ambiguous(name)
-        numbers, invalid = self.parse(name)
-        if invalid.is_empty():
-            return numbers
-        at, unit = invalid[0], self.unit(name)
+        if (invalid := self.invalid(name)).is_empty():
+            return self.parse(name)
+        at, unit, more = invalid[0], self.unit(name), len(invalid) - 1
         if re.match("|".join(_numbers.NUMBER.values()), self.labels(name)[at]):
             remedy = "The table's decimal mark is {mark!r}; see --decimal."
-        elif unit:
-            remedy = "The column is in {unit}. " + remedy
-        elif at == 0 and all(self.parse(other).numbers[0] is None for other in self.names):
+        elif at == 0 and all(self.parse(other)[0] is None for other in self.names):
             remedy += " If the row holds units or names, delete it or give --header-row."
-        problem = "is not a number" + " (and {more:,} more)" * (len(invalid) > 1) + "."
-        fields = {"more": len(invalid) - 1, "mark": self.decimal_mark, "unit": unit}
-        raise self.error(name, at, "not_numeric", problem, remedy, **fields)
+        words = "is not a number" + " in {unit}" * bool(unit) + " (and {more:,} more)" * (more > 0)
+        fields = {"more": more, "mark": self.decimal_mark, "unit": unit}
+        raise self.error(name, at, "not_numeric", words + ".", remedy, **fields)
 
     def is_missing(self, text: pl.Series, usual: list[str] = _numbers.MISSING) -> pl.Series:
         """Which cells are empty or hold a marker: the user's, or else a `usual` one in any case."""
         text = text.str.strip_chars()
         if self.missing is not None:
-            return text.is_in(["", *self.missing]).fill_null(True)
+            markers = "|".join(pl.escape_regex(x) + "([.,]0+)?" for x in self.missing if x)
+            return text.str.contains(f"^({markers})?$").fill_null(True)  # -9.0 is -9.
         return text.str.to_lowercase().is_in(usual).fill_null(True)
 
     def texts(self, name: str) -> pl.Series:
@@ -148,33 +127,24 @@ class Table:
         problem = "row {row}, column {column!r}: {shown} " + words[0]
         return FileError(self.source, kind, problem, *words[1:], **fields)
 
-    def parse(self, name: str) -> Parsed:
-        """A column's numbers and its other cells, with no complaint about those."""
-        if name in self._parsed:
-            return self._parsed[name]
-        column = self.cells[name]
-        if self.missing:
-            text = as_text(column).str.replace(r"[.,]0+$", "")  # -999.0 is -999.
-            column = column.set(self.is_missing(text) | self.is_missing(as_text(column)), None)
-        if column.dtype.is_numeric():
-            numbers = column.cast(pl.Float64)
-        else:
-            numbers = _numbers.parse(as_text(column), self.decimal_mark or ".")
-        if not (finite := numbers.is_finite()).all():
-            numbers = numbers.set(~finite.fill_null(True), None)
-        invalid = _NO_ROWS
-        if numbers.null_count() > column.null_count():
-            invalid = numbers.is_null().arg_true()
-            cells = as_text(column[invalid])
-            invalid = invalid.filter(~self.is_missing(cells, _numbers.MISSING_NUMBER))
-        return self._parsed.setdefault(name, Parsed(numbers, invalid))
+    def parse(self, name: str) -> pl.Series:
+        """A column as Float64, null wherever it has no number."""
+        if name not in self._parsed:
+            column, mark = self.cells[name], self.decimal_mark
+            is_text = not column.dtype.is_numeric()
+            numbers = _numbers.parse(as_text(column), mark) if is_text else column.cast(pl.Float64)
+            if self.missing:
+                numbers = numbers.set(self.is_missing(as_text(column)), None)
+            finite = numbers.is_finite()
+            self._parsed[name] = numbers if finite.all() else numbers.set(~finite, None)
+        return self._parsed[name]
 
-    def refuse_ambiguous(self, name: str) -> None:
-        """Stop at a number such as 1,234 if nothing shows what its mark means."""
-        if self.decimal_mark is None and self.cells[name].dtype == pl.String:
-            for at in _numbers.bare(self.cells[name]).str.contains(_numbers.AMBIGUOUS).arg_true():
-                problem = "has a decimal or a thousands mark. Give --decimal . or --decimal ,"
-                raise self.error(name, at, "ambiguous_number", problem)
+    def invalid(self, name: str) -> pl.Series:
+        """The positions of the cells that are neither numbers nor missing."""
+        if self.parse(name).null_count() == self.cells[name].null_count():
+            return pl.Series(dtype=pl.UInt32)
+        at = self.parse(name).is_null().arg_true()
+        return at.filter(~self.is_missing(as_text(self.cells[name][at]), _numbers.MISSING_NUMBER))
 
 
 def as_text(column: pl.Series) -> pl.Series:
@@ -207,20 +177,13 @@ def find_name(
     source: str, typed: str, names: Sequence[str], what: str = "column", by_number: bool = True
 ) -> str:
     """The one of `names` that `typed` means: itself, a loose match, or a position from 1."""
-    if typed in names:
-        return typed
-    matches = [name for name in names if loose(name) == loose(typed)]
+    matches = [typed] if typed in names else [x for x in names if loose(x) == loose(typed)]
     if len(matches) == 1:
         return matches[0]
-    fields = {"what": what, "value": typed}
-    if matches:
-        problem, both = "{what} {value!r} could be {names}.", " or ".join(map(repr, matches))
-        raise FileError(source, "ambiguous_name", problem, names=both, **fields)
     if by_number and typed.isdecimal() and 1 <= int(typed) <= len(names):
         return names[int(typed) - 1]
-    spellings = {loose(name): name for name in names}
-    close = difflib.get_close_matches(loose(typed), spellings, 1)
-    remedy = "Did you mean {guess!r}? It has {names}" if close else "It has {names}"
-    listed = ", ".join(map(repr, names[:12])) + (", …" if len(names) > 12 else ".")
-    fields |= {"guess": spellings[close[0]] if close else "", "names": listed}
-    raise FileError(source, "unknown_name", "it has no {what} {value!r}.", remedy, **fields)
+    close = matches or difflib.get_close_matches(typed, names, 1)
+    remedy = "Did you mean {guess}? It has {names}." if close else "It has {names}."
+    fields = {"guess": " or ".join(map(repr, close)), "names": listed([*map(repr, names)], 12)}
+    problem = "it has no {what} {value!r}."
+    raise FileError(source, "unknown_name", problem, remedy, what=what, value=typed, **fields)

@@ -51,7 +51,7 @@ def write_table(path: AnyPath, columns: Mapping[str, Any], beside: Table | None 
     """
     titles = unique_names(columns, beside.names if beside else ())
     if beside:
-        titles[:0] = beside.titles if beside.has_header else beside.names
+        titles[:0] = beside.titles if beside.header_row else beside.names
     new = [pl.Series(values) for values in columns.values()]
     new = [column.fill_nan(None) if column.dtype.is_float() else column for column in new]
     check_table_output(path, len(beside or new[0]), len(titles))
@@ -92,24 +92,24 @@ def _for_csv(table: Table, name: str) -> pl.Series:
     column = table.cells[name]
     # Plain numbers are harmless, and quicker to tell than to search.
     is_plain = column.dtype == pl.String and table.kind(name) == "number" and not table.unit(name)
-    return column if is_plain and table.parse(name).invalid.is_empty() else _defused(column)
+    return column if is_plain and table.invalid(name).is_empty() else _defused(column)
 
 
 def _for_sheet(table: Table, name: str) -> list[Any]:
     """A column of text becomes numbers only if a spreadsheet shows each as it was written."""
     column = table.cells[name]
     texts = column.to_list()
-    if stored := table.stored.get(name):
+    if stored := table.stored.get(name, ())[: len(table)]:
         # Errors, such as #N/A, have only their text.
         return [text if hasattr(x, "value") else x for x, text in zip(stored, texts, strict=True)]
     if column.dtype != pl.String or table.kind(name) != "number":
         return texts
     cells = []
-    for number, text in zip(table.parse(name).numbers, texts, strict=True):
+    for number, text in zip(table.parse(name), texts, strict=True):
         if number is None:
             cells.append(text)
             continue
-        shown, written = repr(number).replace(".", table.decimal_mark or "?"), text.strip()
+        shown, written = repr(number).replace(".", table.decimal_mark), text.strip()
         if written not in (shown, f"{number:.0f}") or abs(number) >= 1e15:
             return texts
         cells.append(_Tenths(number) if written == shown and number % 1 == 0 else number)

@@ -96,7 +96,7 @@ def _edge_columns(table: Table, options: Closure) -> list[str]:
     if len(table.names) != 3:
         return []
     words = [name for name in table.names if table.kind(name) == "nominal"]
-    numbers = {name: table.parse(name).numbers for name in table.names if name not in words}
+    numbers = {name: table.parse(name) for name in table.names if name not in words}
     # The scores are the last numbers, unless only others have fractions.
     scores = [name for name in numbers if (numbers[name] % 1 != 0).any()] or list(numbers)
     if not scores or (len(scores) > 1 and (numbers[scores[0]] % 1 != 0).any()):

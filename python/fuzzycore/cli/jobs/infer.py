@@ -16,7 +16,7 @@ def run(options: Infer) -> Report:
     table = _tables.read(options.table, options, report)
     columns = {}
     for variable in system.inputs:
-        name = table.named(variable.name)
+        name = table.find(variable.name, by_number=False)
         columns[variable.name] = values = table.numbers(name).to_numpy()
         low, high = variable.range
         for count, what in (

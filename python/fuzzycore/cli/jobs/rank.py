@@ -105,7 +105,7 @@ def _read_tables(options: Rank) -> tuple[list[Table], list[Table]]:
     given = read(options.pairwise, sheet=None, header_row=None) if options.pairwise else []
     # A workbook of comparisons may hold other tables too.
     if any(map(is_pairwise, given)):
-        given = [table for table in given if is_pairwise(table) or table.sheet is None]
+        given = [table for table in given if is_pairwise(table) or not table.stored]
     return [table for table in found if table not in judged], given or judged
 
 

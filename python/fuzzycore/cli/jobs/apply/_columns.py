@@ -36,9 +36,9 @@ def as_fitted(
         known = (encoder.categories[at] or encoder.orders.get(at)) if encoder else None
         labels = [label for label in known or () if label is not None]
         if encoder and at in encoder.times:
-            column = _times(table, table.named(name), encoder.times[at])
+            column = _times(table, table.find(name, by_number=False), encoder.times[at])
         elif all(type(label) in (int, float) for label in labels):
-            column = table.numbers(table.named(name))
+            column = table.numbers(table.find(name, by_number=False))
         else:
             spelt = {str(label): label for label in labels}
             column = _tables.rows_like(table, {name: list(spelt)}, report).to_series()

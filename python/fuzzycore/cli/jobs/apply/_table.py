@@ -23,7 +23,7 @@ def label_table(model: Any, notes: dict[str, Any], options: Apply, report: Repor
     estimator = last_step(model)
     encoder = encoder_of(estimator)
     for name, unit in notes.get("units", {}).items():
-        if (own := table.unit(table.named(name))) not in (None, unit):
+        if (own := table.unit(table.find(name, by_number=False))) not in (None, unit):
             problem = "{column!r} is in {value}, and the model's was in {unit}."
             raise FileError(table.source, "other_unit", problem, column=name, value=own, unit=unit)
     if "columns" in notes:  # A command saved it.

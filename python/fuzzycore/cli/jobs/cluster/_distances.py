@@ -41,10 +41,10 @@ def read_distances(table: Table) -> tuple[list[str], Floats]:
     else:  # R, for one, writes the column of the row 1 as X1.
         for name in table.names[-size:]:
             table.numbers(name)
-        numbered = table.names if table.has_header else [str(at + 1) for at in range(size)]
+        numbered = table.names if table.header_row else [str(at + 1) for at in range(size)]
         names = table.labels(table.names[0]).to_list() if len(table.names) > size else numbered
         values = _by_position(table)
-        if table.has_header and names[:-1] == table.names[2:]:
+        if table.header_row and names[:-1] == table.names[2:]:
             # As R prints half a matrix: without the first row and the last column.
             names = [table.names[1], *names]
             values = np.pad(values, ((1, 0), (0, 1)), constant_values=np.nan)
@@ -65,14 +65,14 @@ def read_distances(table: Table) -> tuple[list[str], Floats]:
 
 def _rows_name_columns(table: Table) -> bool:
     sides = (table.names[0], table.names[1:]), (table.names[-1], table.names[:-1])
-    return table.has_header and any(
+    return table.header_row > 0 and any(
         sorted(map(loose, table.labels(side))) == sorted(map(loose, others))
         for side, others in sides
     )
 
 
 def _by_position(table: Table) -> Doubles:
-    columns = [table.parse(name).numbers for name in table.names[-len(table) :]]
+    columns = [table.parse(name) for name in table.names[-len(table) :]]
     return pl.DataFrame(columns).to_numpy(writable=True)
 
 
