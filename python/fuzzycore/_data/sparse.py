@@ -102,8 +102,10 @@ class SparseTable:
         matrix, shift = self.matrix, np.zeros(self.shape[1])
         some = matrix[:: 1 + len(self) // 64]
         if len(full := np.flatnonzero(np.bincount(some.indices) == some.shape[0])):
-            ends = matrix[:, full].min(axis=0), matrix[:, full].max(axis=0)
-            shift[full] = np.clip(0.0, *(end.toarray().ravel() for end in ends))
+            parts = batches(len(self), 1 + matrix.nnz // len(self) + len(full), 32 * CACHED)
+            blocks = (matrix[rows][:, full].toarray() for rows in parts)
+            ends = np.vstack([[block.min(axis=0), block.max(axis=0)] for block in blocks])
+            shift[full] = np.clip(0.0, ends.min(axis=0), ends.max(axis=0))
         reach = max(matrix.data.max(initial=0), -matrix.data.min(initial=0))
         return shift, np.full(len(shift), reach)
 

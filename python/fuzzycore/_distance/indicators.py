@@ -7,6 +7,7 @@ import numpy as np
 from .._data.mixed import Encoder
 from .._data.scaling import Standardizer
 from .._data.sparse import Missing, SparseTable
+from .._utils.batches import CACHED, batches
 from .._utils.indices import edges_of
 from .._utils.types import Doubles, Flags, Floats
 
@@ -33,7 +34,8 @@ class Indicators(NamedTuple):
         cls, encoder: Encoder, values: Floats, weights: Doubles | None, feature_weights: Doubles
     ) -> Self:
         """From the encoded table. A feature weight multiplies the column's squared distances."""
-        standardizer, factors = Standardizer.learn(values.astype(np.float64), weights), []
+        standardizer = Standardizer.learn(values.astype(np.float64, copy=False), weights)
+        factors = []
         counts = np.ones(len(values)) if weights is None else weights / weights.max()
         for column, labels in zip(values.T, encoder.categories, strict=True):
             if labels is None:
@@ -53,15 +55,18 @@ class Indicators(NamedTuple):
 
         starts, sizes = np.array(self.bounds[:-1]), np.diff(self.bounds)
         observed = ~np.isnan(values) & (~self.nominal | (values < sizes))
-        columns = starts + np.where(observed & self.nominal, values, 0).astype(np.int32)
-        factors = self.factors[columns]
-        observed &= factors > 0
-        entries = np.where(self.nominal, 1, self.standardizer.apply(values)) * factors
-        entries *= np.sqrt(self.feature_weights)
+        entries, columns = np.empty(values.shape), np.empty(values.shape, np.int32)
+        for rows in batches(len(values), values.shape[1], CACHED):
+            columns[rows] = starts + np.where(observed[rows] & self.nominal, values[rows], 0)
+            factors = self.factors[columns[rows]]
+            observed[rows] &= factors > 0
+            numbers = np.where(self.nominal, 1, self.standardizer.apply(values[rows]))
+            entries[rows] = numbers * factors * np.sqrt(self.feature_weights)
         stored = observed & (self.feature_weights > 0)
         ends = np.concatenate([[0], np.count_nonzero(stored, axis=1).cumsum()])
-        shape = len(values), self.bounds[-1]
-        matrix = csr_array((entries[stored], columns[stored], ends), shape)
+        # One after the other, so that only one is held twice.
+        entries = entries[stored]
+        matrix = csr_array((entries, columns[stored], ends), (len(values), self.bounds[-1]))
         if observed.all():
             return SparseTable(matrix, self.bounds)
         present, total = observed @ self.feature_weights, self.feature_weights.sum()

@@ -31,7 +31,7 @@ class Coordinates(NamedTuple):
         cls, values: Floats, nominal: Flags, labels: Indices, weights: Doubles
     ) -> tuple[Self, Doubles]:
         """The coordinates, and the training rows in them."""
-        numbers, bounds = values[:, ~nominal].astype(np.float64), {}
+        numbers, bounds = values[:, ~nominal].astype(np.float64, copy=False), {}
         if numbers.size:
             scales = Scales.of(numbers, nominal[~nominal], final=True)
             for f in np.flatnonzero(scales.trimmed).tolist():
@@ -40,6 +40,7 @@ class Coordinates(NamedTuple):
                 # They must not set the scale either.
                 numbers[np.abs(numbers[:, f] - (low + span / 2)) > span, f] = np.nan
         standardizer, codings = Standardizer.learn(numbers, weights), {}
+        del numbers
         parts = [cls(~nominal, bounds, standardizer, {}).apply(values)]
         for f in np.flatnonzero(nominal).tolist():
             seen = ~np.isnan(values[:, f])
@@ -51,7 +52,8 @@ class Coordinates(NamedTuple):
             codings[f] = np.vstack([coding, np.zeros(coding.shape[1])])
             parts.append(np.zeros((len(values), coding.shape[1])))
             parts[-1][seen] = own
-        return cls(~nominal, bounds, standardizer, codings), np.ascontiguousarray(np.hstack(parts))
+        rows = allocate((len(values), sum(part.shape[1] for part in parts)), np.float64)
+        return cls(~nominal, bounds, standardizer, codings), np.concatenate(parts, 1, out=rows)
 
     def apply(self, values: Floats) -> Doubles:
         """In Fortran order, in which numpy is fast on few columns."""

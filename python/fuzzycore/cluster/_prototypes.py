@@ -15,7 +15,7 @@ from .._data.scaling import refuse_fill_values
 from .._data.tables import as_data
 from .._distance.gower import as_feature_weights
 from .._distance.indicators import Indicators
-from .._utils.types import Doubles, Floats
+from .._utils.types import Doubles, Flags, Floats
 from ..selection import Geometry
 from ._cmeans import FuzzyCMeans
 from ._fitted import CenterPredictions, Fitted
@@ -148,10 +148,11 @@ class FuzzyKPrototypes(CenterPredictions, MixedTableEstimator):
 
     def _means(self, values: Floats, masses: Doubles) -> Iterator[tuple[Doubles, Doubles]]:
         """For each column, every cluster's mean or category shares, and its observed weight."""
+        complete = _shares(masses, np.ones(len(values), bool))
         for column, labels in zip(values.T, self._encoder.categories, strict=True):
             seen = ~np.isnan(column)
-            present, filled = masses @ seen, np.where(seen, column, 0)
-            shares = masses * seen / np.maximum(present, 1e-300)[:, None]
+            filled = np.where(seen, column, 0)
+            present, shares = complete if seen.all() else _shares(masses, seen)
             if labels:
                 codes = filled.astype(np.intp)
                 yield np.array([np.bincount(codes, one, len(labels)) for one in shares]), present
@@ -160,3 +161,9 @@ class FuzzyKPrototypes(CenterPredictions, MixedTableEstimator):
                 with np.errstate(over="ignore"):
                     means = (shares @ filled).clip(filled.min(), filled.max())
                 yield means, present
+
+
+def _shares(masses: Doubles, seen: Flags) -> tuple[Doubles, Doubles]:
+    """Each cluster's weight in the rows that are seen, and each such row's share of it."""
+    present = masses @ seen
+    return present, masses * seen / np.maximum(present, 1e-300)[:, None]
