@@ -101,7 +101,8 @@ pub(super) fn multiply<V: Vector, A: Algebra>(
     unite: bool,
 ) -> Result<()> {
     let columns = right.columns;
-    let height = (left.rows / 4).next_multiple_of(8).clamp(32, 256);
+    // More rows share the loading of `right`, which counts where their strongest arcs settle them.
+    let height = (left.rows / 4).next_multiple_of(8).clamp(32, if unite { 128 } else { 256 });
     let tasks = spans(0..left.rows, height).zip(out.chunks_mut(height * columns));
     run.map_with(tasks, |Scratch::<V> { first, second, totals, strongest }: &mut _, (rows, out)| {
         if !unite {
@@ -111,7 +112,8 @@ pub(super) fn multiply<V: Vector, A: Algebra>(
             first.load(&left.transposed().only_columns(rows.clone()), middle.clone())?;
             strongest.resize_with(rows.len(), Default::default);
             for (row, strongest) in strongest.iter_mut().enumerate() {
-                strongest.find::<A>(first, row);
+                // Totals that have begun to rise already let most arcs be skipped.
+                strongest.find::<A>(first, row, !unite && middle.start == 0);
             }
             for strip in spans(0..columns, STRIP * V::LANES) {
                 run.check()?;
@@ -157,11 +159,11 @@ struct Strongest<V: Vector> {
 }
 
 impl<V: Vector> Strongest<V> {
-    fn find<A: Algebra>(&mut self, first: &Tile<V>, row: usize) {
+    fn find<A: Algebra>(&mut self, first: &Tile<V>, row: usize, wanted: bool) {
         let (arcs, sign) = (first.values(row), A::SENSE.sign());
         self.middles.clear();
         self.rest = Real::of(f64::INFINITY);
-        if arcs.len() < MIDDLES.start {
+        if !wanted || arcs.len() < MIDDLES.start {
             return;
         }
         self.sample.clear();
