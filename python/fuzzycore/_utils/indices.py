@@ -7,6 +7,7 @@ from typing import Any
 
 import numpy as np
 
+from .batches import CACHED, batches
 from .types import Indices, Integers
 
 
@@ -36,7 +37,10 @@ def edges_of(sizes: Any) -> list[int]:
 def number_items(items: Sequence[Any]) -> tuple[list[Any], Indices]:
     """The distinct items in their order of appearance, and each item's place among them."""
     places: dict[Any, int] = defaultdict(count().__next__)
-    numbers = np.fromiter(map(places.__getitem__, items), np.intp, len(items))
+    numbers, found = np.empty(len(items), np.intp), map(places.__getitem__, items)
+    # Ctrl-C is seen only between the batches.
+    for part in batches(len(items), 1, CACHED):
+        numbers[part] = np.fromiter(found, np.intp, part.stop - part.start)
     return list(places), numbers
 
 
