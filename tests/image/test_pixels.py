@@ -41,7 +41,7 @@ def test_axes_are_read_as_said(shape, channel_axis, pixels, bands):
         ((40, 50, 3), "last", "channel_axis must be an axis"),
         ((40,), "auto", "must have 2 or 3 axes"),
         ((0, 40), "auto", "none of them empty"),
-        ((2**16, 2**15), "auto", "may have 2,147,483,647"),
+        ((2**16, 2**15), "auto", "limit is 2,147,483,647"),
     ],
 )
 def test_unclear_or_impossible_shapes_are_refused(shape, channel_axis, message):
@@ -140,7 +140,7 @@ def test_nodata_keeps_the_saturated_colours_of_a_photograph(colour):
     [
         ({"mask": np.zeros((2, 3))}, ValueError, "the mask is empty"),
         ({"mask": np.eye(2, 3), "nodata": 1}, ValueError, "all are NaN, nodata"),
-        ({"mask": np.ones((3, 2))}, ValueError, r"shape \(2, 3\); got \(3, 2\)"),
+        ({"mask": np.ones((3, 2))}, ValueError, r"shape \(2, 3\); got shape \(3, 2\)"),
         ({"mask": np.full((2, 3), "y")}, TypeError, "mask must be true or 1"),
         ({"nodata": [0, 1]}, ValueError, "np.isin"),
         ({"nodata": "0"}, TypeError, "nodata must be a number"),

@@ -57,6 +57,7 @@ def _run(arguments: list[str]) -> int:
     from ._progress import showing_progress
     from .files.paths import check_outputs
     from .jobs.outputs import check_plot
+    from .report import Report
 
     check_outputs(options.paths("output"), options.paths("input"))
     check_plot(vars(options)["plot"])
@@ -65,7 +66,7 @@ def _run(arguments: list[str]) -> int:
         warnings.simplefilter("ignore")
         warnings.simplefilter("always", UserWarning)
         job = import_module(f".jobs.{type(options).__name__.lower()}", __package__)
-        report = job.run(options)
+        job.run(options, report := Report())
     warned = list(dict.fromkeys(for_command(warning.message) for warning in caught))
     # Only now, so that an error is the one line that a failure prints.
     notes, written = list(dict.fromkeys(report.notes)), options.paths("output")

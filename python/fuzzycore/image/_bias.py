@@ -12,6 +12,7 @@ import numpy as np
 from numpy.polynomial.legendre import legvander
 from numpy.typing import NDArray
 
+from .._data.sampling import some_of
 from .._utils.messages import InputError
 from .._utils.types import Doubles
 from ..cluster import FuzzyCMeans
@@ -40,10 +41,7 @@ class _Sample(NamedTuple):
 
     @classmethod
     def of(cls, pixels: Pixels, usable: NDArray[np.bool_], axes: list[Doubles]) -> Self:
-        inside = np.flatnonzero(usable)
-        # A fixed seed, so that the field does not change from run to run.
-        drawn = np.random.default_rng(0).choice(inside, min(_SAMPLE, len(inside)), replace=False)
-        places = np.array(np.unravel_index(np.sort(drawn), pixels.shape))
+        places = np.array(np.unravel_index(some_of(np.flatnonzero(usable), _SAMPLE), pixels.shape))
         offsets = np.array(list(itertools.product((0, -1, 1), repeat=len(places)))).T
         around = np.ravel_multi_index(
             tuple(places[:, :, None] + offsets[:, None]), pixels.shape, mode="clip"

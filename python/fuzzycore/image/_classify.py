@@ -10,8 +10,14 @@ from sklearn.base import clone
 
 from .._data.sampling import stratified_sample
 from .._utils.batches import batches
-from .._utils.checks import allocate, as_array, check_n_jobs, entry_fields, first_place
-from .._utils.messages import DataWarning, InputError, InputTypeError
+from .._utils.checks import (
+    allocate,
+    as_array,
+    check_n_jobs,
+    refuse_entries,
+)
+from .._utils.messages import DataWarning, InputError
+from .._utils.require import require, require_shape, require_type
 from .._utils.text import format_table
 from .._utils.types import Indices
 from ..decision import TOPSISClassifier
@@ -127,13 +133,8 @@ def classify_image(
     """
     array, n_jobs = as_image(image), check_n_jobs(n_jobs)
     axis = find_channel_axis(array, channel_axis)
-    if estimator is not None and not hasattr(estimator, "predict_proba"):
-        raise InputTypeError(
-            "wrong_type",
-            "{argument} must be a classifier with predict_proba, got {value!r:.80}.",
-            argument="estimator",
-            value=estimator,
-        )
+    has_scores = estimator is None or hasattr(estimator, "predict_proba")
+    require_type(has_scores, "estimator", "be a classifier with predict_proba", estimator)
     if labels is not None and n_clusters is not None:
         raise InputError(
             "conflicting_arguments",
@@ -179,35 +180,17 @@ def _as_marks(labels: ArrayLike, pixels: Pixels) -> NDArray[np.int32]:
     """One label per row of `pixels.values`."""
     given = as_array(labels, "labels")
     shape = tuple(pixels.shape[pixels.axes.index(axis)] for axis in range(len(pixels.axes)))
-    if given.shape != shape or given.dtype.kind not in "iuf":
-        raise InputError(
-            "wrong_shape",
-            "{argument} must have a whole number for each pixel, shape {expected}; got {dtype} of "
-            "shape {shape}.",
-            argument="labels",
-            expected=shape,
-            dtype=given.dtype,
-            shape=given.shape,
-        )
+    rule = "have a whole number for each pixel, shape {wanted}"
+    require_shape(given.shape == shape, "labels", rule, given.shape, wanted=shape)
+    require(given.dtype.kind in "iuf", "labels", "hold whole numbers", given.dtype)
     marks = np.nan_to_num(np.ma.filled(given.astype(np.float64), -1), nan=-1)
-    if (wrong := (marks < -1) | (marks >= 2**31) | (marks != np.trunc(marks))).any():
-        raise InputError(
-            "out_of_range",
-            "{entry} is {value}; a label is a whole number from 0, or -1 for none.",
-            **entry_fields("labels", first_place(wrong), given[first_place(wrong)]),
-        )
+    wrong = (marks < -1) | (marks >= 2**31) | (marks != np.trunc(marks))
+    refuse_entries(wrong, given, "labels", "a label is a whole number from 0, or -1 for none")
     return marks.astype(np.int32).transpose(pixels.axes).ravel()
 
 
 def _classes(marks: NDArray[np.int32], least: int) -> tuple[NDArray[np.int32], Indices]:
-    classes = np.unique(marks)
-    if not least <= len(classes) <= _MOST_CLASSES:
-        raise InputError(
-            "class_count",
-            "{argument} must mark from 2 to {most} classes on pixels that are not left out; "
-            "got {value:,}.",
-            argument="labels",
-            value=len(classes),
-            most=_MOST_CLASSES,
-        )
+    classes, most = np.unique(marks), _MOST_CLASSES
+    rule = "mark from 2 to {most} classes on pixels that are not left out"
+    require(least <= len(classes) <= most, "labels", rule, len(classes), most=most)
     return classes, classes.searchsorted(marks)

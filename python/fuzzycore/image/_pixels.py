@@ -8,7 +8,8 @@ import numpy as np
 from numpy.typing import NDArray
 
 from .._utils.checks import as_array, as_floats, check_integer, first_place
-from .._utils.messages import InputError, InputTypeError
+from .._utils.messages import InputError
+from .._utils.require import require, require_at_most, require_shape, require_type
 from ._bands import band_axis
 
 # An axis no longer than this may hold bands.
@@ -35,15 +36,8 @@ class Pixels(NamedTuple):
         """`image` comes from `as_image`, and `channel_axis` from `find_channel_axis`."""
         image = image[..., None] if channel_axis is None else np.moveaxis(image, channel_axis, -1)
         *shape, bands = image.shape
-        if math.prod(shape) > _MOST_PIXELS:
-            raise InputError(
-                "too_large",
-                "{argument} has {value:,} pixels, and may have {most:,}.",
-                "Segment a part or every few pixels of it, and predict the rest in tiles.",
-                argument="image",
-                value=math.prod(shape),
-                most=_MOST_PIXELS,
-            )
+        remedy = "Segment a part or every few pixels of it, and predict the rest in tiles."
+        require_at_most(math.prod(shape), _MOST_PIXELS, "image", "pixels", remedy)
         inside = _inside(image, mask)
         values = np.asarray(image)
         # The stride of an axis of length 1 means nothing, and kernels want the last axis long.
@@ -91,46 +85,24 @@ class Pixels(NamedTuple):
 
 
 def as_image(image: Any) -> NDArray[Any]:
-    if isinstance(image, str | bytes | os.PathLike):
-        raise InputTypeError(
-            "wrong_type",
-            "{argument} must be an array of numbers, got {value!r:.80}.",
-            "If that is a file, load it first: with imageio.v3.imread, or "
-            "nibabel.load(...).get_fdata() for a scan.",
-            argument="image",
-            value=image,
-        )
-    if getattr(image, "mode", None) in ("P", "PA"):
-        raise InputTypeError(
-            "wrong_type",
-            "{argument} holds indices into a palette, not colours.",
-            "Pass image.convert('RGB').",
-            argument="image",
-        )
+    remedy = "If that is a file, load it first, with imageio or nibabel for example."
+    is_path = isinstance(image, str | bytes | os.PathLike)
+    require_type(not is_path, "image", "be an array of numbers", image, remedy)
+    rule, mode = "hold colours, not indices into a palette", getattr(image, "mode", None)
+    require_type(mode not in ("P", "PA"), "image", rule, image, "Pass image.convert('RGB').")
     array = as_array(image, "image")
     if array.dtype.kind not in "biuf":
         array = as_floats(array, "image")
-    if not 2 <= array.ndim <= 4 or not array.size:
-        raise InputError(
-            "wrong_shape",
-            "{argument} must have 2 or 3 axes, and perhaps one of bands, none of them empty; "
-            "got shape {shape}.",
-            argument="image",
-            shape=array.shape,
-        )
+    rule = "have 2 or 3 axes, and perhaps one of bands, none of them empty"
+    require_shape(2 <= array.ndim <= 4 and array.size, "image", rule, array.shape)
     return array
 
 
 def find_channel_axis(image: NDArray[Any], channel_axis: Any) -> int | None:
     shape, ndim = image.shape, image.ndim
     if isinstance(channel_axis, str):
-        if channel_axis != "auto":
-            raise InputError(
-                "unknown_choice",
-                "{argument} must be an axis, None or 'auto'; got {value!r}.",
-                argument="channel_axis",
-                value=channel_axis,
-            )
+        rule = "be an axis, None or 'auto'"
+        require(channel_axis == "auto", "channel_axis", rule, channel_axis, kind="unknown_choice")
         return _guess_channel_axis(image)
     if channel_axis is not None:
         channel_axis = check_integer(channel_axis, "channel_axis", -ndim, ndim - 1)
@@ -196,21 +168,9 @@ def _inside(image: NDArray[Any], mask: Any) -> NDArray[np.bool_] | None:
     inside: Any = None
     if mask is not None:
         inside = np.ma.filled(as_array(mask, "mask"), 0)
-        if inside.dtype.kind not in "biuf":
-            raise InputTypeError(
-                "wrong_type",
-                "{argument} must be true or 1 inside, got dtype {dtype}.",
-                argument="mask",
-                dtype=inside.dtype,
-            )
-        if inside.shape != image.shape[:-1]:
-            raise InputError(
-                "wrong_shape",
-                "{argument} must have one entry per pixel, shape {expected}; got {shape}.",
-                argument="mask",
-                expected=image.shape[:-1],
-                shape=inside.shape,
-            )
+        require_type(inside.dtype.kind in "biuf", "mask", "be true or 1 inside", inside.dtype)
+        rule, wanted = "have one entry per pixel, shape {wanted}", image.shape[:-1]
+        require_shape(inside.shape == wanted, "mask", rule, inside.shape, wanted=wanted)
         if inside.dtype != bool:
             inside = (inside > 0) | (inside < 0)  # NaN is outside.
     if np.ma.is_masked(image):
@@ -223,24 +183,11 @@ def _nodata_values(nodata: Any, bands: int, dtype: np.dtype[Any]) -> tuple[float
     if nodata is None:
         return ()
     values = np.asarray(nodata)
-    if values.dtype.kind not in "biuf":
-        raise InputTypeError(
-            "wrong_type",
-            "{argument} must be a number, or one for each band; got {value!r:.80}.",
-            argument="nodata",
-            value=nodata,
-        )
-    if values.shape not in ((), (bands,)):
-        raise InputError(
-            "nodata_shape",
-            "{argument} must be a number, or one for each of the {bands} band(s); "
-            "got {size} values.",
-            "To leave out several values, pass mask=~np.isin(image, values).",
-            argument="nodata",
-            value=nodata,
-            bands=bands,
-            size=values.size,
-        )
+    rule = "be a number, or one for each band"
+    require_type(values.dtype.kind in "biuf", "nodata", rule, nodata)
+    fits, rule = values.shape in ((), (bands,)), "be a number, or one for each of the {n} band(s)"
+    remedy = "To leave out several values, pass mask=~np.isin(image, values)."
+    require(fits, "nodata", rule, nodata, remedy, "nodata_shape", n=bands)
     if dtype.kind == "f":
         # −3.4028235e38 or 0.1 must be rounded as the image's own values were.
         with np.errstate(over="ignore"):

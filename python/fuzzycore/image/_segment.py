@@ -11,8 +11,9 @@ from sklearn.base import BaseEstimator
 from .._data.rows import Rows
 from .._data.scaling import Standardizer
 from .._data.statistics import distinct_rows
-from .._utils.checks import check_integer, check_n_jobs
+from .._utils.checks import check_flag, check_integer, check_n_jobs
 from .._utils.messages import InputError, InputTypeError, Note
+from .._utils.require import require_type
 from .._utils.types import Doubles
 from ..cluster import GathGeva, GustafsonKessel, Selection, select_n_clusters
 from ..operators import as_triple
@@ -99,30 +100,13 @@ def segment(
     """
     if n_clusters is not None:
         n_clusters = check_integer(n_clusters, "n_clusters", 1, _MOST_CLASSES)
-    for name, flag in (
-        ("standardize", standardize),
-        ("outliers", outliers),
-        ("bias_field", bias_field),
-    ):
-        if not isinstance(flag, bool | np.bool_):
-            raise InputTypeError(
-                "wrong_type",
-                "{argument} must be True or False, got {value!r}.",
-                argument=name,
-                value=flag,
-            )
+    standardize, outliers = check_flag(standardize, "standardize"), check_flag(outliers, "outliers")
+    bias_field = check_flag(bias_field, "bias_field")
     _check_options(selection_options, n_clusters)
-    triple, model = (
-        as_triple(selection_options.get("triple")),
-        copy_clusterer(estimator, random_state, n_jobs),
-    )
-    if not hasattr(model, "predict_proba"):
-        raise InputTypeError(
-            "not_a_clusterer",
-            "{argument} must be FuzzyCMeans or one of its variants, got {value!r:.80}.",
-            argument="estimator",
-            value=estimator,
-        )
+    triple = as_triple(selection_options.get("triple"))
+    model = copy_clusterer(estimator, random_state, n_jobs)
+    rule = "be FuzzyCMeans or one of its variants"
+    require_type(hasattr(model, "predict_proba"), "estimator", rule, estimator)
     array, n_jobs = as_image(image), check_n_jobs(model.n_jobs)
     axis = find_channel_axis(array, channel_axis)
     pixels = Pixels.of(array, axis, mask, nodata)
@@ -218,16 +202,10 @@ def _check_options(options: dict[str, Any], n_clusters: int | None) -> None:
 
 
 def _no_pixels(pixels: Pixels) -> InputError:
+    problem = "No pixel is left to segment: "
     if pixels.mask is not None and not pixels.mask.any():
-        return InputError(
-            "empty_input",
-            "No pixel is left to segment: the mask is empty, or the image is masked wherever it "
-            "is true.",
-            "A mask is true for the pixels to use.",
-            argument="mask",
-        )
-    return InputError(
-        "empty_input",
-        "No pixel is left to segment: all are NaN, nodata, masked or outside the mask.",
-        argument="image",
-    )
+        problem += "the mask is empty, or the image is masked wherever it is true."
+        remedy = "A mask is true for the pixels to use."
+        return InputError("empty_input", problem, remedy, argument="mask")
+    problem += "all are NaN, nodata, masked or outside the mask."
+    return InputError("empty_input", problem, argument="image")

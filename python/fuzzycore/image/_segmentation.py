@@ -10,6 +10,7 @@ from numpy.typing import ArrayLike, NDArray
 
 from .._data.spacing import as_spacing
 from .._utils.messages import InputError
+from .._utils.require import require_shape
 from .._utils.text import format_table
 from .._utils.types import Doubles
 from ..operators import DeMorganTriple
@@ -38,17 +39,10 @@ class Reading(NamedTuple):
         """Those of another image, which must have `ndim` axes of space and as many `bands`."""
         array, axis = as_image(image), self.channel_axis
         ndim += axis is not None
-        if array.ndim != ndim or (axis is not None and array.shape[axis] != bands):
-            where = "none of bands" if axis is None else f"{bands} band(s) on axis {axis}"
-            raise InputError(
-                "wrong_shape",
-                "{argument} must be like the one segmented, with {ndim} axes and {bands}; "
-                "got shape {shape}.",
-                argument="image",
-                ndim=ndim,
-                bands=where,
-                shape=array.shape,
-            )
+        fits = array.ndim == ndim and (axis is None or array.shape[axis] == bands)
+        where = "none of bands" if axis is None else f"{bands} band(s) on axis {axis}"
+        rule = "be like the one segmented, with {ndim} axes and {bands}"
+        require_shape(fits, "image", rule, array.shape, ndim=ndim, bands=where)
         # What counts as nodata must not change with this image's dtype.
         return Pixels.of(array, axis, mask, self.nodata)._replace(nodata_in_all=self.nodata_in_all)
 

@@ -8,7 +8,7 @@ from scipy.special import chdtri
 
 from .. import _core
 from .._data.spacing import as_spacing
-from .._utils.checks import allocate, check_number
+from .._utils.checks import allocate, check_not_negative
 from .._utils.messages import InputError
 from .._utils.types import Doubles
 from ._pixels import Pixels
@@ -25,14 +25,7 @@ _NOISY = 2 / 3
 
 def window_reach(pixels: Pixels, spatial: Any, spacing: Any) -> list[int] | None:
     """How many pixels the window reaches along each of `pixels.axes`. None without `spatial`."""
-    radius, ndim = check_number(spatial, "spatial"), len(pixels.shape)
-    if radius < 0:
-        raise InputError(
-            "out_of_range",
-            "{argument} is a radius and must not be negative, got {value}.",
-            argument="spatial",
-            value=spatial,
-        )
+    radius, ndim = check_not_negative(spatial, "spatial"), len(pixels.shape)
     steps = as_spacing(spacing, ndim)
     if radius == 0:
         return None

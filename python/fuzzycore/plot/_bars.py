@@ -8,10 +8,10 @@ from matplotlib.axes import Axes
 
 from .._data.inputs import WEIGHT_RULE
 from .._utils.checks import as_floats, check_integer, check_range
-from .._utils.require import require, require_shape, require_type
+from .._utils.require import require, require_shape
 from .._utils.types import Floats
 from ..decision import Ranking, Sensitivity, Weights
-from ._canvas import beside, one_axes
+from ._canvas import beside, one_axes, require_result
 from ._labels import as_names, name_ticks, note_top, write_at_edge
 from ._style import color, open_frame
 
@@ -85,7 +85,7 @@ def ranking(
     >>> [text.get_text() for text in ax.get_yticklabels()]
     ['#1  1', '#2  0']
     """
-    require_type(isinstance(ranking, Ranking), "ranking", "come from topsis or the like", ranking)
+    require_result(ranking, Ranking, "ranking", "topsis or the like")
     title = f"{ranking.method} {ranking.score_name.replace('_', ' ')}"
     title += " (lower is better)" * ranking.lower_is_better
     series: dict[str, Floats] = {title: ranking.score}

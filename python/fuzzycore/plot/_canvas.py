@@ -9,6 +9,7 @@ from matplotlib.figure import Figure
 from numpy.typing import NDArray
 
 from .._utils.require import require, require_type
+from ._style import DEGREES
 
 Panels = NDArray[np.object_]
 Inches = tuple[float, float]
@@ -19,6 +20,10 @@ def one_axes(ax: Axes | None, size: Inches) -> Axes:
         return _new_figure(size).add_subplot()
     require_type(isinstance(ax, Axes), "ax", "be one matplotlib Axes", ax)
     return ax
+
+
+def require_result(value: Any, kind: Any, argument: str, maker: str) -> None:
+    require_type(isinstance(value, kind), argument, "come from " + maker, value)
 
 
 def beside(ax: Axes) -> Axes:
@@ -37,6 +42,12 @@ def beside(ax: Axes) -> Axes:
 def color_bar(ax: Axes, image: Any, label: str, **options: Any) -> None:
     """A scale of colours to the right of `ax`, and as tall."""
     ax.figure.colorbar(image, cax=ax.inset_axes((1.03, 0, 0.04, 1)), label=label, **options)
+
+
+def show_degrees(ax: Axes, cells: Any, label: str, top: float = 1, **view: Any) -> None:
+    """A matrix or picture in shades from 0 to `top`, with their scale."""
+    view |= {"origin": "upper", "interpolation": "nearest"}
+    color_bar(ax, ax.imshow(cells, cmap=DEGREES, vmin=0, vmax=top, **view), label)
 
 
 def panels(

@@ -5,11 +5,10 @@ from matplotlib.axes import Axes
 from numpy.typing import ArrayLike
 
 from .. import validity
-from .._utils.require import require_type
 from ..selection import Stability
-from ._canvas import color_bar, one_axes
+from ._canvas import one_axes, require_result, show_degrees
 from ._labels import name_ticks, side_legend, write_in_cell
-from ._style import DEGREES, GREY, color, open_frame
+from ._style import GREY, color, open_frame
 
 _MOST_TICKS, _MOST_WRITTEN = 40, 20
 
@@ -39,14 +38,11 @@ def overlap(U: ArrayLike, *, ax: Axes | None = None) -> Axes:
     shared = 100 * validity.overlap(U)
     count = len(shared)
     side = 3 + 0.2 * min(count, _MOST_WRITTEN)
-    ax, others = (
-        one_axes(ax, (side + 1.2, side)),
-        np.ma.array(shared, mask=np.eye(count, dtype=bool)),
-    )
+    ax = one_axes(ax, (side + 1.2, side))
+    others = np.ma.array(shared, mask=np.eye(count, dtype=bool))
     # A scale that ended lower would make a trace of overlap look grave.
     top = max(others.filled(0).max(), 10)
-    image = ax.imshow(others, cmap=DEGREES, vmin=0, vmax=top, interpolation="nearest")
-    color_bar(ax, image, "mean membership (%)")
+    show_degrees(ax, others, "mean membership (%)", top)
     for axis in ax.xaxis, ax.yaxis:
         name_ticks(axis, range(count), _MOST_TICKS, 3 * _MOST_WRITTEN)
     ax.set(xlabel="members of cluster", ylabel="membership in cluster")
@@ -78,9 +74,7 @@ def stability(stability: Stability, *, ax: Axes | None = None) -> Axes:
     >>> stability(result, ax=Figure().subplots()).get_ylabel()
     'cluster (rows)'
     """
-    require_type(
-        isinstance(stability, Stability), "stability", "come from selection.stability", stability
-    )
+    require_result(stability, Stability, "stability", "selection.stability")
     resamples, count = stability.resamples.shape
     ax, places = one_axes(ax, (7, 1.5 + 0.28 * min(count, _MOST_TICKS))), np.arange(count)
     # Spread over their line, or equal values would hide each other.

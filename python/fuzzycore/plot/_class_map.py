@@ -5,7 +5,6 @@ from typing import Any
 
 import numpy as np
 from matplotlib import colormaps
-from matplotlib.artist import Artist
 from matplotlib.axes import Axes
 from matplotlib.colors import ListedColormap, to_rgba_array
 from matplotlib.patches import Patch, Rectangle
@@ -15,12 +14,11 @@ from numpy.typing import ArrayLike
 from .._data.spacing import as_spacing
 from .._utils.checks import check_choice, check_integer
 from .._utils.messages import InputError
-from .._utils.require import require_type
 from .._utils.types import Doubles, Integers
 from ..image import ImageClassification, Segmentation
-from ._canvas import color_bar, one_axes
+from ._canvas import color_bar, one_axes, require_result, show_degrees
 from ._labels import MOST_LISTED, as_class_names, note, side_legend
-from ._style import DEGREES, color
+from ._style import color
 
 _MOST_PIXELS_PER_SIDE = 2048
 # More steps of one scale look alike, so each class then has a hue of its own.
@@ -68,8 +66,7 @@ def class_map(
     >>> class_map(result, ax=Figure().subplots()).images[0].get_array().tolist()
     [[0, 0, 1], [0, 1, None]]
     """
-    is_result = isinstance(segmentation, Segmentation | ImageClassification)
-    require_type(is_result, "segmentation", "come from segment", segmentation)
+    require_result(segmentation, Segmentation | ImageClassification, "segmentation", "segment")
     check_choice(show, "show", ("classes", "membership"))
     labels, degrees, count = segmentation.labels, segmentation.memberships, len(segmentation.sizes)
     if not labels.size:
@@ -90,9 +87,7 @@ def class_map(
         labels, degrees, steps = labels[cut], degrees[cut], np.delete(steps, axis)
         remark = f"slice {index} on axis {axis}"
     elif axis is not None or index is not None:
-        problem = (
-            "axis and index choose a slice of a volume, but this image has only two dimensions."
-        )
+        problem = "axis and index choose a slice of a volume, but this has only two dimensions."
         raise InputError("conflict", problem, argument="axis" if index is None else "index")
 
     rows, columns = labels.shape
@@ -103,27 +98,22 @@ def class_map(
     )
     labels, greatest = labels[thinned], degrees[thinned].max(axis=-1)
     left_out = np.isnan(greatest)
-    # Blending neighbours would paint a class between them that is not there.
-    view: dict[str, Any] = {
-        "extent": (-0.5, columns - 0.5, rows - 0.5, -0.5),
-        "aspect": steps[0] / steps[1],
-        "origin": "upper",
-        "interpolation": "nearest",
-    }
+    extent = -0.5, columns - 0.5, rows - 0.5, -0.5
+    view: dict[str, Any] = {"extent": extent, "aspect": steps[0] / steps[1]}
     if show == "membership":
-        image = ax.imshow(greatest, cmap=DEGREES, vmin=0, vmax=1, **view)
-        color_bar(ax, image, "membership")
+        show_degrees(ax, greatest, "membership", **view)
     else:
         shades = colormaps["viridis"](np.linspace(0, 0.95, count))
         if _MOST_SHADES < count <= MOST_LISTED:
             shades = to_rgba_array([color(at) for at in range(count)])
         palette = ListedColormap(shades).with_extremes(under="white")
         classes = np.ma.masked_array(labels, left_out)
+        # Blending neighbours would paint a class between them that is not there.
+        view |= {"origin": "upper", "interpolation": "nearest"}
         image = ax.imshow(classes, cmap=palette, vmin=-0.5, vmax=count - 0.5, **view)
         if count <= MOST_LISTED:
-            looks = [{"facecolor": shade, "edgecolor": "0.3"} for shade in shades]
-            key: list[tuple[Artist, str]]
-            key = [(Patch(**look), name) for look, name in zip(looks, names, strict=True)]
+            patches = (Patch(facecolor=shade, edgecolor="0.3") for shade in shades)
+            key = list(zip(patches, names, strict=True))
             if (classes < 0).any():
                 key.append((Patch(facecolor="white", edgecolor="0.3"), "noise"))
             side_legend(ax, key + [(Patch(**_LEFT_OUT), "left out")] * bool(left_out.any()))

@@ -7,9 +7,8 @@ from matplotlib.axes import Axes
 from matplotlib.ticker import PercentFormatter
 
 from .._utils.checks import check_integer
-from .._utils.require import require_type
 from ..decision import Comparison, Sensitivity
-from ._canvas import Panels, one_axes, panels
+from ._canvas import Panels, one_axes, panels, require_result
 from ._labels import name_ticks, note_top, short, side_legend, write_at_edge, write_in_cell
 from ._style import DEGREES, GREY, color, line_style, open_frame
 
@@ -114,5 +113,5 @@ def sensitivity(sensitivity: Sensitivity, *, top: int = 15, ax: Any = None) -> P
 
 
 def _first_rows(result: Any, kind: Any, maker: str, top: int) -> Any:
-    require_type(isinstance(result, kind), kind.__name__.lower(), "come from " + maker, result)
+    require_result(result, kind, kind.__name__.lower(), maker)
     return result.order[: check_integer(top, "top", 1, _MOST_ROWS)]

@@ -15,9 +15,9 @@ from .._utils.checks import is_sparse, within_range
 from .._utils.require import require_at_most
 from .._utils.types import Doubles, Floats, Indices, Integers
 from ..relations import closure, similarity_tree
-from ._canvas import Panels, color_bar, panels
+from ._canvas import Panels, panels, show_degrees
 from ._labels import as_names, frame_columns, name_ticks, write_in_cell
-from ._style import DEGREES, color
+from ._style import color
 
 _MOST_NODES = 10_000
 _MOST_CELLS_PER_SIDE = 400
@@ -92,18 +92,8 @@ def _draw_cells(ax: Axes, degrees: Floats, order: Indices) -> None:
     # The greatest, so that a lone arc is not lost between pixels.
     bands = np.array([degrees[order[start : start + step]].max(axis=0) for start in starts])
     cells, end = np.maximum.reduceat(bands[:, order], starts, axis=1), len(starts) * step - 0.5
-    image = ax.imshow(
-        cells,
-        cmap=DEGREES,
-        vmin=0,
-        vmax=1,
-        aspect="auto",
-        origin="upper",
-        interpolation="nearest",
-        extent=(-0.5, end, end, -0.5),
-    )
+    show_degrees(ax, cells, "degree", aspect="auto", extent=(-0.5, end, end, -0.5))
     ax.set(xlim=(-0.5, count - 0.5), ylim=(count - 0.5, -0.5))
-    color_bar(ax, image, "degree")
     if count <= _MOST_WRITTEN:
         for (row, column), degree in np.ndenumerate(cells):
             write_in_cell(ax, row, column, f"{round(float(degree), 2):g}", degree)

@@ -12,7 +12,7 @@ from .._utils.messages import DataWarning
 from .._utils.require import require
 from .._utils.text import printable
 from ..inference import Explanation, RuleSystem, Variable
-from ._canvas import Panels, one_axes, panels
+from ._canvas import Panels, one_axes, panels, require_result
 from ._labels import LITERAL, MOST_LISTED, note, short, side_legend
 from ._style import DEGREES, GREY, color, line_style, open_frame
 
@@ -54,12 +54,7 @@ def rule_firing(explanation: Explanation, *, ax: Axes | Sequence[Axes] | None = 
     -------
     array of Axes
     """
-    require(
-        isinstance(explanation, Explanation),
-        "explanation",
-        "come from system.explain(row)",
-        explanation,
-    )
+    require_result(explanation, Explanation, "explanation", "system.explain(row)")
     system, fired = explanation.system, explanation.fired[:_MOST_RULES]
     outputs = [each for each in system.outputs[:_MOST_OUTPUTS] if not each.is_sugeno]
     heights = [0.5 * len(fired) + 0.9, *[1.9] * len(outputs)]

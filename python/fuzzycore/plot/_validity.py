@@ -10,10 +10,10 @@ from matplotlib.axes import Axes
 from matplotlib.ticker import MaxNLocator
 
 from .._utils.checks import check_choice
-from .._utils.require import require, require_type
+from .._utils.require import require
 from ..cluster import Selection
 from ..validity import PartitionQuality, partition_quality
-from ._canvas import Panels, one_axes, panels
+from ._canvas import Panels, one_axes, panels, require_result
 from ._labels import short, side_legend
 from ._style import GREY, color, line_style, open_frame
 
@@ -55,9 +55,7 @@ def index_curves(
     >>> index_curves(selection, ax=Figure().subplots()).shape
     (6,)
     """
-    require_type(
-        isinstance(selection, Selection), "selection", "come from select_n_clusters", selection
-    )
+    require_result(selection, Selection, "selection", "select_n_clusters")
     scores = selection.scores
     if indices is None:
         indices = list(dict.fromkeys([selection.index, *_USUAL_INDICES]))[: len(_USUAL_INDICES)]
@@ -111,23 +109,18 @@ def polynomials(
     """
     given = quality_or_mapping
     qualities = given if isinstance(given, Mapping) else {"partition": given}
+    name, count, most = "quality_or_mapping", len(qualities), _MOST_POLYNOMIALS
     for quality in qualities.values():
-        rule = "be what partition_quality(model.memberships_) returns, or a dict of such results"
-        require_type(
-            isinstance(quality, PartitionQuality), "quality_or_mapping", rule, type(quality)
-        )
-    count, most = len(qualities), _MOST_POLYNOMIALS
-    require(
-        0 < count <= most, "quality_or_mapping", "hold 1 to {most} partitions", count, most=most
-    )
+        require_result(quality, PartitionQuality, name, "partition_quality(model.memberships_)")
+    require(0 < count <= most, name, "hold 1 to {most} partitions", count, most=most)
     ax, x = one_axes(ax, (7.5, 4.4)), np.linspace(-2, 2, 201)
     crisp = np.polyval(partition_quality(np.eye(2)).polynomial, x)
     entries: list[tuple[Artist, str]] = [(ax.plot(x, crisp, color="0.7", linewidth=5)[0], "crisp")]
-    for at, (name, quality) in enumerate(qualities.items()):
+    for at, (title, quality) in enumerate(qualities.items()):
         # Staggered, so that the marks of near curves do not hide each other.
         marks = 7 * at % 25, 25
         (curve,) = ax.plot(x, np.polyval(quality.polynomial, x), markevery=marks, **line_style(at))
-        entries.append((curve, f"{short(name)} ({quality.distance:.2f})"))
+        entries.append((curve, f"{short(title)} ({quality.distance:.2f})"))
     ax.set(xlabel="x", ylabel="characteristic polynomial", xticks=range(-2, 3))
     open_frame(ax)
     side_legend(ax, entries, "distance from crisp")

@@ -5,6 +5,7 @@ from typing import Any
 import numpy as np
 
 from ... import cluster
+from ..._data.sampling import some_of
 from ...exceptions import InputError
 from ...selection import Selection, describe_memberships
 from ...validity import PartitionQuality
@@ -39,10 +40,7 @@ def candidates(options: Fitting) -> list[int] | None:
 
 def sample(rows: Any, options: Fitting) -> Any:
     """Enough for that search, which would otherwise end by fitting its winner to all rows."""
-    if len(rows) <= _SAMPLE_ROWS:
-        return rows
-    drawn = np.random.default_rng(options.seed).choice(len(rows), _SAMPLE_ROWS, replace=False)
-    return rows[np.sort(drawn)]
+    return rows[some_of(np.arange(len(rows)), _SAMPLE_ROWS, options.seed)]
 
 
 def describe_fit(method: str, model: Any, count: int, report: Report) -> str:

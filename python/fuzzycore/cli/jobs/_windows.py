@@ -9,6 +9,7 @@ from typing import Any
 
 import numpy as np
 
+from ..._data.sampling import some_of
 from ...image import Segmentation
 from .._progress import doing
 from ..commands.images import Imaging
@@ -60,7 +61,7 @@ def sample(scene: Scene, spatial: float, seed: int) -> Image:
                 [x[keep] for x, keep in zip(each, kept, strict=True)] for each in (values, masks)
             )
             rate, count = rate * wanted / total, random.binomial(count, wanted / total)
-        rows, columns = np.divmod(random.choice(places, count, replace=False), part.shape[1])
+        rows, columns = np.divmod(some_of(places, count, random), part.shape[1])
         rows = rows[:, None, None] + np.arange(side + gap)[:, None] - side // 2
         columns = columns[:, None, None] + np.arange(side) - side // 2
         patch = rows.clip(0, part.shape[0] - 1), columns.clip(0, part.shape[1] - 1)

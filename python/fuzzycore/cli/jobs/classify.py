@@ -30,8 +30,7 @@ _METHODS = {
 _MOST_CLASSES = 1000
 
 
-def run(options: Classify) -> Report:
-    report = Report()
+def run(options: Classify, report: Report) -> None:
     examples = read_examples(options, "auto", report)
     classes = _classes(examples)
     X, names = examples.known()
@@ -72,7 +71,6 @@ def run(options: Classify) -> Report:
             model.novelty = False  # The scores do not use it, and it would keep rows in the file.
         notes = _tables.notes_for_apply(examples.table, columns_of(examples.features), options)
         save_model(options.save, model, notes)
-    return report
 
 
 def _classes(examples: Examples) -> list[str]:

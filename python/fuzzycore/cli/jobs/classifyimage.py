@@ -15,8 +15,8 @@ from . import _images
 from .outputs import save_model, save_plot
 
 
-def run(options: ClassifyImage) -> Report:
-    report, notes = Report(), _images.reading_notes(options)
+def run(options: ClassifyImage, report: Report) -> None:
+    notes = _images.reading_notes(options)
     scene = _images.open_scene(options.images, notes, options, report)
     image = scene.read()
     marks = None if options.labels is None else _marks(options.labels, image, options, report)
@@ -43,7 +43,6 @@ def run(options: ClassifyImage) -> Report:
         report.say(f"Each classifier on held-out marked pixels: {scores}.")
         report.data["accuracy"] = members
     save_plot(options.plot, lambda plot: plot.class_map(result))
-    return report
 
 
 def _marks(path: str, image: Image, options: ClassifyImage, report: Report) -> Any:

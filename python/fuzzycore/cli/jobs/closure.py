@@ -26,8 +26,7 @@ from .outputs import save_plot
 _MOST_SHOWN = 20
 
 
-def run(options: Closure) -> Report:
-    report = Report()
+def run(options: Closure, report: Report) -> None:
     _check_cut(options)
     table = _tables.read(options.matrix, options, report)
     distances, edges = options.kind == "min-max", _edge_columns(table, options)
@@ -66,7 +65,6 @@ def run(options: Closure) -> Report:
         _plot(closed, labels, options, report)
     if options.output:
         write_table(options.output, columns)
-    return report
 
 
 def _plot(closed: Doubles, labels: list[str], options: Closure, report: Report) -> None:

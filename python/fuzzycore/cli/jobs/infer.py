@@ -10,8 +10,7 @@ from . import _tables
 from .outputs import save_plot
 
 
-def run(options: Infer) -> Report:
-    report = Report()
+def run(options: Infer, report: Report) -> None:
     system = RuleSystem.read(options.system)
     table = _tables.read(options.table, options, report)
     columns = {}
@@ -46,4 +45,3 @@ def run(options: Infer) -> Report:
     save_plot(options.plot, lambda plot: plot.control_surface(system))
     if options.output:
         write_table(options.output, results, table)
-    return report

@@ -10,20 +10,16 @@ from ..._utils.messages import DataWarning
 from .._progress import doing
 from ..files.paths import check_extension, replacing
 
-# Makes a pyplot figure, given the module `fuzzycore.plot`.
-Draw = Callable[[Any], object]
-
 
 def check_plot(path: str | None) -> None:
-    if path is None:
-        return
-    check_extension(path, "a plot", ".png", ".svg", ".pdf")
-    with needs_extra("plot"):
-        import_module("matplotlib")
+    if path is not None:
+        check_extension(path, "a plot", ".png", ".svg", ".pdf")
+        with needs_extra("plot"):
+            import_module("matplotlib")
 
 
-def save_plot(path: str | None, draw: Draw) -> None:
-    """Draw and write the picture, if one was asked for."""
+def save_plot(path: str | None, draw: Callable[[Any], object]) -> None:
+    """Draw and write the picture, if one was asked for. `draw` is given `fuzzycore.plot`."""
     if path is None:
         return
     doing(f"Drawing {path}")

@@ -29,8 +29,7 @@ _OPTIONS = {
 }
 
 
-def run(options: Rank) -> Report:
-    report = Report()
+def run(options: Rank, report: Report) -> None:
     if options.output:
         check_table_output(options.output)
     tables, judged = _read_tables(options)
@@ -88,7 +87,6 @@ def run(options: Rank) -> Report:
             write_workbook(options.output, whole)
         else:
             write_table(options.output, study.columns())
-    return report
 
 
 def _read_tables(options: Rank) -> tuple[list[Table], list[Table]]:

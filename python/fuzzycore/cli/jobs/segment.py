@@ -15,8 +15,8 @@ from . import _fitting, _images, _windows
 from .outputs import save_model, save_plot
 
 
-def run(options: Segment) -> Report:
-    report, notes, nodata = Report(), _images.reading_notes(options), _images.nodata(options)
+def run(options: Segment, report: Report) -> None:
+    notes, nodata = _images.reading_notes(options), _images.nodata(options)
     scene = _images.open_scene(options.images, notes, options, report)
     has_field = options.bias_field or bool(options.field_output)
     in_windows = _images.goes_by_windows(scene, has_field, options.output)
@@ -51,7 +51,6 @@ def run(options: Segment) -> Report:
     _images.describe(result, scene, how, bool(options.noise or result.n_outliers), report)
     _fitting.judge(options, selection, quality, share, report)
     save_plot(options.plot, lambda plot: plot.class_map(result))
-    return report
 
 
 def _segment(values: Any, count: int | None, options: Segment, reading: Any) -> Segmentation:

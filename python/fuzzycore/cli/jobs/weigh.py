@@ -13,8 +13,7 @@ from .outputs import save_plot
 _BAR = 30
 
 
-def run(options: Weigh) -> Report:
-    report = Report()
+def run(options: Weigh, report: Report) -> None:
     examples = read_examples(options, options.target_kind, report)
     doing("Weighing the columns")
     kind = "class" if examples.has_classes else "numeric"
@@ -39,6 +38,4 @@ def run(options: Weigh) -> Report:
     }
     save_plot(options.plot, lambda plot: plot.feature_weights(model))
     if options.output:
-        columns = {"column": names, "importance": shares, "weight": weights}
-        write_table(options.output, columns)
-    return report
+        write_table(options.output, {"column": names, "importance": shares, "weight": weights})

@@ -10,8 +10,7 @@ _FOR_IMAGES = "memberships", "mask", "series", "plot"
 _FOR_TABLES = "ignore", "sheet", "header_row", "separator", "decimal", "missing", "encoding"
 
 
-def run(options: Apply) -> Report:
-    report = Report()
+def run(options: Apply, report: Report) -> None:
     doing(f"Reading {options.model}")
     model, notes = load_with_notes(options.model)
     for_images = hasattr(model, "with_bands_last")
@@ -34,4 +33,3 @@ def run(options: Apply) -> Report:
         from ._table import label_table
 
         label_table(model, notes, options, report)
-    return report

@@ -8,13 +8,12 @@ from .. import _tables
 from ..outputs import save_plot
 from ._fit import fit
 from ._input import check_options, read_input
-from ._output import drawing, write_rows
+from ._output import draw, write_rows
 from ._report import tell
 from ._save import save_model
 
 
-def run(options: Cluster) -> Report:
-    report = Report()
+def run(options: Cluster, report: Report) -> None:
     table = _tables.read(options.table, options, report)
     if options.output:
         check_table_output(options.output, len(table))
@@ -27,9 +26,8 @@ def run(options: Cluster) -> Report:
             raise
         raise data.too_far(error.column) from None
     tell(data, result, options, report)
-    save_plot(options.plot, drawing(data, result, options))
+    save_plot(options.plot, lambda plot: draw(plot, data, result, options))
     if options.output:
         write_rows(options.output, data, result)
     if options.save:
         save_model(options.save, data, result, options)
-    return report

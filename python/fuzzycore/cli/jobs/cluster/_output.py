@@ -12,7 +12,6 @@ from ....validity import partition_quality
 from ...commands.clustering import Cluster
 from ...files.writer import write_table
 from .._tables import by_row
-from ..outputs import Draw
 from ._fit import Result
 from ._input import Input
 
@@ -38,28 +37,25 @@ def _degrees(result: Result) -> dict[str, Floats]:
     return columns
 
 
-def drawing(data: Input, result: Result, options: Cluster) -> Draw:
-    def draw(plot: Any) -> None:
-        kind = options.plot_kind or ("profiles" if options.scale == "rows" else "scatter")
-        rows = {"U": result.memberships, "labels": result.labels}
-        if kind == "scatter":
-            plot.memberships(**rows, **_scatter(data, result, options))
-        elif kind == "profiles":
-            numbers = data.X.drop(data.categories) if data.categories else data.X
-            names = [name for name in data.columns if name not in data.categories]
-            plot.profiles(numbers, **rows, feature_names=names, scale=options.scale)
-        elif kind == "indices":
-            plot.index_curves(result.selection)
-        elif kind == "overlap":
-            plot.overlap(result.memberships)
-        elif kind == "stability":
-            plot.stability(result.stability)
-        elif kind == "tree":
-            plot.cluster_tree(result.clusterer)
-        else:
-            plot.polynomials(partition_quality(result.memberships[result.labels >= 0]))
-
-    return draw
+def draw(plot: Any, data: Input, result: Result, options: Cluster) -> None:
+    kind = options.plot_kind or ("profiles" if options.scale == "rows" else "scatter")
+    rows = {"U": result.memberships, "labels": result.labels}
+    if kind == "scatter":
+        plot.memberships(**rows, **_scatter(data, result, options))
+    elif kind == "profiles":
+        numbers = data.X.drop(data.categories) if data.categories else data.X
+        names = [name for name in data.columns if name not in data.categories]
+        plot.profiles(numbers, **rows, feature_names=names, scale=options.scale)
+    elif kind == "indices":
+        plot.index_curves(result.selection)
+    elif kind == "overlap":
+        plot.overlap(result.memberships)
+    elif kind == "stability":
+        plot.stability(result.stability)
+    elif kind == "tree":
+        plot.cluster_tree(result.clusterer)
+    else:
+        plot.polynomials(partition_quality(result.memberships[result.labels >= 0]))
 
 
 def _scatter(data: Input, result: Result, options: Cluster) -> dict[str, Any]:
