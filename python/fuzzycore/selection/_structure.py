@@ -1,6 +1,7 @@
 """The test of whether there are clusters at all."""
 
 import math
+import statistics
 from collections.abc import Callable
 from dataclasses import dataclass
 from typing import Any
@@ -146,7 +147,7 @@ def compare_with_null(problem: Problem) -> StructureTest:
         )
         if len(null) >= _FEW_DRAWS:
             # Student's prediction interval for one more draw.
-            error = max(np.std(null, ddof=1), _LEAST_DEVIATION) * math.sqrt(1 + 1 / len(null))
+            error = max(statistics.stdev(null), _LEAST_DEVIATION) * math.sqrt(1 + 1 / len(null))
             p_value = float(stdtr(len(null) - 1, (np.mean(null) - observed) / error))
             # At twice or half the level's logarithm, more tables would not change the verdict.
             if not _LEVEL**2 < p_value < math.sqrt(_LEVEL):
