@@ -58,6 +58,7 @@ def test_every_form_gives_the_same_table(form, tmp_path):
         ("Survey, 2024\n\nx\nred\nred\n", {"x": ["red", "red"]}),
         ("Weight, kg\n1.5\n2\n", {"Weight, kg": [1.5, 2]}),
         ("Weight, kg\n1,5\n2\n", {"Weight, kg": [1.5, 2]}),
+        ("Lab\nMay\nDraft\na, b\n1, 2\n", {"a": [1], "b": [2]}),
         ("a, b\n1, x\n3, x\n", {"a": [1, 3], "b": ["x", "x"]}),
         ("a,b\nNA,NA\n1,2\n", {"a": [None, 1], "b": [None, 2]}),
         ("a,b\nred,none\nNA,some\n", {"a": ["red", None], "b": ["none", "some"]}),

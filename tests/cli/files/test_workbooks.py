@@ -77,6 +77,20 @@ def test_merged_groups_name_their_columns_and_a_merged_title_does_not(tmp_path):
     assert "hidden rows or columns" in found.notes[-1]
 
 
+def test_years_may_be_merged_over_their_columns(tmp_path):
+    rows = [["name", 2023, None, 2024], [None, *"abab"], ["x", 5, 2, 3, 4], ["y", 7, 6, 1, 8]]
+    book = openpyxl.load_workbook(save_sheets(tmp_path / "a.xlsx", {"S": rows}))
+    for cells in "A1:A2", "B1:C1", "D1:E1":
+        book.active.merge_cells(cells)
+    book.save(tmp_path / "a.xlsx")
+    assert read_table(tmp_path / "a.xlsx").names == ["name", "2023 a", "2023 b", "2024 a", "2024 b"]
+
+
+def test_an_empty_workbook_has_no_rows(tmp_path):
+    with pytest.raises(ValueError, match="no rows"):
+        read_table(save_sheets(tmp_path / "a.xlsx", {"S": []}))
+
+
 def test_formulas_that_were_never_calculated_are_refused(tmp_path):
     def with_result(name, *result):
         with xlsxwriter.Workbook(tmp_path / name) as book:

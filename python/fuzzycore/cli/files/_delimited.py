@@ -15,7 +15,7 @@ from .table import Table
 
 # A table has too few words to tell code pages apart: given all, chardet reads "Größe" as Chinese.
 _ENCODINGS = ["ascii", "utf-8", "utf-8-sig", "utf-16", "utf-16-le", "utf-16-be", "cp1252"]
-_QUOTED = '"((?:[^"]|"")*)"'
+_QUOTED, _TITLE = '"((?:[^"]|"")*)"', r"^[^,]*[\pL)][^,]*(, [^,]*)+$"
 _TRIANGLE = r"[(\[] *[-\d.]+(?: *, *[-\d.]+){2,3} *[)\]]"
 
 
@@ -96,12 +96,12 @@ def _separator(source: str, head: str) -> str:
         fits[" "] = sum(not re.match(NUMBER["."], line) for line in spaced)
     # Commas and spaces also occur within cells, so they lose a tie.
     best = [mark for mark in fits if fits[mark] == max(fits.values()) > 0] or [","]
-    # In one column, a comma is within a number, or within a title and before a space.
+    # In one column, each comma is within a number or a title: words, with spaces after commas.
     commas = pl.Series([line for line in lines if "," in line], dtype=pl.String)
-    titles = commas.filter(commas.str.contains(r",\D") | ~bare(commas).str.contains(NUMBER_LIKE))
-    if best == [","] and 2 * len(titles) <= len(lines) and not titles.str.contains(",[^ ]").any():
+    cut = commas.filter(commas.str.contains(r",\D") | ~bare(commas).str.contains(NUMBER_LIKE))
+    if best == [","] and 2 * len(cut) <= len(lines) and cut.str.contains(_TITLE).all():
         # If every line has one, as "Weight, kg" above 1,5 and 2,5, it could be either.
-        best = [";"] if 0 < len(commas) < len(lines) else [",", ";"] if len(titles) else best
+        best = [";"] if 0 < len(commas) < len(lines) else [",", ";"] if len(cut) else best
     if len(set(best) - {",", " "}) > 1 or best == [",", ";"]:
         problem = "{value[0]!r} or {value[1]!r} could part cells."
         raise FileError(source, "ambiguous_separator", problem, "Give --separator.", value=best)

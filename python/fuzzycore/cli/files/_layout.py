@@ -14,7 +14,7 @@ from .table import Table
 
 # The layout is judged on this many rows and columns.
 HEAD, _WIDE = 100, 200
-_FOOTNOTE = re.compile(r"[^\W\d]+ ?:(\s|$)|[#*] |©|```|\(\d+ rows")
+_FOOTNOTE = re.compile(r"[^\W\d]+ ?:(?![\d/])|[#*] |©|```|\(\d+ rows")
 _VERTEX = re.compile(r"(?i)[lmuhr]|m[12]|low(er)?|mid(dle)?|upper|high|min|mode|likely|max")
 _SUMMARY = re.compile(r"(?im)^ *(?:grand )?(?:total[se]?|s[uo]mme|suma?|gesamt|(mean|average))\b")
 
@@ -97,7 +97,7 @@ def _is_header(source: str, row: _Row, below: list[_Row], numeric: set[int]) -> 
     """
     if any(row.cells[at][0].isalpha() for at in row.words & numeric):
         return True
-    if not below or any(row.cells[at] == other.cells[at] for other in below for at in row.words):
+    if not below or any(row.cells[k] == x.cells[k] for x in below if x.numbers for k in row.words):
         return False
 
     def traits(row: _Row) -> list[bool]:

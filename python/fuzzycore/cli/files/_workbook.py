@@ -53,7 +53,7 @@ def _table(place: str, rows: list[Any], facts: SheetFacts, options: Reading) -> 
         end = 1 + (right if sum(len(x) - x.count(None) for x in rows[top : top + 1]) > 1 else left)
         for row in rows[top : bottom + 1]:
             row[left:end] = rows[top][left : left + 1] * len(row[left:end])
-    table = find_table(place, _as_text(rows, mark), options.header_row, rows)
+    table = find_table(place, _as_text(rows or [[None]], mark), options.header_row, rows)
     table.decimal_mark = mark
     table.note(*["It has hidden rows or columns, which are read too."] * facts.has_hidden)
     return table
