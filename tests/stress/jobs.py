@@ -186,7 +186,8 @@ def weighted_fit(U):
 @job("table")
 def selection(X):
     found = fc.select_n_clusters(X, [2, 3], random_state=0)
-    return found.n_clusters, found.has_structure, shares(found.model.memberships_)
+    inliers = found.model.memberships_[found.model.labels_ >= 0]
+    return found.n_clusters, found.has_structure, shares(inliers)
 
 
 @job("table")

@@ -188,3 +188,9 @@ def test_the_bias_field_does_not_depend_on_the_unit():
     plain, huge = (fc.segment(image * unit, 2, bias_field=True) for unit in (1, 2.0**1022))
     assert np.ptp(plain.bias_field) > 0.4
     assert_allclose(huge.bias_field, plain.bias_field, 1e-5)
+
+
+@pytest.mark.parametrize("constant", [1.7e18, np.finfo(float).min])
+def test_a_huge_constant_column_does_not_make_rows_look_like_copies(constant):
+    rows = np.column_stack([np.full(len(X), constant), X / 100])
+    assert fc.select_n_clusters(rows, [2, 3], random_state=0).has_structure

@@ -14,6 +14,7 @@ from .._utils.types import Doubles, Floats
 # The test looks at this many principal components, and the null keeps their correlations. More
 # add noise, and a gap that k-means can make in it.
 AXES = 8
+_GREATEST = np.finfo(float).max
 
 
 def one_cluster_like(table: Any, random: np.random.Generator) -> Callable[[], Any]:
@@ -50,9 +51,13 @@ class Copula(NamedTuple):
     origins: Doubles
     steps: Doubles
     missing: Any
+    # The other arrays are in these powers of two, in which no gap overflows.
+    exponents: Any
 
     @classmethod
     def of(cls, values: Doubles, random: np.random.Generator) -> Self:
+        exponents = np.frexp(np.fmax.reduce(np.abs(values), initial=0))[1]
+        values = np.ldexp(values, -exponents)
         steps, lines = rounding_steps(values)[:, None], np.ascontiguousarray(values.T)
         smooth, missing = lines + steps * (random.random(lines.shape) - 0.5), np.isnan(lines)
         quantiles, normal = np.zeros(lines.shape), np.zeros(lines.shape, np.float32)
@@ -65,7 +70,7 @@ class Copula(NamedTuple):
                 quantiles[column] = np.interp(levels, own, _unimodal(smooth[column, order]))
         normal /= np.maximum(np.linalg.norm(normal, axis=1, keepdims=True), 1e-30)
         origins = np.nan_to_num(np.fmin.reduce(lines, axis=1, keepdims=True))
-        return cls(quantiles, _loadings(normal), origins, steps, missing)
+        return cls(quantiles, _loadings(normal), origins, steps, missing, exponents)
 
     def draw(self, random: np.random.Generator) -> Doubles:
         (columns, rows), factors = self.quantiles.shape, self.loadings.shape[1]
@@ -77,7 +82,9 @@ class Copula(NamedTuple):
         low, high = (np.take_along_axis(self.quantiles, at, 1) for at in (below, below + 1))
         steps = np.where(self.steps > 0, self.steps, np.inf)
         rounded = np.rint((low + (places - below) * (high - low) - self.origins) / steps)
-        return np.where(self.missing, np.nan, self.origins + np.maximum(rounded, 0) * self.steps).T
+        drawn = np.where(self.missing, np.nan, self.origins + np.maximum(rounded, 0) * self.steps)
+        with np.errstate(over="ignore"):
+            return np.ldexp(drawn.T, self.exponents).clip(-_GREATEST, _GREATEST)
 
 
 def _loadings(normal: Floats) -> Floats:

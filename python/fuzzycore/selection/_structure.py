@@ -128,12 +128,13 @@ def compare_with_null(problem: Problem) -> StructureTest:
         take(rows, kept), random
     )
     points = points[kept]
-    rounding, distinct = rounding_steps(points), _first_of_each(points.T)
+    # In quarters, so that no gap or sum overflows.
+    rounding, distinct = rounding_steps(points / 4), _first_of_each(points.T)
 
     def statistic(points: Doubles) -> float:
         # The gaps between rounded values are no valleys.
         if points.shape[1] == len(rounding):
-            points = points + rounding * random.random(points.shape)
+            points = points / 4 + rounding * random.random(points.shape)
             # Equal columns, as in a grey picture saved as RGB, share their gaps.
             points = points if len(distinct) == len(rounding) else points[:, distinct]
         return valley_depth(points, int(random.integers(2**63)))
@@ -177,7 +178,7 @@ def _without_copies(values: Doubles) -> Any:
     """All the rows if rounding explains the equal ones, and else the first of each."""
     if len(first := _first_of_each(values)) == len(values):
         return first
-    values = values[:, _first_of_each(values.T)]
+    values = values[:, _first_of_each(values.T)] / 4
     steps, spans = rounding_steps(values, 0), np.fmax.reduce(values) - np.fmin.reduce(values)
     cells = np.log1p(spans[steps > 0] / steps[steps > 0]).sum()
     if math.log(len(first) / _FILLED) >= cells or _are_crowded(values, first, steps):
@@ -187,10 +188,9 @@ def _without_copies(values: Doubles) -> Any:
 
 def _first_of_each(values: Doubles) -> Any:
     """The places of the distinct rows."""
-    # Equal rows have equal sums, and others almost never have.
-    sums = np.nan_to_num(values) / (np.nanmax(np.abs(values)) or 1.0)
-    sums = (sums * np.random.default_rng(0).random(values.shape[1])).sum(axis=1)
-    return np.sort(np.unique(sums, return_index=True)[1])
+    # By their bytes, as a sum would lose small columns beside a huge one. Adding 0 turns -0 into 0.
+    rows = np.ascontiguousarray(np.nan_to_num(values) + 0.0)
+    return np.sort(np.unique(rows.view(f"V{rows[0].nbytes}"), return_index=True)[1])
 
 
 def _are_crowded(values: Doubles, first: Any, steps: Doubles) -> bool:

@@ -32,10 +32,12 @@ _REACH, _START, _END = np.array(
 def valley_depth(points: Doubles, seed: int) -> float:
     """How much sparser the rows are between neighbouring k-means centres than at the sparser of
     the two, in about standard errors. A convex cloud has no valley, however it is cut."""
+    # From each column's least value, or a huge offset would set the unit. Halves cannot overflow.
+    points = points / 2 - np.fmin.reduce(points) / 2
+    points = points / (np.fmax.reduce(points, axis=None, initial=0) or 1.0)
     if (missing := np.isnan(points)).any():
         means = np.nansum(points, axis=0) / np.maximum((~missing).sum(axis=0), 1)
         points = np.where(missing, means, points)
-    points = points / (np.abs(points).max() or 1.0)
     scores = np.ascontiguousarray(principal_scores(points - points.mean(axis=0), AXES), np.float64)
     if not scores.size:
         return 0.0
