@@ -56,6 +56,9 @@ def write_files(folder):
     pq.write_table(pa.table({"a": texts}), folder / "categories.parquet")
     for name, column in ("texts", texts), ("listed", listed):
         pq.write_table(pa.table({"a": column}), folder / f"{name}.parquet", store_schema=False)
+    plain = pa.table({"a": pa.chunked_array([pa.array(["a" * 2**23])] * 150)})
+    options = {"use_dictionary": False, "compression": "zstd", "row_group_size": 1}
+    pq.write_table(plain, folder / "plain.parquet", **options)
     lists = pa.ListArray.from_arrays([0, 10**6], np.zeros(10**6, np.int8))
     pq.write_table(pa.table({"a": pa.chunked_array([lists] * 70)}), folder / "lists.parquet")
     Image.new("1", (16_000, 16_000)).save(folder / "image.png")

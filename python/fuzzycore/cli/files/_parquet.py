@@ -1,5 +1,6 @@
 """Parquet, through polars, with what pandas recorded in it."""
 
+import io
 import json
 
 import polars as pl
@@ -11,16 +12,19 @@ from .table import Table, as_text
 
 
 def read_parquet(source: str, data: bytes, mark: str | None) -> Table:
+    from pyarrow.parquet import read_metadata  # polars does not tell the unpacked sizes.
+
     with unpacking(source, "a Parquet file"):
         pandas = json.loads(pl.read_parquet_metadata(data).get("pandas", "{}"))
         facts = {column["field_name"]: column for column in pandas.get("columns", ())}
-        scan = pl.scan_parquet(data)
-        count = scan.select(pl.len()).collect().item() * len(scan.collect_schema())
+        footer = read_metadata(io.BytesIO(data))
+        groups = [footer.row_group(at) for at in range(footer.num_row_groups)]
+        count = sum(x.column(at).num_values for x in groups for at in range(x.num_columns))
         check_size(source, count, MAX_CELLS, "cells")
         # As text, a value takes a digit and a comma at least.
-        check_expansion(source, 2 * count, len(data))
+        check_expansion(source, max(2 * count, sum(x.total_byte_size for x in groups)), len(data))
         # Equal texts share their memory until they are used.
-        cells, coded = scan.collect(), (cs.categorical() | cs.enum()).cat.len_bytes()
+        cells, coded = pl.read_parquet(data), (cs.categorical() | cs.enum()).cat.len_bytes()
         size = cells.select(cs.string(), cs.binary()).estimated_size()
         size += 3 * cells.select(cs.nested()).estimated_size()  # Lists are used as text.
         size += cells.select(coded.cast(pl.Int64).sum()).to_numpy().sum()
