@@ -104,7 +104,10 @@ def main() -> int:
     missed = 0
     for case in cases:
         with ProcessPoolExecutor(1, get_context("spawn")) as process:
-            cells, met = report(case, process.submit(measure, case).result())
+            try:
+                cells, met = report(case, process.submit(measure, case).result())
+            except AssertionError as error:  # The other jobs are still worth their time.
+                cells, met = [case.name, f"DIFFERS: {' '.join(str(error).split())}"], False
         print_row(cells)
         missed += not met
     print(f"\n{len(cases) - missed} of {len(cases)} jobs met their targets.")

@@ -62,7 +62,8 @@ def cluster(rows: int, columns: int) -> Contest:
     write_customers(path("in"), rows, columns)
 
     def ours(n_jobs: int | None) -> Path:
-        options = "--clusters", CLUSTERS, "--output", path("ours")
+        as_script = "--fuzzifier", 2, "--ignore", "region"
+        options = "--clusters", CLUSTERS, *as_script, "--output", path("ours")
         python("-m", "fuzzycore", "cluster", path("in"), *options, threads=n_jobs)
         return path("ours")
 
