@@ -150,7 +150,7 @@ def compare_with_null(problem: Problem) -> StructureTest:
             # Student's prediction interval for one more draw.
             error = max(statistics.stdev(null), _LEAST_DEVIATION) * math.sqrt(1 + 1 / len(null))
             p_value = float(stdtr(len(null) - 1, (np.mean(null) - observed) / error))
-            # At twice or half the level's logarithm, more tables would not change the verdict.
+            # Far from the level, more tables would not change the verdict.
             if not _LEVEL**2 < p_value < math.sqrt(_LEVEL):
                 break
     return StructureTest(p_value, observed, tuple(null))

@@ -12,12 +12,12 @@ from .._utils.types import Doubles, Integers
 from ._null import AXES
 from ._protocol import default_clusterer, fit_copy
 
-# The rows are cut at every scale: in halves, in thirds, and those halved up to this many parts.
-_MOST_PARTS = 24
+# The rows are cut into this many parts in turn, to find valleys at every scale.
+_PARTS = 2, 3, 6, 12, 24
 # The line between two centres has this many steps, and a part has a row for each.
 _STEPS = 16
-# How far a peak reaches each way: 1, 2, 4 or more steps, until two would fill half the line.
-_PEAKS = 2 ** np.arange(_STEPS.bit_length() - 2)
+# How many steps a peak may reach each way.
+_PEAKS = 1, 2, 4
 # Each peak's reach, with the two ends of each valley. A valley includes the middle of the line.
 _REACH, _START, _END = np.array(
     [
@@ -42,10 +42,8 @@ def valley_depth(points: Doubles, seed: int) -> float:
     if not scores.size:
         return 0.0
     k_means = default_clusterer(m=1.01, tol=0.02, n_init=1, random_state=seed, n_jobs=1)
-    thirds = min(_MOST_PARTS, len(scores) // _STEPS) // 3
-    counts = [2, 3, *(3 * 2**halvings for halvings in range(1, thirds.bit_length()))][
-        : len(scores) - 1
-    ]
+    most = max(len(scores) / _STEPS, min(3, len(scores)))
+    counts = [count for count in _PARTS if count <= most]
     fits = (fit_copy(k_means, scores, None, n_clusters=count).model for count in counts)
     cuts = (_deviances(scores, fit.cluster_centers_, fit.labels_) for fit in fits)
     return math.sqrt(max(map(_evidence, cuts), default=0))
