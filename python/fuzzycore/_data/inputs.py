@@ -73,7 +73,7 @@ def draw_seed(random_state: Any) -> int:
     """A 64-bit seed from `random_state`. None draws it from NumPy's global generator, so that
     `np.random.seed` works as it does in scikit-learn."""
     if random_state is None:
-        return int.from_bytes(np.random.bytes(8))  # noqa: NPY002
+        return int(np.random.random() * 2**64)  # noqa: NPY002
     if isinstance(random_state, np.random.Generator | np.random.RandomState):
         return int.from_bytes(random_state.bytes(8))
     return check_integer(random_state, "random_state", 0, 2**64 - 1)

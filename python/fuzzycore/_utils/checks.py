@@ -230,6 +230,8 @@ def is_integer(value: Any) -> bool:
 
 
 def check_integer(value: Any, name: str, least: int, most: int = sys.maxsize) -> int:
+    if type(value) is int and least <= value <= most:
+        return value
     require_type(is_integer(value), name, "be a whole number", value)
     require(value >= least, name, "be at least {least}", value, least=least)
     require(value <= most, name, "be at most {most:,}", value, most=most)

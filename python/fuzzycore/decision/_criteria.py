@@ -13,7 +13,7 @@ from .._utils.require import require, require_distinct
 from .._utils.types import Doubles, Flags
 from ._cells import EXPERTS_HINT, LARGEST, Scale, read_directions, show
 from ._frames import Names, is_pandas
-from ._table import RatingTable, as_list, check_vertices, in_cell, read_cells
+from ._table import RatingTable, as_list, check_vertices, in_cell, is_plain_array, read_cells
 from ._weights import Weights
 
 # The place of an error in one expert's table.
@@ -67,9 +67,12 @@ def read_importance(
 ) -> Doubles:
     """Weights of shape (names, 1 or 3 or 4). With `blanks`, empty cells pass, as NaN."""
     locate = functools.partial(in_weight, names, kind)
-    vertices = read_cells(one_each(weights, names, "weights", kind), scale, locate)[0].T
+    if is_plain_array(weights, 1) and len(weights) == len(names) and not scale.numerals:
+        vertices = weights.reshape(len(names), -1).astype(np.float64)
+    else:
+        vertices = read_cells(one_each(weights, names, "weights", kind), scale, locate)[0].T
     check_vertices(vertices[..., None], locate, blanks)
-    if (negative := vertices[:, 0] < 0).any():
+    if np.count_nonzero(negative := vertices[:, 0] < 0):
         index = int(negative.argmax())
         value = show(vertices[index].tolist())
         error = InputError("negative_weight", "{value} must not be negative.", value=value)
@@ -86,7 +89,7 @@ def read_weights(weights: Any, names: Names, scale: Scale, kind: str = "criterio
     if weights is None:
         return np.ones((len(names), 1))
     vertices = read_importance(weights, names, scale, kind)
-    if not vertices.any():
+    if not np.count_nonzero(vertices):
         problem = "The weights are all zero; at least one {noun} must count."
         raise InputError("zero_weights", problem, argument="weights", noun=kind)
     return vertices
@@ -95,7 +98,9 @@ def read_weights(weights: Any, names: Names, scale: Scale, kind: str = "criterio
 def read_costs(benefit: Any, table: RatingTable) -> Flags:
     """Which criteria are costs. Those that `benefit` does not name follow the table's own row."""
     costs = table.costs or [False] * len(table.criteria)
-    if benefit is not None:
+    if type(benefit) is np.ndarray and benefit.dtype == bool and benefit.shape == (len(costs),):
+        costs = (~benefit).tolist()
+    elif benefit is not None:
         given = one_each(benefit, table.criteria, "benefit", partial=True)
         if is_named(benefit, table.criteria):
             given = [not cost if x is None else x for x, cost in zip(given, costs, strict=True)]

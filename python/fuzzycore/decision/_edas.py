@@ -9,7 +9,7 @@ import numpy as np
 
 from .._utils.types import Doubles
 from ._method import TIE
-from ._problem import quotient, read_problem
+from ._problem import contributions, quotient, read_problem
 from ._ranking import Ranking
 from ._table import centroid
 
@@ -59,22 +59,24 @@ class EDASRanking(Ranking):
     method, score_name = "EDAS", "score"
 
     def rescore(self, factors: Doubles) -> Doubles:
-        gains, losses = (_over_largest(factors @ terms) for terms in self._terms)
+        gains, losses = _over_largest(factors @ self._terms)
         return (gains + 1 - losses) / 2
 
-    @cached_property
+    @property
     def _sides(self) -> tuple[Any, Any]:
         """Where a rating is better than the average, and where it is worse."""
         gaps = centroid(self._gaps)
         return gaps > TIE, gaps < -TIE
 
     @cached_property
-    def _terms(self) -> tuple[Doubles, Doubles]:
-        problem, (better, worse) = self._problem, self._sides
+    def _terms(self) -> Doubles:
+        """Each criterion's part in the gains, and in the losses."""
+        shares, (better, worse) = self._problem.shares, self._sides
+        terms = np.empty((2, *better.shape))
+        np.multiply(contributions(self._gaps, shares), better, out=terms[0])
         # Reversing the weights equals reversing the gaps, as negating a fuzzy number does.
-        mirrored = problem._replace(weights=problem.weights[:, ::-1])
-        gains, losses = problem.contributions(self._gaps), -mirrored.contributions(self._gaps)
-        return gains * better, losses * worse
+        np.multiply(contributions(self._gaps, -shares[:, ::-1]), worse, out=terms[1])
+        return terms
 
     def _figures(self) -> dict[str, Doubles]:
         gains, losses = (terms.sum(axis=0) for terms in self._terms)

@@ -60,24 +60,34 @@ class Method(NamedTuple):
             falling = 1 - ratings[self.costs] if inverse is None else inverse
             ratings[self.costs] = falling[:, ::-1]
 
-    def separate(self, normalized: Doubles, weights: Doubles) -> Separations:
-        """Steps 2 and 3, and the distances of step 4. `weights` has one alternative."""
+    def normalized(self, ratings: Doubles) -> Doubles:
+        self.normalize(copy := ratings.copy())
+        return copy
+
+    def separate(self, ratings: Doubles, weights: Doubles, is_normalized: bool) -> Separations:
+        """Up to the distances of step 4, for a few criteria at a time, which stay in the cache.
+        `weights` has one alternative."""
         # Weights of at most one keep the squares in range, whatever unit they came in.
         unit = weights.max(axis=(0, 1, 2))
         if self.ideal == "unit":
             weights, unit = weights / np.maximum(unit, 1), np.ones_like(unit)
         else:
             weights = weights / unit
-        best, worst = self._ideals(normalized, weights)
-        shape = np.broadcast(normalized, weights).shape
-        distances = np.empty((2, shape[0], *shape[2:]))
+        shape = np.broadcast(ratings, weights).shape
+        distances, ideals = np.empty((2, shape[0], *shape[2:])), []
         for criteria in batches(shape[0], shape[1] * distances[0, 0].size, CACHED):
-            weighted = normalized[criteria] * weights[criteria]
-            _sum_of_squares(weighted - best[criteria], out=distances[0, criteria])
-            weighted -= worst[criteria]
+            bounds = None if self.bounds is None else self.bounds[criteria]
+            own = self._replace(costs=self.costs[criteria], bounds=bounds)
+            weighted = ratings[criteria] if is_normalized else own.normalized(ratings[criteria])
+            best, worst = own._ideals(weighted, weights[criteria])
+            ideals.append((best, worst))
+            weighted = weighted * weights[criteria]
+            _sum_of_squares(weighted - best, out=distances[0, criteria])
+            weighted -= worst
             _sum_of_squares(weighted, out=distances[1, criteria])
         distances *= 1 / shape[1]
         to_best, to_worst = np.sqrt(distances, out=distances)
+        best, worst = map(np.concatenate, zip(*ideals, strict=True))
         return Separations(best, worst, to_best, to_worst, weights, unit)
 
     def total(self, distances: Doubles, factors: Doubles | None = None) -> Doubles:
@@ -90,7 +100,7 @@ class Method(NamedTuple):
 
     def closeness(self, normalized: Doubles, weights: Doubles) -> Doubles:
         """Steps 2 to 5."""
-        separations = self.separate(normalized, weights)
+        separations = self.separate(normalized, weights, True)
         return relative_closeness(self.total(separations.to_best), self.total(separations.to_worst))
 
     def _is(self, normalization: str) -> bool:

@@ -15,7 +15,7 @@ from .._utils.types import Doubles
 from ._criteria import one_each
 from ._frames import Names
 from ._method import TIE
-from ._problem import read_problem
+from ._problem import contributions, read_problem
 from ._ranking import Ranking
 from ._table import centroid
 
@@ -145,12 +145,13 @@ class PROMETHEERanking(Ranking):
     def _flows(self) -> tuple[Doubles, Doubles]:
         """Each criterion's part in the positive and in the negative flows."""
         count = len(self.labels)
+        shares = self._problem.shares / max(count - 1, 1)
         if count <= _MOST_PAIRED:
             pairs = self._pairs()
             totals = pairs.sum(axis=3), pairs.sum(axis=2)
         else:
             totals = self._totals_by_sorting()
-        leaving, entering = (self._problem.contributions(t) / max(count - 1, 1) for t in totals)
+        leaving, entering = (contributions(total, shares) for total in totals)
         return leaving, entering
 
     def _pairs(self) -> Doubles:
@@ -194,7 +195,7 @@ class PROMETHEERanking(Ranking):
         }
         if (count := len(self.labels)) <= _MOST_TABULATED:
             pairs = self._pairs().reshape(*self._ratings.shape[:2], -1)
-            index = problem.contributions(pairs).sum(axis=0).reshape(count, count)
+            index = contributions(pairs, problem.shares).sum(axis=0).reshape(count, count)
             over = (f"over {label}" for label in self.labels)
             steps["preferences"] = problem.by_alternative(dict(zip(over, index.T, strict=True)))
         return steps

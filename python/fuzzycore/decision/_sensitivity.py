@@ -77,7 +77,7 @@ def weight_sensitivity(
     # No factor can raise a weight of zero. So it gets a stand-in, and a factor of zero.
     active = problem.weights[:, -1, 0] > 0
     filled = np.where(active[:, None, None], problem.weights, centroid(problem.weights).max())
-    ranking = read_method(method)(problem._replace(weights=filled), **options)
+    ranking = read_method(method)(problem.with_weights(filled), **options)
 
     n_criteria, count = len(active), len(ranking.labels)
     steps = np.zeros((count, min(count, _MOST_RANKS) + 1))

@@ -58,7 +58,9 @@ def in_cell(error: InputError, label: object, criterion: object) -> InputError:
 def read_table(matrix: Any, scale: Scale, blanks: bool = False) -> RatingTable:
     """Check every cell of `matrix`. With `blanks`, empty cells pass, as NaN."""
     labels = criteria = layout = weights = costs = None
-    if is_frame(matrix):
+    if is_plain_array(matrix, 2):
+        cells = matrix
+    elif is_frame(matrix):
         (cells, labels, criteria, layout), weights, costs = tidy(read_frame(matrix))
     else:
         cells = _unlabelled(matrix)
@@ -84,6 +86,12 @@ def read_table(matrix: Any, scale: Scale, blanks: bool = False) -> RatingTable:
     check_vertices(vertices, locate, blanks)
     verdicts |= noted_verdicts(matrix, columns, vertices)
     return RatingTable(vertices, rows, columns, layout, verdicts, weights, costs)
+
+
+def is_plain_array(values: Any, axes: int) -> bool:
+    """Whether `values` are floats in so many `axes`, with or without one more of 3 or 4 vertices."""
+    is_floats = type(values) is np.ndarray and values.dtype.kind == "f"
+    return is_floats and values.ndim >= axes and values.shape[axes:] in ((), (3,), (4,))
 
 
 def read_cells(
@@ -113,9 +121,10 @@ def read_cells(
 
 def check_vertices(vertices: Doubles, locate: Locate, blanks: bool) -> None:
     lower, upper = vertices[:, 0], vertices[:, -1]
-    ordered = vertices[:, :-1] <= vertices[:, 1:]
-    if lower.min() >= -LARGEST and upper.max() <= LARGEST and ordered.all():
+    is_ordered = vertices.shape[1] == 1 or (vertices[:, :-1] <= vertices[:, 1:]).all()
+    if is_ordered and lower.min() >= -LARGEST and upper.max() <= LARGEST:
         return
+    ordered = vertices[:, :-1] <= vertices[:, 1:]
     valid = (lower >= -LARGEST) & (upper <= LARGEST) & ordered.all(axis=1)
     if blanks:
         valid |= np.isnan(vertices).all(axis=1)
@@ -138,7 +147,7 @@ def widen(vertices: Doubles, width: int, axis: int = 1) -> Doubles:
 
 def centroid(numbers: Doubles) -> Doubles:
     """Defuzzify along the last axis but one."""
-    return CENTROID[numbers.shape[-2]] @ numbers
+    return numbers[..., 0, :] if numbers.shape[-2] == 1 else CENTROID[numbers.shape[-2]] @ numbers
 
 
 def match_widths(ratings: Doubles, weights: Doubles) -> tuple[Doubles, Doubles]:
@@ -199,7 +208,9 @@ def _is_pooled(matrix: Any, weights: Any) -> bool:
 
 
 def _by_criterion(values: NDArray[Any]) -> Doubles:
-    values = np.atleast_3d(values)
+    values = values if values.ndim == 3 else values[..., None]
+    if values.size <= CACHED:
+        return np.array(values.transpose(1, 2, 0), np.float64, order="C")
     vertices = np.empty((*values.shape[1:], len(values)))
     # Transposing is several times faster within the cache.
     for rows in batches(len(values), min(values[0].size, CACHED // 64), CACHED):

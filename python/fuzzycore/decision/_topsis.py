@@ -98,12 +98,10 @@ def topsis(
     )
     if normalization == "ratio" and bounds is None:
         _check_costs_not_negative(problem)
-    normalized = problem.ratings.copy()
-    steps.normalize(normalized)
     scaling = f"{normalization} normalization" if bounds is None else "fixed bounds"
     variant = f"{preset}: " * bool(preset) + f"{ideal} ideal, {scaling}, {distance} distance"
-    separations = steps.separate(normalized, problem.weights)
-    return TOPSISRanking(problem, variant, steps, normalized, separations)
+    separations = steps.separate(problem.ratings, problem.weights, False)
+    return TOPSISRanking(problem, variant, steps, separations)
 
 
 @dataclass(frozen=True, eq=False, repr=False)
@@ -124,7 +122,6 @@ class TOPSISRanking(Ranking):
     """
 
     _method: Method
-    _normalized: Doubles
     _separations: Separations
 
     method, score_name = "TOPSIS", "closeness"
@@ -166,15 +163,19 @@ class TOPSISRanking(Ranking):
         return self._in_given_unit(self._separations.worst)
 
     def rescore(self, factors: Doubles) -> Doubles:
-        method, normalized, weights = self._method, self._normalized, self._problem.weights
-        if method.ideal != "unit":
+        if self._method.ideal != "unit":
             # The other ideals scale with a criterion's weight, and so its distances do.
             return relative_closeness(*self._totals(factors))
+        method, normalized, weights = self._method, self._normalized, self._problem.weights
         if len(factors) < 32:  # Too short for numpy's inner loops.
             rows = [method.closeness(normalized, weights * f[:, None, None]) for f in factors]
             return np.array(rows)
         drawn = weights[..., None] * factors.T[:, None, None]
         return method.closeness(normalized[..., None], drawn).T
+
+    @cached_property
+    def _normalized(self) -> Doubles:
+        return self._method.normalized(self._problem.ratings)
 
     def _totals(self, factors: Doubles | None = None) -> list[Doubles]:
         sides = self._separations.to_best, self._separations.to_worst

@@ -7,6 +7,7 @@ from typing import Any
 
 import numpy as np
 
+from .._utils.batches import CACHED
 from .._utils.checks import check_degree
 from .._utils.types import Doubles
 from ._method import TIE
@@ -116,14 +117,16 @@ class VIKORRanking(Ranking):
     def _measures(self, factors: Doubles) -> dict[str, Doubles]:
         """S, R and Q, of shape (draws, vertices, alternatives)."""
         weights = factors.T[..., None, None] * self._problem.shares[:, None]
-        terms = map(np.multiply, weights, self._distances)
-        total = next(terms)
-        largest = total.copy()
-        for term in terms:
-            total += term
-            np.maximum(largest, term, out=largest)
-        mixed = self.v * _relative(total) + (1 - self.v) * _relative(largest)
-        return {"Q": mixed, "S": total, "R": largest}
+        if weights.size * self._distances[0].size <= CACHED:
+            terms = weights * self._distances[:, None]
+            both = np.array([terms.sum(axis=0), terms.max(axis=0)])
+        else:
+            both = np.array([weights[0] * self._distances[0]] * 2)
+            for term in map(np.multiply, weights[1:], self._distances[1:]):
+                both[0] += term
+                np.maximum(both[1], term, out=both[1])
+        total, largest = _relative(both)
+        return {"Q": self.v * total + (1 - self.v) * largest, "S": both[0], "R": both[1]}
 
     def _given_measures(self) -> dict[str, Doubles]:
         measures = self._measures(np.ones((1, len(self.criteria))))
@@ -146,12 +149,12 @@ class VIKORRanking(Ranking):
 
 def _relative(values: Doubles) -> Doubles:
     """The fuzzy difference from the least value, as a share of the range."""
-    least = values.min(axis=2, keepdims=True)
-    span = values[:, -1:].max(axis=2, keepdims=True) - least[:, :1]
-    return quotient(values - least[:, ::-1], span, TIE)
+    least = values.min(axis=-1, keepdims=True)
+    span = values[..., -1:, :].max(axis=-1, keepdims=True) - least[..., :1, :]
+    return quotient(values - least[..., ::-1, :], span, TIE)
 
 
 def _defuzzified(numbers: Doubles) -> Doubles:
     """Opricovic's (l + 2m + u) / 4."""
     width = numbers.shape[-2]
-    return (np.array([0.25, 0.5, 0.25]) if width == 3 else np.full(width, 1 / width)) @ numbers
+    return np.array([0.25, 0.5, 0.25] if width == 3 else [1 / width] * width) @ numbers

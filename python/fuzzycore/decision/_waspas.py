@@ -2,14 +2,14 @@
 
 from collections.abc import Mapping
 from dataclasses import dataclass
-from functools import cached_property
-from typing import Any, Literal
+from typing import Any, Literal, NamedTuple
 
 import numpy as np
 
+from .._utils.batches import CACHED, batches
 from .._utils.checks import check_degree
 from .._utils.types import Doubles
-from ._problem import quotient, read_problem
+from ._problem import contributions, quotient, read_problem
 from ._ranking import Ranking
 from ._table import centroid
 
@@ -51,31 +51,43 @@ def waspas(
     """
     share = None if lambda_ == "auto" else check_degree(lambda_, "lambda_")
     problem = read_problem(matrix, weights, benefit, scale, weight_scale)
-    normalized, linear = np.empty_like(problem.ratings), []
-    for name, own, ratings, cost in zip(
-        problem.table.criteria, normalized, problem.ratings, problem.costs, strict=True
-    ):
-        low, high = ratings[0].min(), max(ratings[-1].max(), 0)
-        if cost and low > 0:
-            np.divide(low, ratings[::-1], out=own)
-        elif cost or low < 0:
-            own[:] = quotient(high - ratings[::-1] if cost else ratings - low, high - low)
-            own += high == low
-            linear.append(str(name))
-        elif high:
-            np.divide(ratings, high, out=own)
-        else:
-            own.fill(1)  # Zeros throughout would cancel the other criteria in the product.
+    lows, highs = problem.ratings[:, 0].min(axis=1), problem.ratings[:, -1].max(axis=1, initial=0)
+    scales = [*map(_Scale, lows.tolist(), highs.tolist(), problem.costs.tolist())]
+    names = zip(problem.table.criteria, scales, strict=True)
+    linear = [str(name) for name, own in names if own.is_linear]
     variant = "lambda=auto" if share is None else f"lambda={share:g}"
     if linear:
         variant += f", linear normalization for {', '.join(linear):.200}"
-    return WASPASRanking(problem, variant, share, normalized)
+    return WASPASRanking(problem, variant, share, scales)
+
+
+class _Scale(NamedTuple):
+    """The range of a criterion, which reaches up to zero at least."""
+
+    low: float
+    high: float
+    is_cost: bool
+
+    @property
+    def is_linear(self) -> bool:
+        return self.low <= 0 if self.is_cost else self.low < 0
+
+    def normalize(self, ratings: Doubles, out: Doubles) -> None:
+        low, high, is_cost = self
+        if high == low == 0:
+            out.fill(1)  # Zeros throughout would cancel the other criteria in the product.
+        elif self.is_linear:
+            np.divide(high - ratings[::-1] if is_cost else ratings - low, high - low, out=out)
+        elif is_cost:
+            np.divide(low, ratings[::-1], out=out)
+        else:
+            np.divide(ratings, high, out=out)
 
 
 @dataclass(frozen=True, eq=False, repr=False)
 class WASPASRanking(Ranking):
     _lambda: float | None
-    _normalized: Doubles
+    _scales: list[_Scale]
 
     method, score_name = "WASPAS", "score"
 
@@ -86,28 +98,38 @@ class WASPASRanking(Ranking):
             share = quotient(products.sum(axis=1), (sums + products).sum(axis=1))[:, None]
         return share * sums + (1 - share) * products
 
-    @cached_property
-    def _terms(self) -> tuple[Doubles, Doubles]:
-        """Each criterion's part in the sum, and the logarithms of the ratings."""
-        with np.errstate(divide="ignore"):
-            logs = np.log(self._normalized)
-        if not self._normalized[:, 0].all():
-            np.maximum(logs, _LOG_ZERO, out=logs)
-        return self._problem.contributions(self._normalized), logs
+    def _normalized(self, criteria: slice) -> Doubles:
+        ratings = self._problem.ratings[criteria]
+        normalized = np.empty_like(ratings)
+        for scale, given, out in zip(self._scales[criteria], ratings, normalized, strict=True):
+            scale.normalize(given, out)
+        return normalized
 
+    @np.errstate(divide="ignore")
     def _parts(self, factors: Doubles) -> tuple[Doubles, Doubles]:
-        shares, (terms, logs) = self._problem.shares, self._terms
+        """The weighted sums and products, from a few criteria at a time, which stay in the cache."""
+        shares, size = self._problem.shares, self._problem.ratings[0].size
         factors = factors / (factors @ centroid(shares))
         # A base below 1 is least under the greatest exponent.
-        powers = np.exp((shares[:, ::-1].transpose(1, 2, 0) * factors) @ logs.swapaxes(0, 1))
-        return factors @ terms, centroid(powers.swapaxes(0, 1))
+        exponents = shares[:, ::-1].transpose(1, 2, 0) * factors
+        sums: Any = 0
+        log_products: Any = 0
+        for criteria in batches(len(shares), size, 3 * CACHED * len(factors)):
+            values = self._normalized(criteria)
+            sums += factors[:, criteria] @ contributions(values, shares[criteria])
+            has_zeros = not values[:, 0].min()
+            np.log(values, out=values)
+            if has_zeros:
+                np.maximum(values, _LOG_ZERO, out=values)
+            log_products += exponents[..., criteria] @ values.swapaxes(0, 1)
+        return sums, centroid(np.exp(log_products).swapaxes(0, 1))
 
     def _figures(self) -> dict[str, Doubles]:
         sums, products = self._parts(np.ones((1, len(self.criteria))))
         return {"score": self.score, "weighted_sum": sums[0], "weighted_product": products[0]}
 
     def _steps(self) -> dict[str, Any]:
-        problem, normalized = self._problem, self._normalized
+        problem, normalized = self._problem, self._normalized(slice(None))
         return {
             "normalized": problem.by_cell(normalized),
             "weighted": problem.by_cell(normalized * problem.shares),
