@@ -151,6 +151,12 @@ def fit_in_fewer_coordinates(X):
 
 
 @job("table")
+def sampled_medoids(X):
+    many = np.tile(X, (1 + 600 // max(len(X), 1), 1))
+    return (shares(fc.FuzzyCMedoids(3, m=2, n_init=1, random_state=0).fit(many).memberships_),)
+
+
+@job("table")
 def sampled_fit(X):
     many = enlarged(X)
     model = fc.FuzzyCMeans(3, n_init=1, max_iter=5, random_state=0, n_jobs=2).fit(many)

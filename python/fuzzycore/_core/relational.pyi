@@ -4,7 +4,7 @@ from collections.abc import Callable
 
 from . import _Floats, _Jobs
 
-__all__ = ["descend", "swap_medoids", "to_memberships"]
+__all__ = ["descend", "move_medoids", "swap_medoids", "to_memberships"]
 
 def to_memberships(table: _Floats, m: float) -> None: ...
 def descend(
@@ -15,6 +15,9 @@ def descend(
     n_jobs: _Jobs,
     progress: Callable[[int], None] | None,
 ) -> tuple[_Floats, list[float], _Floats, float, int, bool]: ...
+def move_medoids(
+    lines: _Floats, weights: _Floats, count: int, m: float, n_jobs: _Jobs
+) -> list[int]: ...
 def swap_medoids(
-    lines: _Floats, weights: _Floats, starts: list[list[int]], m: float, local: bool, n_jobs: _Jobs
+    lines: _Floats, weights: _Floats, starts: list[list[int]], m: float, n_jobs: _Jobs
 ) -> list[tuple[list[int], float]]: ...

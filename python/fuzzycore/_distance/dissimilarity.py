@@ -84,7 +84,8 @@ class Dissimilarity(NamedTuple):
     ) -> Floats:
         """Those between some training rows and others."""
         if self.metric == "precomputed":
-            return values[np.ix_(rows, columns)]
+            whole = np.array_equal(columns, np.arange(len(values)))
+            return values.take(rows, axis=0) if whole else values[np.ix_(rows, columns)]
         matrix = self.between(values[rows], values[columns], n_jobs, (rows, columns))
         # Missing values, and some of scipy's metrics, would keep a row apart from itself.
         matrix[rows[:, None] == columns] = 0

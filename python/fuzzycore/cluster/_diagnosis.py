@@ -4,6 +4,7 @@ from typing import Any
 
 import numpy as np
 
+from .._utils.blas import serial_blas
 from .._utils.types import Doubles, Floats
 from ..exceptions import FitWarning
 from ..selection import sample_outliers
@@ -75,6 +76,7 @@ def diagnose(problem: Problem, descent: Descent) -> FitWarning | None:
     return _collapse(descent.rule, clusters, descent.merged, problem.plan.m is None, whitened)
 
 
+@serial_blas()
 def diagnose_dissimilarities(
     fit: Any, distinct: int, distances: Floats, shares: Doubles
 ) -> FitWarning | None:

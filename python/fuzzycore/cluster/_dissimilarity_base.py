@@ -21,6 +21,7 @@ from .._data.statistics import distinct_rows
 from .._distance.dissimilarity import LANDMARKS, Dissimilarity, principal_coordinates
 from .._distance.gower import GOWER
 from .._utils.batches import batches
+from .._utils.blas import serial_blas
 from .._utils.checks import check_integer, check_n_jobs
 from .._utils.deferred import warn
 from .._utils.types import Doubles, Floats, Integers
@@ -29,7 +30,7 @@ from ._arguments import check_exponent, check_starts, unless_auto
 from ._diagnosis import diagnose_dissimilarities
 
 # A sweep of swaps takes the square of the sample's size, times the clusters.
-_MOST_CLUSTERS, _SAMPLE_ROWS, _SAMPLE_ROWS_PER_CLUSTER = 200, 512, 10
+_MOST_CLUSTERS, _SAMPLE_SIZES, _SAMPLE_ROWS_PER_CLUSTER = 200, (512, 2048), 40
 _AUTOMATIC_STARTS = 4
 # More would add only noise to the scores of `select_n_clusters`.
 _MOST_AXES = 32
@@ -153,11 +154,13 @@ class DissimilarityClusterer(
 
     def _starts(self, task: Task, count: int) -> Starts:
         clusters = self.n_clusters
-        rows, weights = task.sample(max(_SAMPLE_ROWS, _SAMPLE_ROWS_PER_CLUSTER * clusters))
+        rows, weights = task.sample(
+            int(np.clip(_SAMPLE_ROWS_PER_CLUSTER * clusters, *_SAMPLE_SIZES))
+        )
         matrix = task.among(rows, rows)
         weights = (weights / weights.sum()).astype(matrix.dtype)
         seeds = [task.random.permutation(len(rows))[:clusters].tolist() for _ in range(count)]
-        found = relational.swap_medoids(matrix, weights, seeds, task.m, False, task.n_jobs)
+        found = relational.swap_medoids(matrix, weights, seeds, task.m, task.n_jobs)
         ranked = sorted((cost, tuple(sorted(medoids))) for medoids, cost in found)
         return Starts(rows, weights, matrix, [*map(list, dict.fromkeys(one for _, one in ranked))])
 
@@ -178,11 +181,14 @@ class DissimilarityClusterer(
         return self._n_features_out
 
 
+@serial_blas()
 def _fuzzifier(task: Task, clusters: int) -> float:
-    """Memberships fall with distance as fast as those of c-means on the principal coordinates."""
+    """Membership weights fall with distance as fast as those of c-means on the principal
+    coordinates, so far rows draw a cluster no more. Their exponent is `power` × m / (m - 1)."""
     (rows, weights), power = task.sample(LANDMARKS), task.measure.power
     points = principal_coordinates(task.among(rows, rows), power, np.arange(len(rows)), len(rows))
-    return 1 + (estimate_fuzzifier(points, clusters, sample_weight=weights) - 1) * power / 2
+    m = estimate_fuzzifier(points, clusters, sample_weight=weights)
+    return 2 * m / (2 * m - power * (m - 1))
 
 
 def memberships_of(distances: Floats, m: float) -> Floats:

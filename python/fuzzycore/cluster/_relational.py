@@ -31,7 +31,7 @@ class RelationalFuzzyCMeans(DissimilarityClusterer):
         At most 200.
     m : float or "auto", default="auto"
         The fuzzifier, above 1; R's ``memb.exp``. "auto" follows `estimate_fuzzifier`, and is at
-        most 1.5 unless the metric is a squared distance.
+        most 4/3 unless the metric is a squared distance.
     metric : str, default="euclidean"
         "precomputed" or "precomputed_distance" takes dissimilarities, square or condensed, and
         "precomputed_similarity" degrees in [0, 1]. "gower" or "similarity" takes categories and

@@ -63,7 +63,6 @@ pub mod relational {
         weights: Any,
         starts: Vec<Vec<usize>>,
         m: f64,
-        local: bool,
         n_jobs: Option<isize>,
     ) -> PyResult<Vec<(Vec<usize>, f64)>> {
         let py = lines.py();
@@ -76,8 +75,30 @@ pub mod relational {
             require(starts.iter().all(known), "a start is empty, or names no candidate")?;
             let call = KernelCall::new(py, n_jobs, &[lines.len(), starts.concat().len(), 64]);
             let (lines, weights) = (lines.as_slice()?, weights.as_slice()?);
-            let problem = medoids::Problem { lines, weights, m, local };
+            let problem = medoids::Problem { lines, weights, m };
             call.run(|run| run.map(starts, |start| medoids::swap::<V>(run, &problem, start)))
+        })
+    }
+
+    /// As `medoids::move_each`.
+    #[pyfunction]
+    pub fn move_medoids(
+        lines: Any,
+        weights: Any,
+        count: usize,
+        m: f64,
+        n_jobs: Option<isize>,
+    ) -> PyResult<Vec<usize>> {
+        for_floats!(&lines, |V| {
+            type T = <V as Vector>::Scalar;
+            let (lines, weights): (Input2<T>, Input1<T>) = (lines.extract()?, weights.extract()?);
+            let (candidates, n) = (lines.shape()[0], lines.shape()[1]);
+            let fits = n > 0 && n == weights.len() && (1..=candidates).contains(&count);
+            require(fits && lines.is_c_contiguous(), MISMATCH)?;
+            let call = KernelCall::new(lines.py(), n_jobs, &[lines.len(), 64]);
+            let problem =
+                medoids::Problem { lines: lines.as_slice()?, weights: weights.as_slice()?, m };
+            call.run(|run| medoids::move_each::<V>(run, &problem, count))
         })
     }
 }

@@ -1,8 +1,8 @@
 //! Relational fuzzy c-means: J = Σₖ Σᵢⱼ wᵢₖ wⱼₖ dᵢⱼ / (2 Σⱼ wⱼₖ), with w = weight · uᵐ.
 
-use super::power;
 use super::product::multiply;
 use crate::cmeans::membership::{Partition, Power};
+use crate::runtime::math::{exp2, log2};
 use crate::runtime::{Real, Result, Run, Vector, filled, spans};
 use crate::table::{TILE_ROWS, Table};
 
@@ -55,7 +55,8 @@ fn weigh<V: Vector>(
             for at in (0..shares.len()).step_by(V::LANES) {
                 let ratio = V::load_or(&memberships[at..], padding) / V::splat(greatest);
                 let weight = V::load_or(&problem.weights[at..], padding);
-                let share = weight * power(ratio, V::of(problem.m));
+                let power = exp2(V::of(problem.m) * log2(ratio));
+                let share = weight * V::select(V::default().less(ratio), power, V::default());
                 total = total + share;
                 share.store(&mut shares[at..]);
             }
