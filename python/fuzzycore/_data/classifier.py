@@ -64,14 +64,13 @@ class CalibratedClassifier(ClassifierMixin):
 
     def _weighted(self, scores: Doubles) -> Doubles:
         """Times the class weights, and scaled so that rows sum to 1."""
-        weighted = scores * self._class_factors
-        totals = np.einsum("ij->i", weighted)
+        factors = self._class_factors[:, None]
+        # With one line per class: numpy is slow on short rows.
+        lines = np.multiply(scores.T, factors, order="C")
+        totals = lines.sum(axis=0)
         if not totals.all():
-            weighted[totals == 0], totals[totals == 0] = (
-                self._class_factors,
-                self._class_factors.sum(),
-            )
-        return np.divide(weighted, totals[:, None], out=weighted)
+            lines[:, totals == 0], totals[totals == 0] = factors, factors.sum()
+        return np.divide(lines, totals, out=lines).T
 
     def predict_proba(self, X: Any) -> Doubles:
         """Each class's probability, in an array of shape (n_samples, n_classes).

@@ -56,7 +56,7 @@ class AffineTransform(NamedTuple):
         own `dtype`, a row on one is at distance exactly 0."""
         plain = self.row_scaling is None and not self.partial
         transform = self if plain else self._replace(row_scaling=None, partial=False)
-        return Rows(np.require(points, dtype, ["C", "A"]), transform)
+        return Rows(np.array(points, dtype, order="C"), transform)
 
     def restore(self, coordinates: Doubles, dtype: Any) -> Doubles:
         """The points that `place` maps to `coordinates`."""
@@ -65,7 +65,8 @@ class AffineTransform(NamedTuple):
         # Rounding can take a mean of the greatest floats past them.
         greatest = np.finfo(dtype).max
         with np.errstate(over="ignore"):
-            return np.clip(self.shift + coordinates / self.scale, -greatest, greatest)
+            points = self.shift + coordinates / self.scale
+        return np.maximum(np.minimum(points, greatest), -greatest)
 
 
 class Rows(NamedTuple):

@@ -69,7 +69,7 @@ impl Shape {
     }
 
     /// The matrix M, in C order, for which the squared distance is ‖M(x − v)‖².
-    pub fn root(&self, axes: &Axes, cluster: usize) -> Vec<f64> {
+    pub fn root(&self, axes: &Axes, cluster: usize, triangular: bool) -> Vec<f64> {
         let size = axes.variances.len();
         let volume = match &self.norm {
             Norm::Volumes(volumes) => {
@@ -78,15 +78,18 @@ impl Shape {
             _ => 1.0,
         };
         let rows = axes.directions.chunks(size).zip(&axes.variances).enumerate();
-        rows.flat_map(|(axis, (direction, variance))| {
+        let root = rows.flat_map(|(axis, (direction, variance))| {
             let stretch = match self.norm {
                 Norm::Variety { axes, alpha } if axis < axes => (1.0 - alpha).sqrt(),
                 Norm::Variety { .. } => 1.0,
                 _ => (volume / variance).sqrt(),
             };
             direction.iter().map(move |entry| entry * stretch)
-        })
-        .collect()
+        });
+        if !triangular {
+            return root.collect();
+        }
+        DMatrix::from_row_iterator(size, size, root).qr().unpack_r().transpose().data.into()
     }
 }
 

@@ -5,7 +5,9 @@ use std::f64::consts::{LN_2, LOG2_E};
 use super::covariance::{Norm, Shape};
 use super::model::{Axes, Model};
 use super::sums::Sums;
-use crate::pairwise::{Dot, Fold, SquaredEuclidean, add_upper_products, fold_pairs};
+use crate::pairwise::{
+    Dot, Fold, SquaredEuclidean, add_upper_products, fold_pairs, triangular_product,
+};
 use crate::runtime::math::dot;
 use crate::runtime::math::{exp2, log2};
 use crate::runtime::{Real, Result, Run, Vector};
@@ -107,6 +109,7 @@ pub fn round_distances<V: Vector>(
 pub struct Clusters<V> {
     centers: Tile<V>,
     roots: Vec<Tile<V>>,
+    triangular: bool,
     /// For a mixture, each cluster's `Axes::negative_log_density`.
     offsets: Vec<f64>,
 }
@@ -118,12 +121,19 @@ pub struct Scratch<V> {
 }
 
 impl<V: Vector> Clusters<V> {
-    pub fn new(distance: &Distance, model: &Model, dimensions: usize) -> Result<Self> {
+    /// `triangular` roots halve the work per row, and take the cube of the dimensions to find.
+    pub fn new(
+        distance: &Distance,
+        model: &Model,
+        dimensions: usize,
+        triangular: bool,
+    ) -> Result<Self> {
         let roots = match distance {
             Distance::Euclidean | Distance::Cosine => Vec::new(),
             Distance::Covariance(shape) => {
-                let root =
-                    |(cluster, axes)| Tile::from_rows(&shape.root(axes, cluster), dimensions);
+                let root = |(cluster, axes)| {
+                    Tile::from_rows(&shape.root(axes, cluster, triangular), dimensions)
+                };
                 model.axes.iter().enumerate().map(root).collect::<Result<_>>()?
             }
         };
@@ -131,6 +141,7 @@ impl<V: Vector> Clusters<V> {
         Ok(Self {
             centers: Tile::from_rows(&model.centers, dimensions)?,
             roots,
+            triangular,
             offsets: mixed.map(Axes::negative_log_density).collect(),
         })
     }
@@ -151,7 +162,8 @@ impl<V: Vector> Clusters<V> {
         out.reshape(self.len(), tile.points.rows())?;
         for (cluster, root) in self.roots.iter().enumerate() {
             self.center(&tile.points, cluster, &mut scratch.centered)?;
-            fold_pairs::<V, Dot>(&scratch.centered, root, &mut scratch.mapped)?;
+            let multiply = if self.triangular { triangular_product } else { fold_pairs::<V, Dot> };
+            multiply(&scratch.centered, root, &mut scratch.mapped)?;
             V::vectorize(
                 #[inline(always)]
                 || {

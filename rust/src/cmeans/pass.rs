@@ -147,8 +147,10 @@ fn pass_by_tiles<V: Vector>(
     requests: &[Request],
     memory: &Memory<V>,
 ) -> Result<Vec<Sums>> {
+    let (size, triangular) =
+        (rows.dimensions(), (16..rows.len() / 32).contains(&rows.dimensions()));
     let prepare =
-        |request: &Request| Clusters::new(&rule.distance, request.model, rows.dimensions());
+        |request: &Request| Clusters::new(&rule.distance, request.model, size, triangular);
     let models = requests.iter().map(prepare).collect::<Result<Vec<_>>>()?;
     let count = models[0].len();
     let chunks = spans(0..rows.len(), chunk_rows(rows, rule, count));
@@ -172,7 +174,7 @@ fn change<V: Vector>(
     models: [&Model; 2],
     enough: f64,
 ) -> Result<f64> {
-    let prepare = |model| Clusters::new(&rule.distance, model, rows.dimensions());
+    let prepare = |model| Clusters::new(&rule.distance, model, rows.dimensions(), false);
     let (models, found) = ([prepare(models[0])?, prepare(models[1])?], AtomicBool::new(false));
     let chunks = spans(0..rows.len(), chunk_rows(rows, rule, models[0].len()));
     let changes =
@@ -263,7 +265,7 @@ pub fn assign<V: Vector>(
         )?;
         return Ok(parts.into_iter().fold(empty()?, Sums::plus));
     }
-    let clusters = Clusters::<V>::new(&rule.distance, model, rows.dimensions())?;
+    let clusters = Clusters::<V>::new(&rule.distance, model, rows.dimensions(), false)?;
     let chunks = spans(0..rows.len(), chunk_rows(rows, rule, count));
     let parts = run.map_with(
         chunks.map(|chunk| (outputs.take(chunk.len(), count), chunk)),

@@ -3,7 +3,8 @@
 use std::ops::{Index, IndexMut, Range};
 
 use super::rule::Rule;
-use crate::runtime::{Error, Result, filled};
+use crate::runtime::simd::with_vector;
+use crate::runtime::{Error, Real, Result, Vector, filled};
 
 /// A weight is a membership weight, such as w·uᵐ. The typical parts have the
 /// typicality weights in its place.
@@ -166,7 +167,13 @@ impl Sums {
             let (coverage, typical_coverage) = (of(Part::Coverage), of(Part::TypicalCoverage));
             let mass = self[Part::Mass][cluster];
             if coverage.is_empty() && typical_moments.is_empty() && mass > 0.0 {
-                center.iter_mut().zip(moments).for_each(|(value, moment)| *value = moment / mass);
+                with_vector!(F64, |V| V::vectorize(
+                    #[inline(always)]
+                    || center
+                        .iter_mut()
+                        .zip(moments)
+                        .for_each(|(value, moment)| *value = moment / mass)
+                ));
                 continue;
             }
             let typical_mass = of(Part::TypicalMass).first().unwrap_or(&0.0);
@@ -187,6 +194,26 @@ impl Sums {
         let radius =
             |(scatter, &mass): (&f64, &f64)| if mass > 0.0 { (scatter / mass).sqrt() } else { 0.0 };
         self[Part::Scatter].iter().zip(&self[Part::Mass][..self.clusters()]).map(radius).collect()
+    }
+}
+
+/// With `coverage`, NaN is a missing value.
+#[inline(always)]
+pub fn add_row<T: Real>(
+    values: &[T],
+    weight: f64,
+    moments: &mut [f64],
+    coverage: Option<&mut [f64]>,
+) {
+    let Some(coverage) = coverage else {
+        return moments
+            .iter_mut()
+            .zip(values)
+            .for_each(|(sum, value)| *sum += weight * value.wide());
+    };
+    for ((moment, coverage), value) in moments.iter_mut().zip(coverage).zip(values) {
+        let (value, weight) = if value.is_nan() { (0.0, 0.0) } else { (value.wide(), weight) };
+        (*moment, *coverage) = (*moment + weight * value, *coverage + weight);
     }
 }
 

@@ -164,12 +164,12 @@ fn write<V: Vector<Scalar = f32>>(
                 label.store(bytemuck::cast_slice_mut(labels));
             }
             for (label, &code) in canvas.labels.iter_mut().zip(codes) {
-                *label = if code < 0 { -1 } else { *label };
+                *label |= code >> 31;
             }
             for (class, size) in sizes.iter_mut().enumerate() {
                 let mut found = 0_u32;
                 for (u, &code) in fields.values_mut(class).iter_mut().zip(codes) {
-                    *u = if code < 0 { f32::NAN } else { *u };
+                    *u += if code < 0 { f32::NAN } else { 0.0 };
                 }
                 for &label in &*canvas.labels {
                     found += u32::from(label == class as i32);

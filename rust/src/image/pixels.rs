@@ -77,7 +77,7 @@ impl Image<'_> {
                 }
                 if let Some(mask) = self.mask {
                     for (value, &inside) in tile.values_mut(0).iter_mut().zip(&mask[span]) {
-                        *value = if inside == 0 { f64::NAN } else { *value };
+                        *value += if inside == 0 { f64::NAN } else { 0.0 };
                     }
                 }
                 if !self.nodata.is_empty() {

@@ -22,8 +22,70 @@ pub struct Mamdani {
 enum Sets {
     /// For each cell, the sets that are above zero in it, the highest first.
     Straight(Vec<Vec<Line>>),
-    /// Each set's degrees at the cells' centres, and for each block the slots that are above zero.
-    Sampled { degrees: Vec<Vec<[f64; BLOCK]>>, blocks: Vec<Vec<(usize, usize)>> },
+    Sampled(Samples),
+}
+
+/// Blocks of cells. Past the last cell they hold zeros.
+struct Samples {
+    /// Each set's degrees at the cells' centres.
+    degrees: Vec<Vec<[f64; BLOCK]>>,
+    /// The slots that are above zero.
+    blocks: Vec<Vec<(usize, usize)>>,
+    /// Each cell's width, and that times its centre.
+    factors: Vec<[[f64; 2]; BLOCK]>,
+}
+
+impl Samples {
+    #[inline(always)]
+    fn aggregate<V: Vector>(
+        &self,
+        norms: [Norm; 2],
+        block: usize,
+        registers: &[Tile<V>],
+        vector: usize,
+    ) -> [V; BLOCK] {
+        let mut heights = [V::default(); BLOCK];
+        for &(register, set) in &self.blocks[block] {
+            let strength = registers[register][vector];
+            if V::any(V::default().less(strength)) {
+                let degrees = &self.degrees[set][block];
+                heights = add_rule(
+                    norms,
+                    heights,
+                    strength,
+                    #[inline(always)]
+                    |at| V::of(degrees[at]),
+                );
+            }
+        }
+        heights
+    }
+}
+
+#[inline(always)]
+fn add_rule<V: Vector, const N: usize>(
+    norms: [Norm; 2],
+    mut to: [V; N],
+    strength: V,
+    degree: impl Fn(usize) -> V,
+) -> [V; N] {
+    // The usual pair comes first, as a branch costs less than two jumps through tables.
+    if let [Norm::Minimum, Norm::Maximum] = norms {
+        for (at, height) in to.iter_mut().enumerate() {
+            *height = height.max(degree(at).min(strength));
+        }
+        return to;
+    }
+    let mut set = to;
+    for (at, out) in set.iter_mut().enumerate() {
+        *out = degree(at);
+    }
+    norms[1].apply(to, norms[0].apply(set, [strength; N]))
+}
+
+fn in_blocks<T: Copy + Default>(values: &[T]) -> Vec<[T; BLOCK]> {
+    let padded = |some: &[T]| std::array::from_fn(|at| some.get(at).copied().unwrap_or_default());
+    values.chunks(BLOCK).map(padded).collect()
 }
 
 /// The degree `start + rise * t`, for t from 0 to 1 across a cell.
@@ -88,9 +150,7 @@ impl Mamdani {
             };
             Sets::Straight((0..cells.len()).map(lines).collect())
         } else {
-            let padded = |some: &[f64]| std::array::from_fn(|at| *some.get(at).unwrap_or(&0.0));
-            let degrees: Vec<Vec<_>> =
-                starts.iter().map(|set| set.chunks(BLOCK).map(padded).collect()).collect();
+            let degrees: Vec<_> = starts.iter().map(|set| in_blocks(set)).collect();
             let present = |block: usize| {
                 slots
                     .iter()
@@ -99,7 +159,9 @@ impl Mamdani {
                     .collect()
             };
             let blocks = (0..cells.len().div_ceil(BLOCK)).map(present).collect();
-            Sets::Sampled { degrees, blocks }
+            let factors =
+                Vec::from_iter(cells.iter().map(|&[center, width]| [width, width * center]));
+            Sets::Sampled(Samples { degrees, blocks, factors: in_blocks(&factors) })
         };
         Self { implication, aggregation, defuzzifier, cells, sets }
     }
@@ -108,7 +170,9 @@ impl Mamdani {
     pub fn cost(&self) -> usize {
         match &self.sets {
             Sets::Straight(cells) => cells.iter().map(|lines| 40 * lines.len().pow(2)).sum(),
-            Sets::Sampled { blocks, .. } => blocks.iter().map(|b| 4 * BLOCK * (b.len() + 1)).sum(),
+            Sets::Sampled(samples) => {
+                samples.blocks.iter().map(|b| 4 * BLOCK * (b.len() + 1)).sum()
+            }
         }
     }
 
@@ -121,15 +185,10 @@ impl Mamdani {
         vector: usize,
         scratch: &mut Scratch<V>,
     ) -> Result<(V, V)> {
+        let is_usual =
+            matches!((self.implication, self.defuzzifier), (Norm::Minimum, Defuzzifier::Centroid));
         match &self.sets {
-            Sets::Straight(cells)
-                if matches!(
-                    (self.implication, self.defuzzifier),
-                    (Norm::Minimum, Defuzzifier::Centroid)
-                ) =>
-            {
-                Ok(self.centroid(cells, registers, vector))
-            }
+            Sets::Straight(cells) if is_usual => Ok(self.centroid(cells, registers, vector)),
             Sets::Straight(cells) => {
                 scratch.pieces.clear();
                 for (lines, &cell) in cells.iter().zip(&self.cells) {
@@ -138,22 +197,31 @@ impl Mamdani {
                 }
                 Ok(self.defuzzifier.apply(&scratch.pieces))
             }
-            Sets::Sampled { degrees, blocks } => {
-                scratch.heights.resize(blocks.len(), [V::default(); BLOCK]);
-                for (block, slots) in blocks.iter().enumerate() {
+            Sets::Sampled(samples) if is_usual && self.aggregation == Norm::Maximum => {
+                // The usual case keeps no heights, and its formulas are known to the compiler.
+                let mut sums = [[V::default(); 2]; 2];
+                for (block, factors) in samples.factors.iter().enumerate() {
                     run.check()?;
-                    let mut heights = [V::default(); BLOCK];
-                    for &(register, set) in slots {
-                        let strength = registers[register][vector];
-                        if V::any(V::default().less(strength)) {
-                            let mut samples = [V::default(); BLOCK];
-                            for (sample, &degree) in samples.iter_mut().zip(&degrees[set][block]) {
-                                *sample = V::of(degree);
-                            }
-                            heights = self.add(heights, strength, samples);
-                        }
+                    let heights =
+                        samples.aggregate([Norm::Minimum, Norm::Maximum], block, registers, vector);
+                    for (at, (height, &[width, moment])) in
+                        heights.into_iter().zip(factors).enumerate()
+                    {
+                        let [area, total] = sums[at % 2];
+                        sums[at % 2] = [
+                            height.mul_add(V::of(width), area),
+                            height.mul_add(V::of(moment), total),
+                        ];
                     }
-                    scratch.heights[block] = heights;
+                }
+                let area = sums[0][0] + sums[1][0];
+                Ok(((sums[0][1] + sums[1][1]) / area, area))
+            }
+            Sets::Sampled(samples) => {
+                scratch.heights.resize(samples.blocks.len(), [V::default(); BLOCK]);
+                for (block, heights) in scratch.heights.iter_mut().enumerate() {
+                    run.check()?;
+                    *heights = samples.aggregate(self.norms(), block, registers, vector);
                 }
                 let heights = &scratch.heights.as_flattened()[..self.cells.len()];
                 Ok(self.defuzzifier.apply(&Steps { cells: &self.cells, heights }))
@@ -191,12 +259,8 @@ impl Mamdani {
     }
 
     #[inline(always)]
-    fn add<V: Vector, const N: usize>(&self, to: [V; N], strength: V, set: [V; N]) -> [V; N] {
-        // The usual pair comes first, as a branch costs less than two jumps through tables.
-        if let (Norm::Minimum, Norm::Maximum) = (self.implication, self.aggregation) {
-            return Norm::Maximum.apply(to, Norm::Minimum.apply(set, [strength; N]));
-        }
-        self.aggregation.apply(to, self.implication.apply(set, [strength; N]))
+    fn norms(&self) -> [Norm; 2] {
+        [self.implication, self.aggregation]
     }
 
     /// The values of t, ascending and ending in 1, between which the aggregated set is straight.
@@ -251,7 +315,7 @@ impl Mamdani {
             for line in lines {
                 let (start, rise) = (V::of(line.start), V::of(line.rise));
                 let degrees = [rise.mul_add(inside[0], start), rise.mul_add(inside[1], start)];
-                y = self.add(y, registers[line.register][vector], degrees);
+                y = add_rule(self.norms(), y, registers[line.register][vector], |at| degrees[at]);
             }
             pieces.push(Piece {
                 center: middle.mul_add(V::of(width), V::of(center - width / 2.0)),

@@ -25,6 +25,8 @@ impl Fold for Dot {
 pub trait ColumnFold: Sync {
     /// The most points whose totals fit in sixteen registers, beside what a step needs.
     const MOST_POINTS: usize = 4;
+    /// Whether point k adds nothing in its first k columns.
+    const TRIANGULAR: bool = false;
 
     fn add_column<V: Vector, const GROUP: usize, const POINTS: usize>(
         &self,
@@ -52,10 +54,11 @@ impl<V: Vector, const GROUP: usize, const POINTS: usize> Cells<'_, V, GROUP, POI
     }
 }
 
-struct EveryColumn<F>(PhantomData<F>);
+struct EveryColumn<F, const TRIANGULAR: bool = false>(PhantomData<F>);
 
-impl<F: Fold> ColumnFold for EveryColumn<F> {
+impl<F: Fold, const TRIANGULAR: bool> ColumnFold for EveryColumn<F, TRIANGULAR> {
     const MOST_POINTS: usize = 5;
+    const TRIANGULAR: bool = TRIANGULAR;
 
     #[inline(always)]
     fn add_column<V: Vector, const GROUP: usize, const POINTS: usize>(
@@ -77,6 +80,15 @@ pub fn fold_pairs<V: Vector, F: Fold>(
     out: &mut Tile<V>,
 ) -> Result<()> {
     fold_columns(&EveryColumn::<F>(PhantomData), lanes, points, out)
+}
+
+/// As `fold_pairs` with `Dot`, where `points` is an upper triangular matrix.
+pub fn triangular_product<V: Vector>(
+    lanes: &Tile<V>,
+    points: &Tile<V>,
+    out: &mut Tile<V>,
+) -> Result<()> {
+    fold_columns(&EveryColumn::<Dot, true>(PhantomData), lanes, points, out)
 }
 
 /// As `fold_pairs`, with a step for each column.
@@ -144,11 +156,12 @@ fn fold_blocks<V: Vector, F: ColumnFold, const GROUP: usize, const POINTS: usize
     (vectors, point): (Range<usize>, usize),
     out: &mut Tile<V>,
 ) {
+    let first = if F::TRIANGULAR { point } else { 0 };
     let (lanes, points, mut out) =
-        (lanes.view(), points.scalar_view(), out.view_mut(point, POINTS));
+        (lanes.view().skip(first), points.scalar_view().skip(first), out.view_mut(point, POINTS));
     for vector in vectors.step_by(GROUP) {
         let mut totals = [[V::default(); GROUP]; POINTS];
-        let (mut column, mut points) = (0, points.groups(point));
+        let (mut column, mut points) = (first, points.groups(point));
         for lanes in lanes.groups(vector) {
             let Some(points) = points.next() else { break };
             fold.add_column(column, &mut Cells { totals: &mut totals, lanes, points });

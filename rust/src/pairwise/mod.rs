@@ -8,5 +8,6 @@ mod panel;
 pub use distance::{Chebyshev, Euclidean, Manhattan, Measure, SquaredEuclidean};
 pub use fold::{
     Cells, ColumnFold, Dot, Fold, add_line_products, add_upper_products, fold_columns, fold_pairs,
+    triangular_product,
 };
 pub use panel::{fold_panel, panels};

@@ -187,6 +187,19 @@ fn token<S: Simd>() -> S {
     unsafe { std::mem::zeroed() }
 }
 
+/// Hides where `vector` came from. The compiler would turn the store of a selection into a masked
+/// store, which takes AMD's AVX2 processors ten times as long.
+#[cfg(target_arch = "x86_64")]
+#[target_feature(enable = "avx")]
+#[inline]
+fn opaque(mut vector: std::arch::x86_64::__m256) -> std::arch::x86_64::__m256 {
+    // SAFETY: the assembly is empty.
+    unsafe {
+        std::arch::asm!("/* {} */", inout(ymm_reg) vector, options(pure, nomem, nostack, preserves_flags));
+    }
+    vector
+}
+
 struct Body<F>(F);
 
 impl<R, F: FnOnce() -> R> pulp::WithSimd for Body<F> {
@@ -320,7 +333,13 @@ macro_rules! define_vector {
 
             #[inline(always)]
             fn select(mask: Self::Mask, yes: Self, no: Self) -> Self {
-                Self(token::<S>().$select(mask, yes.0, no.0))
+                let chosen = Self(token::<S>().$select(mask, yes.0, no.0));
+                #[cfg(target_arch = "x86_64")]
+                if size_of::<Self>() == 32 {
+                    // SAFETY: only `V3`, which has AVX, has vectors of 32 bytes.
+                    return bytemuck::cast(unsafe { opaque(bytemuck::cast(chosen)) });
+                }
+                chosen
             }
 
             #[inline(always)]

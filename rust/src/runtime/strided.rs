@@ -117,6 +117,11 @@ impl<'a, T> Lines<&'a [T]> {
         Self { values: &values[..length.saturating_mul(count)], length, count }
     }
 
+    #[inline(always)]
+    pub fn skip(self, lines: usize) -> Self {
+        Self::new(&self.values[lines * self.length..], self.length, self.count - lines)
+    }
+
     /// The `N` values from `first` on, of each line.
     #[inline(always)]
     pub fn groups<const N: usize>(self, first: usize) -> Groups<&'a [T; N], T> {

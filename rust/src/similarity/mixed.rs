@@ -64,6 +64,17 @@ impl Column {
         gap.mul_add(V::of(self.factor), total)
     }
 
+    #[inline(always)]
+    fn add_to<V: Vector, const GROUP: usize, const POINTS: usize>(
+        self,
+        cells: &mut Cells<V, GROUP, POINTS>,
+    ) {
+        cells.update(
+            #[inline(always)]
+            |total, lane, point| self.add(total, self.gap(lane, point)),
+        );
+    }
+
     /// The part of two values' distance that parting them could save: none if both are missing.
     pub fn spread(&self, one: f64, other: f64) -> f64 {
         let gap = (one - other).abs();
@@ -94,31 +105,26 @@ impl ColumnFold for Mixed<'_> {
         let Some(column) = self.0.get(column) else { return };
         column.specialize(
             #[inline(always)]
-            |column| {
-                cells.update(
-                    #[inline(always)]
-                    |total, lane, point| column.add(total, column.gap(lane, point)),
-                );
-            },
+            |column| column.add_to(cells),
         );
     }
 }
 
-/// Columns that are all `Rule::Plain`. Without the other rules, the totals stay in registers.
-struct Plain<'a>(&'a [Column]);
+/// Columns without missing values. With the rule for those, the totals would not fit the registers.
+struct Complete<'a>(&'a [Column]);
 
-impl ColumnFold for Plain<'_> {
+impl ColumnFold for Complete<'_> {
     #[inline(always)]
     fn add_column<V: Vector, const GROUP: usize, const POINTS: usize>(
         &self,
         column: usize,
         cells: &mut Cells<V, GROUP, POINTS>,
     ) {
-        let column = Column { rule: Rule::Plain, ..self.0[column] };
-        cells.update(
-            #[inline(always)]
-            |total, lane, point| column.add(total, column.gap(lane, point)),
-        );
+        match self.0.get(column) {
+            Some(column @ Column { rule: Rule::Plain, .. }) => column.add_to(cells),
+            Some(column) => Column { rule: Rule::Capped, ..*column }.add_to(cells),
+            None => {}
+        }
     }
 }
 
@@ -129,11 +135,9 @@ impl Measure for Mixed<'_> {
         points: &Tile<V>,
         out: &mut Tile<V>,
     ) -> Result<()> {
-        if self.0.len() == lanes.lines()
-            && self.0.iter().all(|column| matches!(column.rule, Rule::Plain))
-        {
-            return fold_columns(&Plain(self.0), lanes, points, out);
+        if self.0.iter().any(|column| matches!(column.rule, Rule::WithMissing)) {
+            return fold_columns(self, lanes, points, out);
         }
-        fold_columns(self, lanes, points, out)
+        fold_columns(&Complete(self.0), lanes, points, out)
     }
 }

@@ -8,7 +8,10 @@ use super::rows::Affine;
 use super::tile::LaneMap;
 use super::{Loaded, RowScaling, Rows, Table};
 use crate::runtime::strided::{MOST_LANES, prefetch, store_transposed};
-use crate::runtime::{Real, Result, Vector, filled};
+use crate::runtime::{Real, Result, Vector, filled, spans};
+
+/// The bytes of a row that are read together.
+const STRIP: usize = 4096;
 
 #[derive(Default)]
 pub struct Block<V> {
@@ -128,23 +131,28 @@ impl<V: Vector> Block<V> {
 
     #[inline(always)]
     fn read<const PARTIAL: bool>(&mut self, table: Table<V::Scalar>, span: Range<usize>) {
-        for (row, out) in span.zip(self.values.chunks_mut(self.stride)) {
-            // The last vector reads on into the next row, and a scale of zero clears that.
-            let values = &table.values[row * table.row_step..];
-            let (out, maps) = (&mut out[..self.width], &self.maps[..self.width]);
-            let whole = self.width.min(values.len() / V::LANES);
-            for ((out, map), values) in
-                out.iter_mut().zip(maps).zip(values[..whole * V::LANES].chunks_exact(V::LANES))
-            {
-                prefetch(values, 4096 / size_of::<V::Scalar>());
-                *out = mapped::<V, PARTIAL>(map, V::load(values));
-            }
-            if whole < self.width {
-                let last = V::load_or(&values[whole * V::LANES..], Real::of(0.0));
-                out[whole] = mapped::<V, PARTIAL>(&maps[whole], last);
-            }
-            if PARTIAL {
-                bytemuck::cast_slice_mut(out)[self.columns..].fill(V::Scalar::of(0.0));
+        // The maps of a strip stay in the first cache for all rows.
+        for strip in spans(0..self.width, STRIP / size_of::<V>()) {
+            let maps = &self.maps[strip.clone()];
+            for (row, out) in span.clone().zip(self.values.chunks_mut(self.stride)) {
+                // The last vector reads on into the next row, and a scale of zero clears that.
+                let values = &table.values[row * table.row_step + strip.start * V::LANES..];
+                let (own, whole) =
+                    (&mut out[strip.clone()], maps.len().min(values.len() / V::LANES));
+                for ((out, map), values) in
+                    own.iter_mut().zip(maps).zip(values[..whole * V::LANES].chunks_exact(V::LANES))
+                {
+                    prefetch(values, STRIP / size_of::<V::Scalar>());
+                    *out = mapped::<V, PARTIAL>(map, V::load(values));
+                }
+                if whole < maps.len() {
+                    let last = V::load_or(&values[whole * V::LANES..], Real::of(0.0));
+                    own[whole] = mapped::<V, PARTIAL>(&maps[whole], last);
+                }
+                if PARTIAL && strip.end == self.width {
+                    bytemuck::cast_slice_mut(&mut out[..self.width])[self.columns..]
+                        .fill(V::Scalar::of(0.0));
+                }
             }
         }
     }

@@ -82,8 +82,8 @@ fn ranges_by_rows<V: Vector>(
                 let mut finite = true;
                 for ((&value, low), high) in values.iter().zip(&mut lows).zip(&mut highs) {
                     finite &= value.abs() < infinity;
-                    *low = if counts & (value < *low) { value } else { *low };
-                    *high = if counts & (value > *high) { value } else { *high };
+                    let value = if counts { value } else { V::Scalar::nan() };
+                    (*low, *high) = (low.min(value), high.max(value));
                 }
                 finite
             },

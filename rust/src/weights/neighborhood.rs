@@ -4,7 +4,7 @@ use std::array;
 use std::f64::consts::LOG2_E;
 use std::ops::Range;
 
-use crate::pairwise::fold_columns;
+use crate::pairwise::Measure;
 use crate::runtime::math::exp2;
 use crate::runtime::{Result, Run, Vector, spans};
 use crate::similarity::{Column, Mixed};
@@ -34,7 +34,7 @@ pub fn expected_miss<V: Vector<Scalar = f64>>(
     let parts = run.map_with(tasks, |strip: &mut Strip<V>, (rows, block)| {
         strip.lanes.load(&table, rows.clone())?;
         strip.points.load(&table, block.clone())?;
-        fold_columns(&Mixed(&weighted), &strip.lanes, &strip.points, &mut strip.cells)?;
+        Mixed(&weighted).between(&strip.lanes, &strip.points, &mut strip.cells)?;
         for (lane, row) in rows.enumerate() {
             bytemuck::cast_slice_mut(strip.cells.line_mut(row - block.start))[lane] = f64::MAX;
         }
@@ -46,7 +46,10 @@ pub fn expected_miss<V: Vector<Scalar = f64>>(
             #[inline(always)]
             || {
                 for first in (0..present.len()).step_by(GROUP) {
-                    miss += strip.soften(target, first, group(&present, first));
+                    target.specialize(
+                        #[inline(always)]
+                        |target| miss += strip.soften(&target, first, group(&present, first)),
+                    );
                     strip.add_slopes(features, first, &mut slopes);
                 }
             },
@@ -89,10 +92,15 @@ impl<V: Vector<Scalar = f64>> Strip<V> {
                 *least = least.min(distance);
             }
         }
+        // In a loop of their own, several of these long chains run at once.
+        for cells in self.cells.groups_mut::<GROUP>(first) {
+            for (cell, &least) in cells.iter_mut().zip(&least) {
+                *cell = exp2(least - *cell);
+            }
+        }
         let (mut masses, mut misses) = ([V::default(); GROUP], [V::default(); GROUP]);
         for (line, &other) in self.cells.each_line_mut().zip(others) {
             for (at, cell) in line[first..][..GROUP].iter_mut().enumerate() {
-                *cell = exp2(least[at] - *cell);
                 masses[at] = masses[at] + *cell;
                 misses[at] = cell.mul_add(target.gap(own[at], V::splat(other)), misses[at]);
             }
@@ -121,9 +129,9 @@ impl<V: Vector<Scalar = f64>> Strip<V> {
                 column.specialize(
                     #[inline(always)]
                     |column| {
-                        for (line, &point) in self.cells.each_line().skip(points.start).zip(values)
-                        {
-                            for (at, &cell) in line[first..][..GROUP].iter().enumerate() {
+                        let lines = self.cells.view().skip(points.start).groups::<GROUP>(first);
+                        for (&point, cells) in values.iter().zip(lines) {
+                            for (at, &cell) in cells.iter().enumerate() {
                                 totals[at] = column
                                     .gap(lanes[at], V::splat(point))
                                     .mul_add(cell, totals[at]);

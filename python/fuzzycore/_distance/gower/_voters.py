@@ -90,8 +90,14 @@ def first_places(ballots: Ballots, count: int) -> tuple[Ballots, Flags]:
     """Ballots with `count` observations each, and where the last one listed ties for a place."""
     distances, counts = (
         np.ascontiguousarray(ballots.distances.T),
-        np.ascontiguousarray(ballots.counts.T),
+        np.array(ballots.counts.T, order="C"),
     )
+    if len(counts) > count:
+        # Most often each voter is one observation, and none ties for the last place.
+        ties = distances[count] <= distances[count - 1] * (1 + _TIE)
+        if not np.count_nonzero(ties | (counts[:count] != 1)):
+            counts[count:] = 0
+            return ballots._replace(counts=counts.T), ties
     last = np.minimum((counts.cumsum(axis=0) < count).sum(axis=0), len(counts) - 1)
     radius = distances[last, np.arange(len(last))]
     inside, within = distances < radius * (1 - _TIE), distances <= radius * (1 + _TIE)

@@ -262,7 +262,8 @@ impl<V: Vector> Centers<V> {
                     let vectors = Grid {
                         values: &packed[panel.start * columns..],
                         row_step: 1,
-                        depth_step: panel.len(),
+                        // Or the compiler, short of registers, works it out again for each column.
+                        depth_step: std::hint::black_box(panel.len()),
                     };
                     let (scalars, shape) = (
                         Grid { values, row_step: step, depth_step: 1 },
@@ -406,7 +407,7 @@ fn gathered<'a, V: Vector>(
 }
 
 fn leaves_lanes_empty<V: Vector>(clusters: usize) -> bool {
-    3 * clusters <= 2 * V::LANES
+    clusters <= (2 * V::LANES / 3).max(6)
 }
 
 impl<V: Vector> Form<V> {

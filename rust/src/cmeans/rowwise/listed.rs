@@ -3,6 +3,7 @@
 use std::ops::Range;
 
 use super::batch::Batch;
+use crate::cmeans::sums::add_row;
 use crate::cmeans::{Part, Rule, Sums};
 use crate::runtime::{Real, Result, Vector};
 use crate::table::{Block, Tile};
@@ -105,25 +106,5 @@ impl<V: Vector, const LONG: bool> Listed<V, LONG> {
         );
         entries.clear();
         Ok(total)
-    }
-}
-
-/// With `coverage`, NaN is a missing value.
-#[inline(always)]
-pub fn add_row<T: Real>(
-    values: &[T],
-    weight: f64,
-    moments: &mut [f64],
-    coverage: Option<&mut [f64]>,
-) {
-    let Some(coverage) = coverage else {
-        return moments
-            .iter_mut()
-            .zip(values)
-            .for_each(|(sum, value)| *sum += weight * value.wide());
-    };
-    for ((moment, coverage), value) in moments.iter_mut().zip(coverage).zip(values) {
-        let (value, weight) = if value.is_nan() { (0.0, 0.0) } else { (value.wide(), weight) };
-        (*moment, *coverage) = (*moment + weight * value, *coverage + weight);
     }
 }

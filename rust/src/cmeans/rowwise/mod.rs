@@ -21,9 +21,10 @@ use bounds::NEAR;
 pub use distances::Centers;
 use distances::Measured;
 use lanes::find_below;
-use listed::{Listed, add_row};
+use listed::Listed;
 use moments::Moments;
 
+use super::sums::add_row;
 use super::{Outputs, Part, Rule, Sums};
 use crate::runtime::{Real, Result, Run, Vector, spans};
 use crate::table::{Block, Rows};
@@ -324,5 +325,6 @@ impl<V: Vector> Step<V> {
 fn block_rows<V: Vector>(rows: &Rows<V>, clusters: usize) -> usize {
     let bytes = (clusters + 2 * rows.dimensions()) * size_of::<V::Scalar>();
     let factor = if 16 * rows.dimensions() <= clusters { 2 } else { 1 };
-    ((384 << 10) / bytes / 12).clamp(1, 8) * 12 * factor
+    // Very long rows leave that cache anyway, and more of them share each visit to the sums.
+    ((384 << 10) / bytes / 12).clamp(3, 8) * 12 * factor
 }

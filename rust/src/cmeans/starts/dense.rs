@@ -2,6 +2,7 @@
 
 use super::Sample;
 use crate::cmeans::distance::round_distances;
+use crate::cmeans::sums::add_row;
 use crate::runtime::{Real, Result, Run, Vector, filled, spans};
 use crate::table::{GROUP, Loaded, Rows, Tile};
 
@@ -87,17 +88,10 @@ impl<V: Vector> Sample for DenseSample<'_, V> {
                         if cluster >= count {
                             continue;
                         }
-                        let terms = sums[cluster * size..][..size].iter_mut().zip(row);
-                        if partial {
-                            for ((sum, value), mass) in terms.zip(&mut masses[cluster * size..]) {
-                                if !value.wide().is_nan() {
-                                    (*sum, *mass) = (*sum + weight * value.wide(), *mass + weight);
-                                }
-                            }
-                        } else {
-                            terms.for_each(|(sum, value)| *sum += weight * value.wide());
-                            masses[cluster] += weight;
-                        }
+                        let masses = &mut masses[cluster * coverage..][..coverage];
+                        masses[0] += if partial { 0.0 } else { weight };
+                        let sums = &mut sums[cluster * size..][..size];
+                        add_row(row, weight, sums, partial.then_some(masses));
                     }
                 },
             );

@@ -5,6 +5,8 @@
 
 use std::ops::Range;
 
+use num_traits::{AsPrimitive, PrimInt};
+
 use super::{CUTS, MISSING, NO_SLOT};
 use crate::runtime::simd::with_vector;
 use crate::runtime::{Real, Result, Run, Vector, spans};
@@ -99,20 +101,42 @@ impl<'a> Bins<'a> {
         }
         let start = (feature * self.members + member) * CUTS;
         let cuts: [i32; CUTS] = std::array::from_fn(|index| self.cuts[start + index]);
-        with_vector!(F64, |V| V::vectorize(
-            #[inline(always)]
-            || {
-                for (code, &slot) in codes.iter_mut().zip(slots) {
-                    // The sign of a difference is a shift, where a comparison would need a mask.
-                    let mut passed = (slot as u32 >> 31) * u32::from(MISSING);
+        if self.span(feature).len() < i16::MAX as usize {
+            count_cuts(cuts, slots, codes, |slot| slot as i16);
+        } else {
+            count_cuts(cuts, slots, codes, |slot| slot);
+        }
+    }
+}
+
+/// How many `cuts` lie below each slot. They are compared in the `narrow` type, which has more lanes.
+fn count_cuts<T: PrimInt + AsPrimitive<u8>>(
+    cuts: [i32; CUTS],
+    slots: &[i32],
+    codes: &mut [u8],
+    narrow: impl Fn(i32) -> T,
+) {
+    let cuts = cuts.map(|cut| num_traits::cast(cut).unwrap_or(T::max_value() - T::one()));
+    // The sign of a difference is a shift, where a comparison would need a mask.
+    let sign = |value: T| value.unsigned_shr(8 * size_of::<T>() as u32 - 1);
+    let mut narrowed = [T::zero(); 4 * BLOCK];
+    with_vector!(F64, |V| V::vectorize(
+        #[inline(always)]
+        || {
+            for (codes, slots) in codes.chunks_mut(narrowed.len()).zip(slots.chunks(narrowed.len()))
+            {
+                let narrowed = &mut narrowed[..slots.len()];
+                narrowed.iter_mut().zip(slots).for_each(|(out, &slot)| *out = narrow(slot));
+                for (code, &slot) in codes.iter_mut().zip(&*narrowed) {
+                    let mut passed = sign(slot) * narrow(MISSING.into());
                     for cut in cuts {
-                        passed += (cut - slot) as u32 >> 31;
+                        passed = passed + sign(cut - slot);
                     }
-                    *code = passed as u8;
+                    *code = passed.as_();
                 }
             }
-        ));
-    }
+        }
+    ));
 }
 
 /// Slots among few edges, by comparing with them all. The last is infinity, so no value passes it.

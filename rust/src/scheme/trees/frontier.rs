@@ -50,6 +50,7 @@ pub(super) struct Halves {
 impl Halves {
     /// Copies the rows of `parts` to `next` from the place `start` on, those with the digit 0
     /// first. Returns where they end. `digits` has a 0 or a 1 for each row of `frontier`.
+    #[inline(never)] // In its caller, the loop would run out of registers.
     pub fn divide(
         &mut self,
         frontier: &Frontier,

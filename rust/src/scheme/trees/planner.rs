@@ -65,15 +65,19 @@ impl Planner {
         };
         let mut entropies = Vec::with_capacity(candidates.len());
         with_vector!(F64, |V| {
-            for batch in candidates.chunks(V::LANES) {
+            for batch in candidates.chunks((2 * V::LANES).min(8)) {
                 run.check()?;
                 V::vectorize(
                     #[inline(always)]
                     || gather_digits(rows, frontier, batch, used, &mut self.digits),
                 );
                 batch.clone_into(&mut self.gathered);
-                let batched = entropies_by_lane::<V>(frontier, &self.digits[0]);
-                entropies.extend_from_slice(&batched.lanes()[..batch.len()]);
+                let batched: &[V] = if batch.len() > V::LANES {
+                    &entropies_by_lane::<V, 2>(frontier, &self.digits[0])
+                } else {
+                    &entropies_by_lane::<V, 1>(frontier, &self.digits[0])
+                };
+                entropies.extend_from_slice(&bytemuck::cast_slice(batched)[..batch.len()]);
             }
         });
         let total: f64 = frontier.parts.iter().map(|part| part.weight).sum();
@@ -133,7 +137,10 @@ fn gather_digits(
 }
 
 /// The weighted class entropy after a split, with a candidate in each lane.
-fn entropies_by_lane<V: Vector<Scalar = f64>>(frontier: &Frontier, digits: &[u8]) -> V {
+fn entropies_by_lane<V: Vector<Scalar = f64>, const N: usize>(
+    frontier: &Frontier,
+    digits: &[u8],
+) -> [V; N] {
     #[inline(always)]
     fn terms<V: Vector>(upper: V, whole: f64) -> V {
         let lower = (V::of(whole) - upper).max(V::default());
@@ -142,22 +149,31 @@ fn entropies_by_lane<V: Vector<Scalar = f64>>(frontier: &Frontier, digits: &[u8]
     V::vectorize(
         #[inline(always)]
         || {
-            let mut entropy = V::default();
+            let zeros = [V::default(); N];
+            let mut entropy = zeros;
             for cell in &frontier.cells {
-                let (mut cell_upper, mut cell_weight) = (V::default(), 0.0);
+                let (mut cell_upper, mut cell_weight) = (zeros, 0.0);
                 for part in &frontier.parts[cell.parts.clone()] {
                     // In two chains, which do not wait for each other.
-                    let mut sums = [V::default(); 2];
+                    let [mut one, mut other] = [zeros; 2];
                     let weights = &frontier.weights[part.rows.clone()];
                     for (&byte, &weight) in digits[part.rows.clone()].iter().zip(weights) {
-                        let ones = V::load(&SPREAD[usize::from(byte)]);
-                        sums = [sums[1], ones.mul_add(V::splat(weight), sums[0])];
+                        for at in 0..N {
+                            let ones = V::load(&SPREAD[usize::from(byte)][at * V::LANES..]);
+                            (one[at], other[at]) =
+                                (other[at], ones.mul_add(V::splat(weight), one[at]));
+                        }
                     }
-                    let upper = sums[0] + sums[1];
-                    entropy = entropy - terms(upper, part.weight);
-                    (cell_upper, cell_weight) = (cell_upper + upper, cell_weight + part.weight);
+                    for at in 0..N {
+                        let upper = one[at] + other[at];
+                        entropy[at] = entropy[at] - terms(upper, part.weight);
+                        cell_upper[at] = cell_upper[at] + upper;
+                    }
+                    cell_weight += part.weight;
                 }
-                entropy = entropy + terms(cell_upper, cell_weight);
+                for at in 0..N {
+                    entropy[at] = entropy[at] + terms(cell_upper[at], cell_weight);
+                }
             }
             entropy
         },

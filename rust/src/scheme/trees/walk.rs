@@ -103,6 +103,7 @@ pub(super) struct Walker {
 
 impl Walker {
     /// Leaves in `stops` the node at which each row ends or meets a missing code.
+    #[inline(never)] // In its caller, the loop would run out of registers.
     pub fn descend(
         &mut self,
         tree: &Tree,

@@ -142,6 +142,9 @@ impl<'a> BatchTree<'a> {
                 match (self.norm, self.columns.len()) {
                     (Norm::Squares, 2) => self.search(run, batch, (Norm::Squares, 2), classes),
                     (Norm::Squares, 3) => self.search(run, batch, (Norm::Squares, 3), classes),
+                    (Norm::Squares, width) => {
+                        self.search(run, batch, (Norm::Squares, width), classes)
+                    }
                     any => self.search(run, batch, any, classes),
                 }
             },
@@ -194,7 +197,8 @@ impl<'a> BatchTree<'a> {
                 for vector in set_bits(vectors) {
                     let (point, list) = (&points[vector * width..][..width], &mut lists[vector]);
                     // The lists may have shortened since the leaf was noted.
-                    if V::any(self.least_distance(norm, point, index).less(list.bound())) {
+                    let [least] = self.least_distances(norm, point, index);
+                    if V::any(least.less(list.bound())) {
                         let classes = classes.map(|classes| (own[vector], classes.of_rows));
                         self.offer(norm, point, index, vector * V::LANES / NEAR, classes, list);
                     }
@@ -202,24 +206,27 @@ impl<'a> BatchTree<'a> {
                 continue;
             }
             let ((first, cells), start) = (self.levels[height - 1], pending.len());
-            for index in index * FAN..cells.min((index + 1) * FAN) {
-                let class = classes.map_or(MIXED, |classes| classes.of_cells[first + index]);
-                let (mut total, mut near) = (V::default(), 0);
-                for vector in set_bits(vectors) {
-                    let least = self.least_distance(
-                        norm,
-                        &points[vector * width..][..width],
-                        first + index,
-                    );
-                    let mut lanes = V::mask_bits(least.less(lists[vector].bound()));
-                    if class != MIXED {
-                        lanes &= !V::mask_bits(own[vector].equals(tagged(class)));
+            let (children, mut totals, mut near) =
+                (first + index * FAN, [V::default(); FAN], [0; FAN]);
+            let theirs = classes
+                .map_or(&[MIXED; FAN], |classes| &classes.of_cells.as_chunks().0[children / FAN]);
+            for vector in set_bits(vectors) {
+                let least: [V; FAN] =
+                    self.least_distances(norm, &points[vector * width..][..width], children);
+                let (bound, own) = (lists[vector].bound(), own[vector]);
+                for child in 0..FAN {
+                    let mut lanes = V::mask_bits(least[child].less(bound));
+                    if theirs[child] != MIXED {
+                        lanes &= !V::mask_bits(own.equals(tagged(theirs[child])));
                     }
-                    (total, near) = (total + least, near | u32::from(lanes != 0) << vector);
+                    totals[child] = totals[child] + least[child];
+                    near[child] |= u32::from(lanes != 0) << vector;
                 }
-                if near != 0 {
-                    let remoteness = total.sum();
-                    pending.push(Cell { remoteness, height: height - 1, index, vectors: near });
+            }
+            for (child, index) in (index * FAN..cells).take(FAN).enumerate() {
+                if near[child] != 0 {
+                    let (remoteness, vectors) = (totals[child].sum(), near[child]);
+                    pending.push(Cell { remoteness, height: height - 1, index, vectors });
                 }
             }
             pending[start..].sort_by(|one, other| other.remoteness.total_cmp(&one.remoteness));
@@ -227,22 +234,42 @@ impl<'a> BatchTree<'a> {
         Ok(())
     }
 
-    /// No row in the cell with this number is nearer.
+    /// For `N` cells of one node, from the number `cell` on: no row in them is nearer.
     #[inline(always)]
-    fn least_distance<V: Vector<Scalar = f64>>(&self, norm: Norm, point: &[V], cell: usize) -> V {
+    fn least_distances<V: Vector<Scalar = f64>, const N: usize>(
+        &self,
+        norm: Norm,
+        point: &[V],
+        cell: usize,
+    ) -> [V; N] {
         let (size, columns) = (node_size(point.len()), &self.columns[..point.len()]);
         let node = self.nodes[cell / FAN * size..][..size].as_chunks::<FAN>().0;
-        let mut total = V::default();
+        let (mut totals, first) = ([V::default(); N], cell % FAN / N * N);
         for ((&value, sides), column) in point.iter().zip(node.as_chunks::<2>().0).zip(columns) {
-            let (low, high) = (V::splat(sides[0][cell % FAN]), V::splat(sides[1][cell % FAN]));
-            let gap = value.max(low).min(high) - value;
-            total = match norm {
-                Norm::Sum => column.add(total, column.least_gap(low, high, value)),
-                Norm::Squares => gap.mul_add(gap, total),
-                Norm::Maximum => total.max(gap.abs()),
-            };
+            macro_rules! add {
+                (|$total:ident, $low:ident, $high:ident| $sum:expr) => {
+                    for (at, total) in totals.iter_mut().enumerate() {
+                        let ($low, $high) =
+                            (V::splat(sides[0][first + at]), V::splat(sides[1][first + at]));
+                        let $total = *total;
+                        *total = $sum;
+                    }
+                };
+            }
+            match norm {
+                Norm::Sum => {
+                    add!(|total, low, high| column.add(total, column.least_gap(low, high, value)))
+                }
+                Norm::Squares => add!(|total, low, high| {
+                    let gap = value.max(low).min(high) - value;
+                    gap.mul_add(gap, total)
+                }),
+                Norm::Maximum => {
+                    add!(|total, low, high| total.max((value.max(low).min(high) - value).abs()))
+                }
+            }
         }
-        total
+        totals
     }
 
     /// Offers the rows of a leaf to `list`. Queries that are the leaf's own rows lie in the run
