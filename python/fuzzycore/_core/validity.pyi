@@ -2,8 +2,11 @@
 
 from . import _Doubles, _Jobs
 
-__all__ = ["class_sums"]
+__all__ = ["class_sums", "find_leaders"]
 
+def find_leaders(
+    lines: NDArray[np.float64], weights: NDArray[np.float64], out: NDArray[np.float64]
+) -> None: ...
 def class_sums(
     values: _Doubles,
     weights: _Doubles,

@@ -8,6 +8,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from .._utils.batches import CACHED, batches
+from .._utils.blas import serial_blas
 from .._utils.checks import as_floats, within_range
 from .._utils.messages import InputError
 from .._utils.require import require_shape
@@ -59,19 +60,20 @@ class Partition(NamedTuple):
         return counted
 
     def blocks(self) -> Iterator[tuple[slice, Doubles, Doubles]]:
-        """Rows that fit the cache: their place, their memberships transposed, and weights."""
+        """Rows that fit the cache: their place, a transposed copy of them, and weights."""
         size = min(self.n_clusters, CACHED // 256)
         for rows in batches(len(self.memberships), size, CACHED):
-            lines = np.ascontiguousarray(self.memberships[rows].T, np.float64)
+            lines = np.array(self.memberships[rows].T, np.float64, order="C")
             yield rows, lines, np.ascontiguousarray(self.weights[rows])
 
+    @serial_blas()
     def mean_product(self, factor: Callable[[Floats], Floats]) -> float:
         """The mean over rows of Σ u × factor(u)."""
         sums = []
-        for rows in batches(len(self.memberships), self.n_clusters, CACHED):
+        for rows in batches(len(self.memberships), self.n_clusters, 4 * CACHED):
             block = np.asarray(self.memberships[rows], np.float64)
             weighted = block * self.weights[rows, None] if self.is_weighted else block
-            sums.append(np.einsum("ij,ij", weighted, factor(block)))
+            sums.append(weighted.ravel() @ factor(block).ravel())
         total = self.weights.sum() if self.is_weighted else len(self.weights)
         return math.fsum(sums) / float(total)
 

@@ -1,10 +1,11 @@
 """What a De Morgan triple makes of the rows of a partition, summed over them."""
 
 from functools import partial
-from typing import NamedTuple, Self
+from typing import Any, NamedTuple, Self
 
 import numpy as np
 
+from .. import _core
 from .._data.partition import Partition
 from .._utils.types import Doubles, Floats
 from ..operators import DeMorganTriple, Negation, TConorm, maximum, standard_negation
@@ -35,27 +36,35 @@ class Degrees(NamedTuple):
         means, sums = np.zeros(2), np.zeros((2 + partition.n_clusters, 1 + len(distinct)))
         for _, lines, weights in partition.blocks():
             if family:
-                lines, union = lines.copy(), np.minimum(lines[family].sum(axis=0), 1)
+                union = np.minimum(lines[family].sum(axis=0), 1)
                 lines[family], lines[family[0]] = 0, union
-            covering, overlap = triple.disjunction._reduce(lines), triple.conjunction._reduce(lines)
+            found = np.empty((2 + len(lines), len(weights)))
+            _core.validity.find_leaders(lines, weights, found)
+            top, second, leads = found[0], found[1], found[2:]
+            if triple.disjunction == maximum:
+                covering, shared = top, second
+            else:
+                covering = triple.disjunction._reduce(lines)
+                shared = _shared(lines, top, triple.disjunction)
+            overlap = triple.conjunction._reduce(lines)
             sums[0] += gaps_of(covering, overlap) @ weights
             means += covering @ weights, overlap @ weights
-            top = covering if triple.disjunction == maximum else lines.max(axis=0)
-            leads = (lines == top).astype(np.float64)
-            ties = leads.sum(axis=0)
-            # Emptied, not removed: an average keeps its count of operands.
-            others = leads * lines
-            np.subtract(lines, others, out=others)
-            rival = triple.disjunction._reduce(others)
-            if not isinstance(triple.disjunction, TConorm):
-                rival = np.maximum(rival, others.max(axis=0))
-            shared = np.minimum(top, np.maximum(rival, ties - 1))
-            leads *= weights / ties
             sums[2:] += leads @ gaps_of(top, shared).T
         sums[1] = sums[2:].sum(axis=0)
         gaps = np.minimum(sums[:, 1 + places] / np.where(sums[:, :1] > 0, sums[:, :1], 1), 1)
         mean_covering, mean_overlap = np.minimum(means / sums[0, 0], 1).tolist()
         return cls(mean_covering, mean_overlap, gaps[0], gaps[1], gaps[2:])
+
+
+def _shared(lines: Doubles, top: Doubles, disjunction: Any) -> Doubles:
+    """The part of each row's `top` membership that the other classes cover too."""
+    leads = lines == top
+    # Emptied, not removed: an average keeps its count of operands.
+    others = lines * ~leads
+    rival = disjunction._reduce(others)
+    if not isinstance(disjunction, TConorm):
+        rival = np.maximum(rival, others.max(axis=0))
+    return np.minimum(top, np.maximum(rival, leads.sum(axis=0) - 1))
 
 
 def _gaps(
@@ -66,5 +75,5 @@ def _gaps(
     terms = np.empty((1 + len(pairs), len(covering)))
     terms[0] = 1
     for term, (one, other) in zip(terms[1:], pairs, strict=True):
-        np.abs(np.subtract(four[one], four[other], out=term), out=term)
-    return terms
+        np.subtract(four[one], four[other], out=term)
+    return np.abs(terms, out=terms)

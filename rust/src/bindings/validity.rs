@@ -1,4 +1,4 @@
-//! The sums that silhouettes are made of.
+//! The loops of the validity indices.
 
 #[pyo3::pymodule(submodule)]
 pub mod validity {
@@ -9,6 +9,26 @@ pub mod validity {
     use crate::bindings::kernel_call::KernelCall;
     use crate::pairwise::keep::sums::{self, Classes};
     use crate::runtime::simd::with_vector;
+    use crate::table::leaders;
+
+    /// As `leaders::find_leaders`, for a block that fits the cache.
+    #[pyfunction]
+    pub fn find_leaders(lines: Input2<f64>, weights: Input1<f64>, out: Any) -> PyResult<()> {
+        let (classes, rows) = (lines.shape()[0], lines.shape()[1]);
+        let fits = lines.is_c_contiguous() && rows == weights.len() && rows > 0;
+        require(
+            fits,
+            "the degrees are empty or not in C order, or their weights have another size",
+        )?;
+        let call = KernelCall::new(out.py(), Some(1), &[classes, rows]);
+        let (lines, weights) = (lines.as_slice()?, weights.as_slice()?);
+        let mut out = output(&out, &[classes + 2, rows])?;
+        let out = out.as_slice_mut()?;
+        call.run(|_| {
+            with_vector!(F64, |V| leaders::find_leaders::<V>(lines, weights, out));
+            Ok(())
+        })
+    }
 
     /// Takes rows sorted by class, and fills one line of `out` for each class.
     #[pyfunction]

@@ -2,6 +2,7 @@
 
 mod block;
 mod each_row;
+pub mod leaders;
 mod missing;
 pub mod principal;
 pub mod repeats;
