@@ -145,7 +145,8 @@ def density(rows: int, columns: int) -> Contest:
         lambda n_jobs: FuzzyDensityClustering(n_jobs=n_jobs).fit(X).memberships_,
         {"fast_hdbscan": lambda: fast_hdbscan.HDBSCAN().fit_predict(X)},
         as_accurate,
-        memory_bound=900 * rows,
+        # A million rows of two columns must fit in 1 GB. Further columns are held four times.
+        memory_bound=(900 + 4 * 8 * (columns - 2)) * rows,
     )
 
 

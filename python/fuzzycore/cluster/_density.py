@@ -100,13 +100,14 @@ class FuzzyDensityClustering(ClusterMixin, Estimator):
         else:
             measure, values = RowMetric.learn(X, metric, self.nominal, self.feature_weights, n_jobs)
             rows, numbers, weights = _distinct_rows(values, sample_weight, count, n_jobs)
-            (table,) = measure.place(values.take(rows, axis=0) + 0)
+            (table,) = measure.place(_take(values, rows))
             order = table.order(n_jobs)
             table, rows, weights = table.only(order), rows[order], weights[order]
             numbers = inverse(order)[numbers]
             bridges = _core.density.spanning_tree(table, n_jobs)
             near = Neighborhoods.search(table, table, neighborhood_size(len(rows)), n_jobs)
-            search = _TableSearch(measure, values.take(rows, axis=0) + 0)
+            del table
+            search = _TableSearch(measure, _take(values, rows))
 
         peaks, saddles = Peaks.find(near, weights, bridges, count, n_jobs)
         if sample_weight is not None:
@@ -223,6 +224,13 @@ class _MatrixSearch(NamedTuple):
         count = neighborhood_size(len(self.rows))
         near = Neighborhoods.of_matrix(matrix[:, self.rows], count, self.unit)
         return near, np.arange(matrix.shape[0])
+
+
+def _take(values: Floats, rows: Integers) -> Floats:
+    """A copy of these rows, with 0 for -0."""
+    taken = values.take(rows, axis=0)
+    taken += 0
+    return taken
 
 
 def _distinct_rows(
