@@ -1,13 +1,16 @@
 """How often the number of clusters is found, and how often structure is, where there is any."""
 
 import warnings
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
 from pathlib import Path
 
 import numpy as np
+import pandas as pd
 from scipy.spatial.distance import pdist
+from scipy.stats import sem
 from sklearn.exceptions import ConvergenceWarning
 from sklearn.metrics import adjusted_rand_score
+from sklearn.preprocessing import scale
 
 from fuzzycore import FuzzyCMeans
 from fuzzycore.selection import Selection, select_n_clusters, structure_test
@@ -76,20 +79,34 @@ def mixtures() -> None:
     print_table([f"Of {MIXTURES} mixtures", "Structure", *INDICES], rows)
 
 
-def real_tables() -> None:
-    found: dict[bool, list[list[np.ndarray]]] = {True: [], False: []}
+def keel_tables(data: Path | None) -> Iterator[tuple[np.ndarray, np.ndarray]]:
+    """The standardised numbers and the classes of each file in the folder `keel`."""
+    for file in sorted(data.glob("keel/*.dat")) if data else []:
+        options = {"comment": "@", "skipinitialspace": True, "na_values": ["?", "<null>"]}
+        frame = pd.read_csv(file, header=None, **options).dropna()
+        X = frame.iloc[:, :-1].select_dtypes("number")
+        X = X.loc[:, X.nunique() > 1]
+        if X.shape[1] >= 2 and len(X) >= 60:
+            yield scale(X.to_numpy(float)), frame.iloc[:, -1].astype(str).str.strip().to_numpy()
+
+
+def real_tables(data: Path | None) -> None:
+    found: dict[str, list[list[np.ndarray]]] = {}
     with warnings.catch_warnings(action="ignore"):
-        for X, y, in_development in class_tables_of_r():
+        of_r = ((X, y, "development" if used else "new") for X, y, used in class_tables_of_r())
+        for X, y, group in [*of_r, *((X, y, "KEEL") for X, y in keel_tables(data))]:
             chosen = choices(select(X))
             fits = {c: FuzzyCMeans(c, random_state=0).fit_predict(X) for c in set(chosen)}
             agreement = np.array([adjusted_rand_score(y, fits[count]) for count in chosen])
-            found[in_development].append([chosen == len(set(y)), agreement])
+            found.setdefault(group, []).append([chosen == len(set(y)), agreement])
     rows = []
-    for in_development, results in found.items():
+    for group, results in found.items():
         right, agreement = np.sum(results, axis=0)
         cells = map("{:.0f}, {:.3f}".format, right, agreement / len(results))
-        rows.append([f"{len(results)} {'development' if in_development else 'new'} tables", *cells])
+        rows.append([f"{len(results)} {group} tables", *cells])
     print_table(["Right counts, adjusted Rand", *INDICES], rows)
+    leads = [agreement[0] - agreement[1] for results in found.values() for _, agreement in results]
+    print(f"Lead over the silhouette: {np.mean(leads):.3f}, standard error {sem(leads):.3f}.")
 
 
 def structure() -> None:
@@ -115,5 +132,5 @@ def structure() -> None:
 
 def main(data: Path | None) -> None:
     mixtures()
-    real_tables()
+    real_tables(data)
     structure()

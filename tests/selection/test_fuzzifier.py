@@ -25,10 +25,15 @@ def test_it_is_smooth_in_the_count_and_in_the_rows(X, metric):
         )
 
 
-def test_it_is_smooth_in_the_count_on_wide_noise_too():
+def test_on_wide_noise_it_does_not_depend_on_the_count():
     X = np.random.default_rng(0).normal(size=(30, 2000))
-    softness = np.array([estimate_fuzzifier(X, count) - 1 for count in range(2, 9)])
-    assert 1 < (softness[1:] / softness[:-1]).max() < 1.3
+    assert len({estimate_fuzzifier(X, count) for count in range(2, 9)}) == 1
+
+
+def test_faint_clusters_of_ten_rows_in_many_columns_do_not_collapse():
+    random, truth = np.random.default_rng(0), np.arange(200) % 20
+    X = 0.33 * random.normal(size=(20, 500))[truth] + random.normal(size=(200, 500))
+    assert adjusted_rand_score(truth, FuzzyCMeans(20, random_state=0).fit_predict(X)) > 0.6
 
 
 def test_a_far_group_does_not_make_the_near_ones_collapse():

@@ -22,6 +22,9 @@ from ._sample import ROWS_PER_CLUSTER, SPREAD_ROWS
 _LEADING_AXES = 4
 # So many are sought, as spare axes make the leading ones converge.
 _AXES = 3 * _LEADING_AXES
+# Among few rows, each holds its own centre near, which keeps clusters of noise apart. So much more
+# m, times the rows, undoes that. It fades quickly as the first axis stands out from noise.
+_OWN_PULL = 6
 # Of the shares of variance, which are found in float32.
 _ROUNDING = 1e-6
 
@@ -97,10 +100,7 @@ def fuzzifier_for(
     softness = max(
         _collapse_limit(dimensions) / math.sqrt(n_clusters),
         floor := _collapse_limit(observed / noise),
-        # In a small cluster each row holds the centre near itself, which keeps noise apart. This
-        # much undoes that, and it fades as the first axis stands out from noise. It stays within
-        # three floors and counts few clusters, as many real ones show no such axis either.
-        min(floor + min(n_clusters, _AXES) / size, 3 * floor) * min(1, noise / shares[0]) ** 4,
+        (floor + _OWN_PULL / size) * min(1, noise / shares[0]) ** 4,
     )
     return 1 + min(1.0, softness)
 
