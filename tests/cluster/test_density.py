@@ -58,6 +58,14 @@ def test_one_cloud_is_one_cluster_even_if_it_is_rounded(columns):
         assert np.mean(model.labels_ < 0) < 0.03
 
 
+@pytest.mark.parametrize("width", [0.005, 0.01])
+def test_chance_gaps_do_not_cut_long_thin_rings(width):
+    random, truth = np.random.default_rng(0), np.arange(10_000) % 2
+    turns = random.uniform(0, 2 * np.pi, len(truth))
+    X = np.c_[np.cos(turns), np.sin(turns)] / (1 + truth[:, None])
+    assert FuzzyDensityClustering().fit(random.normal(X, width)).n_clusters_ == 2
+
+
 def test_memberships_fall_at_a_border_and_far_from_every_cluster():
     X = make_blobs(2000, centers=[[-2.2, 0], [2.2, 0]], random_state=0)[0]
     line = np.c_[np.linspace(-2.2, 2.2, 200), np.zeros(200)]

@@ -17,12 +17,11 @@ const LEAST_EVIDENCE: f64 = 3.8;
 const PRIOR_EVIDENCE: f64 = 4.5;
 const PRIOR_CELLS: f64 = 5.0;
 const DIMENSION_POWER: f64 = -1.25;
-/// The greatest of c chance peaks is taken as this multiple of their evidence per neighbourhood,
-/// times ln(1 + c) + `SAFETY`.
+/// The greatest chance peak is taken as this multiple of their evidence per neighbourhood, times
+/// ln(1 + c) + `SAFETY`. Here c counts the neighbourhoods of the whole table: each is a try, and
+/// one false valley anywhere cuts a long cluster in two.
 const CHANCE_FACTOR: f64 = 13.0;
-const SAFETY: f64 = 2.2;
-/// More rows than this give chance more tries, and the bar rises as their logarithm.
-const MANY_ROWS: f64 = 5000.0;
+const SAFETY: f64 = 1.5;
 
 pub struct Peaks {
     /// Of each row, like `labels`.
@@ -185,7 +184,7 @@ fn test_merges(
     let mut components: Vec<Component> = levels.iter().map(single).collect();
     let mut merges = Vec::with_capacity(levels.len());
     let scale = near.dimension.powf(DIMENSION_POWER);
-    let tries = (levels.len() as f64).log(MANY_ROWS).max(1.0);
+    let tries = (levels.len() as f64 / neighbors).ln_1p() + SAFETY;
     for Edge { link, length } in edges {
         run.check()?;
         let first = sets.root(link.ends[0] as usize);
@@ -209,8 +208,7 @@ fn test_merges(
         let cells = total / neighbors;
         let typical =
             (PRIOR_EVIDENCE * scale * PRIOR_CELLS + CHANCE_FACTOR * chance) / (PRIOR_CELLS + cells);
-        let significance =
-            evidence / tries / (LEAST_EVIDENCE * scale + typical * (cells.ln_1p() + SAFETY));
+        let significance = evidence / (LEAST_EVIDENCE * scale + typical * tries);
         chance += if significance > 1.0 { 0.0 } else { evidence };
         merges.push(Merge { link, significance, prominence: this.min(that) });
         let smaller = (-(one.volume - other.volume).abs()).exp();
