@@ -65,6 +65,15 @@ def test_the_causes_are_kept_and_noise_is_not(rows, numeric):
     assert len(model.set_params(max_features=2).fit(X, signal).selected_) == 2
 
 
+@pytest.mark.parametrize("rows", [200, 3000])
+@pytest.mark.parametrize("with_main_effect", [False, True])
+def test_columns_that_matter_only_together_are_kept(rows, with_main_effect):
+    X = np.random.default_rng(0).normal(size=(rows, 30))
+    y = (X[:, 2] * X[:, 5] > 0) + 2 * (X[:, 9] > 0) * with_main_effect
+    kept = FuzzyRoughSelector(random_state=0).fit(X, y).selected_
+    assert sorted(kept) == [2, 5] + [9] * with_main_effect
+
+
 @pytest.mark.parametrize("form", [pd.DataFrame, pl.DataFrame])
 def test_a_mixed_frame_goes_through_a_pipeline(form):
     X, y = load_wine(return_X_y=True, as_frame=True)

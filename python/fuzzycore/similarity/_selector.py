@@ -18,6 +18,7 @@ from .._utils.batches import batches
 from .._utils.checks import check_n_jobs, check_optional_integer
 from .._utils.types import Doubles, Flags, Floats, Indices
 from ._feature_weights import ColumnLearner
+from ._interactions import interacting_pairs
 
 # Each chosen column, and the dependency once it is added.
 _Path = Iterator[tuple[int, float]]
@@ -34,7 +35,8 @@ class FuzzyRoughSelector(SelectorMixin, ColumnLearner):
     """Keeps the columns that the target depends on, by fuzzy-rough QuickReduct.
 
     It adds the column that raises the dependency most, and stops when none helps (Jensen and
-    Shen, 2009). The table may hold numbers on any scale, categories and missing values.
+    Shen, 2009). Two columns that matter only together are added together. The table
+    may hold numbers on any scale, categories and missing values.
 
     Parameters
     ----------
@@ -144,6 +146,20 @@ class _Table(NamedTuple):
         assert best is not None
         return best
 
+    def best_step(
+        self, chosen: list[int], left: list[int], pairs: list[tuple[int, int]], last: _Trial
+    ) -> tuple[list[int], _Trial]:
+        """The column or the pair that gains most, and its trial with the gain per column. A pair
+        counts twice, as its gain shows only under a sharper similarity."""
+        best = self.best(chosen, left)
+        columns = [best.column]
+        for pair in (list(pair) * 2 for pair in pairs if set(pair) <= set(left)):
+            trial = self.best(chosen + pair[:-1], pair[-1:])
+            excess = last.excess + (trial.excess - last.excess) / len(pair)
+            if excess.mean() > best.excess.mean():
+                columns, best = pair, trial._replace(excess=excess)
+        return columns, best
+
 
 def _textbook(values: Floats, scales: Scales, target: Target, n_jobs: int | None) -> _Path:
     check_pairs(len(values))
@@ -174,17 +190,24 @@ def _beyond_chance(
         [(scales, weights * scales.informative, values[rows]), *targets], True, n_jobs
     )
 
+    pairs = interacting_pairs(
+        values[np.ix_(rows, table.columns)], target.column[rows], target.has_classes
+    )
+    chosen: list[int] = []
     left = list(range(len(table.columns)))
-    last = table.best([], left)
-    chosen = [left.pop(last.column)]
-    yield int(table.columns[last.column]), last.dependency
+    last = again = _Trial(0, 0.0, np.zeros(len(rows)))
     while left:
+        columns, new = table.best_step(chosen, left, pairs, last)
         # A copy of a chosen column would help too, by sharpening the similarity. So a new column
         # must do better than counting an old one again.
-        new, again = table.best(chosen, left), table.best(chosen, sorted(set(chosen)))
-        if new.beats(again) and new.beats(last):
-            chosen.append(left.pop(left.index((last := new).column)))
-            yield int(table.columns[last.column]), last.dependency
+        again = table.best(chosen, sorted(set(chosen))) if chosen else again
+        if not chosen or (new.beats(again) and new.beats(last)):
+            for column in columns:
+                last = table.best(chosen, [column]) if len(columns) > 1 else new
+                chosen.append(column)
+                if column in left:
+                    left.remove(column)
+                    yield int(table.columns[column]), last.dependency
         elif not again.beats(last):
             return
         else:
