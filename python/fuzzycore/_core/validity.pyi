@@ -2,8 +2,11 @@
 
 from . import _Doubles, _Jobs
 
-__all__ = ["class_sums", "find_leaders"]
+__all__ = ["class_sums", "find_leaders", "gap_sums"]
 
+def gap_sums(
+    degrees: tuple[NDArray[np.float64], ...], weights: NDArray[np.float64]
+) -> list[list[float]]: ...
 def find_leaders(
     lines: NDArray[np.float64], weights: NDArray[np.float64], out: NDArray[np.float64]
 ) -> None: ...

@@ -30,6 +30,29 @@ pub mod validity {
         })
     }
 
+    /// As `leaders::gap_sums`, for each line of `weights` in a block that fits the cache.
+    #[pyfunction]
+    pub fn gap_sums(
+        py: Python,
+        degrees: [Input1<f64>; 4],
+        weights: Input2<f64>,
+    ) -> PyResult<Vec<[f64; leaders::GAP_SUMS]>> {
+        let rows = weights.shape()[1];
+        let fits = rows > 0 && degrees.iter().all(|line| line.len() == rows);
+        require(
+            fits && weights.is_c_contiguous(),
+            "the weights are empty or not in C order, or the degrees have another size",
+        )?;
+        let [a, b, c, d] = &degrees;
+        let degrees = [a.as_slice()?, b.as_slice()?, c.as_slice()?, d.as_slice()?];
+        let lines = weights.as_slice()?.chunks(rows);
+        KernelCall::new(py, Some(1), &[lines.len(), rows]).run(|_| {
+            Ok(lines
+                .map(|line| with_vector!(F64, |V| leaders::gap_sums::<V>(degrees, line)))
+                .collect())
+        })
+    }
+
     /// Takes rows sorted by class, and fills one line of `out` for each class.
     #[pyfunction]
     pub fn class_sums(
