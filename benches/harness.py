@@ -1,6 +1,7 @@
 """Checks that contenders agree, then times them."""
 
 import ctypes
+import sys
 import time
 from collections.abc import Callable
 from dataclasses import dataclass, field
@@ -59,6 +60,8 @@ def measure(case: Case) -> Result:
         del theirs
     del expected
     runs = 4 if contest.shorter else 2  # A difference has the noise of both its times.
+    if contest.shorter:
+        _keep_freed_memory()
     times = _times(contest, firsts, runs)
     if contest.shorter:
         fixed = _times(contest.shorter, {}, runs)
@@ -92,6 +95,14 @@ def best_time(job: Callable[[], Any], *earlier: float, runs: int = 2) -> float:
         times.append(time.perf_counter() - start)
         del result
     return min(times)
+
+
+def _keep_freed_memory() -> None:
+    """The time to get fresh memory for a large result varies, and would enter a difference."""
+    if sys.platform == "linux":
+        trim_threshold, most_mappings = -1, -4  # As in malloc.h.
+        ctypes.CDLL(None).mallopt(trim_threshold, 2**31 - 1)
+        ctypes.CDLL(None).mallopt(most_mappings, 0)
 
 
 def _with_peak_memory(job: Callable[[], Any]) -> tuple[Any, int | None]:
