@@ -8,7 +8,7 @@ from ..cluster._engine import Iteration, Outputs, Rule
 from . import _Doubles, _Jobs
 
 _Model: TypeAlias = tuple[_Doubles, _Doubles | None]
-_Requests: TypeAlias = list[tuple[_Model, tuple[_Model, float] | None, list[int]]]
+_Requests: TypeAlias = list[tuple[_Model, tuple[_Model, float] | None, list[int], int]]
 _Outcome: TypeAlias = tuple[_Model, _Doubles, int, bool]
 
 __all__ = ["Driver", "Sums", "assign", "count_near", "descend", "seed_centers", "sum_passes"]

@@ -13,6 +13,10 @@ use crate::runtime::{Result, Run};
 const RADII: f64 = 10.0;
 /// In a race, a start goes on while this many more passes like its last would make it the best.
 const HOPE: f64 = 10.0;
+/// A cluster that loses its rows can become this many times lighter in one pass.
+const WASTING: f64 = 64.0;
+/// For a cluster that needs more, it is faster to sum it in full than to skip less of all others.
+const MOST_HALVINGS: u8 = 12;
 /// The starts that descend together hold at most this many coordinates, or are just one: enough
 /// to keep threads busy on a small problem, and no more memory than one start on a large one.
 const CONCURRENT_VALUES: usize = 1 << 15;
@@ -51,6 +55,8 @@ pub struct Request<'a> {
     pub previous: Option<(&'a Model, f64)>,
     /// The clusters whose membership weights no row may skip, however small they are.
     pub exact: &'a [u32],
+    /// How often the largest membership weight that may be skipped is halved.
+    pub halvings: u8,
 }
 
 #[derive(Default)]
@@ -86,6 +92,7 @@ impl Driver {
             model: &start.trial,
             previous: start.accepted.as_ref().zip(compare.then_some(self.settings.tolerance)),
             exact: &start.exact,
+            halvings: start.halvings,
         })
         .collect()
     }
@@ -169,7 +176,8 @@ struct Descent {
     /// The plain step, while `trial` is an extrapolation that may raise J.
     fallback: Option<Model>,
     exact: Vec<u32>,
-    /// The last `Part::LeastMass` of a pass that skipped anything.
+    halvings: u8,
+    /// The last `Part::LeastMass` of a pass that skipped anything, as it is without halvings.
     least_mass: f64,
     anderson: Anderson,
     /// How far J moved in the last two accepted passes.
@@ -208,22 +216,25 @@ impl Descent {
         Ok(())
     }
 
-    /// Notes the clusters that are too light for the next pass to skip. If this pass skipped one,
-    /// it may have lost most of that cluster's weight, and must be made again.
+    /// Sets what the next pass may skip, by the lightest clusters. If this pass skipped too much,
+    /// it may have lost most of a cluster's weight, and must be made again.
     fn check_skipping(&mut self, sums: &Sums) -> bool {
-        let least = sums[Part::LeastMass][0];
-        self.least_mass = if least > 0.0 { least } else { self.least_mass };
-        let below = |limit| {
-            (0..sums.clusters() as u32)
-                .filter(move |&cluster| sums.least_weight(cluster as usize) < limit)
-        };
-        let sound = below(least).all(|cluster| self.exact.contains(&cluster));
+        let (least, times) = (sums[Part::LeastMass][0], |halvings| f64::from(halvings).exp2());
+        self.least_mass = if least > 0.0 { least * times(self.halvings) } else { self.least_mass };
+        let masses = (0..sums.clusters()).map(|cluster| sums.least_weight(cluster));
+        let below = |limit| (0..).zip(masses.clone()).filter(move |&(_, mass)| mass < limit);
+        let sound = below(least).all(|(cluster, _)| self.exact.contains(&cluster));
         if sound {
             self.exact.clear();
+            self.halvings = 0;
         }
-        self.exact.extend(below(2.0 * self.least_mass));
+        let limit = 2.0 * self.least_mass / times(MOST_HALVINGS);
+        self.exact.extend(below(limit).map(|(cluster, _)| cluster));
         self.exact.sort_unstable();
         self.exact.dedup();
+        let lightest = masses.clone().filter(|&mass| mass >= limit).fold(f64::INFINITY, f64::min);
+        let needed = (WASTING * self.least_mass / lightest).log2().ceil() as u8;
+        self.halvings = needed.clamp(self.halvings, MOST_HALVINGS);
         sound
     }
 
@@ -311,6 +322,18 @@ mod tests {
             assert!(outcome.converged && (outcome.model.centers[0] - 3.0).abs() < 1e-7);
         }
         assert!(fast.passes < 5 && plain.passes > 100);
+    }
+
+    #[test]
+    fn a_pass_that_may_have_lost_a_light_cluster_is_repeated_with_less_skipping() {
+        let (mut descent, mut sums) =
+            (Descent::default(), Sums::zero(&Rule::crisp(None), 3, 1, false).unwrap());
+        sums[Part::Mass][..3].copy_from_slice(&[100.0, 0.5, 1e-9]);
+        sums[Part::LeastMass][0] = 1.0;
+        assert!(!descent.check_skipping(&sums));
+        assert_eq!((descent.halvings, &descent.exact[..]), (7, &[2][..]));
+        sums[Part::LeastMass][0] = 1.0 / 128.0;
+        assert!(descent.check_skipping(&sums));
     }
 
     #[test]

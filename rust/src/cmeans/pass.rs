@@ -130,7 +130,7 @@ fn pass_by_rows<V: Vector>(
     let chunks = spans(0..rows.len(), rowwise::chunk_rows(rows, count));
     let sums = add_chunks(run, requests.len(), chunks, &memory.for_rows, |step, request, chunk| {
         let mut sums = Sums::zero(rule, count, rows.dimensions(), rows.transform.partial)?;
-        let pass = Pass::new(rows, rule, &centers[request], known, requests[request].exact);
+        let pass = Pass::new(rows, rule, &centers[request], known, &requests[request]);
         step.pass(run, &pass, chunk, &mut sums)?;
         Ok(sums)
     });
@@ -321,7 +321,7 @@ mod tests {
         let table = Table::by_rows(&values, 5 * CLUSTERS, COLUMNS);
         let rows = Rows { table, transform, weights: None, weight_unit: 1.0, loaded: None };
         let (run, model, mut memory) = (Run::serial(), Model::round(centers), Memory::default());
-        let requests = [Request { model: &model, previous: None, exact: &[] }];
+        let requests = [Request { model: &model, previous: None, exact: &[], halvings: 0 }];
         let [fast, plain] = [
             pass_by_rows(&run, &rows, rule, &requests, &mut memory),
             pass_by_tiles(&run, &rows, rule, &requests, &memory),

@@ -25,6 +25,8 @@ pub struct Block<V> {
     /// For each row that was loaded: its weight, and as `Missing::stretch`.
     pub weights: Vec<f64>,
     pub stretch: Vec<f64>,
+    /// The rows that were loaded, while they are unchanged.
+    holds: Range<usize>,
     maps: Vec<Affine<V>>,
     tile: Loaded<V>,
 }
@@ -33,6 +35,7 @@ impl<V: Vector> Block<V> {
     /// Changes the shape, leaving the rows unspecified.
     pub fn reshape(&mut self, rows: usize, columns: usize) -> Result<()> {
         (self.rows, self.columns, self.width) = (rows, columns, columns.div_ceil(V::LANES));
+        self.holds = 0..0;
         // Odd, so that walking down the rows does not crowd a few cache sets.
         self.stride = self.width | 1;
         let size = (rows + 4).next_multiple_of(V::LANES) * self.stride;
@@ -68,12 +71,15 @@ impl<V: Vector> Block<V> {
         for (to, &from) in rows.iter().enumerate().filter(|(to, from)| to != *from) {
             self.values.copy_within(from * self.stride..(from + 1) * self.stride, to * self.stride);
         }
-        self.rows = rows.len();
+        if std::mem::replace(&mut self.rows, rows.len()) != rows.len() {
+            self.holds = 0..0;
+        }
     }
 
     /// Makes each missing value zero. `observed` gets zero there too, and one elsewhere.
     pub fn split_missing(&mut self, observed: &mut Self) -> Result<()> {
         observed.reshape(self.rows, self.columns)?;
+        self.holds = 0..0;
         V::vectorize(
             #[inline(always)]
             || {
@@ -97,7 +103,12 @@ impl<V: Vector> Block<V> {
 
     /// Missing values stay NaN. A block serves one table only.
     pub fn load(&mut self, rows: &Rows<V>, span: Range<usize>) -> Result<()> {
+        // A thread's share of a short table is one block, which then serves every pass.
+        if span == self.holds && !span.is_empty() {
+            return Ok(());
+        }
         self.reshape(span.len(), rows.dimensions())?;
+        self.holds = span.clone();
         self.weights.clear();
         self.weights.extend(span.clone().map(|row| rows.weight(row)));
         self.stretch.resize(span.len(), 1.0);

@@ -110,7 +110,8 @@ pub mod cmeans {
         write_outcome(py, driver.take_best(), dimensions)
     }
 
-    type RequestArgument<'py> = (ModelArgument<'py>, Option<(ModelArgument<'py>, f64)>, Vec<u32>);
+    type RequestArgument<'py> =
+        (ModelArgument<'py>, Option<(ModelArgument<'py>, f64)>, Vec<u32>, u8);
 
     /// How many points lie within the limits of both from an earlier one.
     #[pyfunction]
@@ -138,19 +139,20 @@ pub mod cmeans {
             let read = |model| read_model(model, [clusters, rows.dimensions()]);
             let models = requests
                 .iter()
-                .map(|(model, previous, exact)| {
+                .map(|(model, previous, exact, halvings)| {
                     let previous = previous
                         .as_ref()
                         .map(|(model, enough)| read(model).map(|model| (model, *enough)));
-                    Ok((read(model)?, previous.transpose()?, exact))
+                    Ok((read(model)?, previous.transpose()?, exact, *halvings))
                 })
                 .collect::<PyResult<Vec<_>>>()?;
             let requests: Vec<_> = models
                 .iter()
-                .map(|(model, previous, exact)| Request {
+                .map(|(model, previous, exact, halvings)| Request {
                     model,
                     previous: previous.as_ref().map(|(model, enough)| (model, *enough)),
                     exact,
+                    halvings: *halvings,
                 })
                 .collect();
             passing(py, n_jobs, rows, &rule, clusters, requests.len())

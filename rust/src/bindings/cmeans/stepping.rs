@@ -12,7 +12,7 @@ use crate::bindings::kernel_call::KernelCall;
 use crate::cmeans::{self, Part, Rule};
 use crate::runtime::Real;
 
-type RequestResult<'py> = (ModelResult<'py>, Option<(ModelResult<'py>, f64)>, Vec<u32>);
+type RequestResult<'py> = (ModelResult<'py>, Option<(ModelResult<'py>, f64)>, Vec<u32>, u8);
 type Floats<'py> = Bound<'py, PyArray1<f64>>;
 
 #[pyclass(frozen, module = "fuzzycore._core.cmeans")]
@@ -85,6 +85,7 @@ impl Driver {
                         .map(|(model, enough)| write(model).map(|model| (model, enough)))
                         .transpose()?,
                     wanted.exact.to_vec(),
+                    wanted.halvings,
                 ))
             })
             .collect()

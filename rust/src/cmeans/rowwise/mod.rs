@@ -25,7 +25,7 @@ use listed::Listed;
 use moments::Moments;
 
 use super::sums::add_row;
-use super::{Outputs, Part, Rule, Sums};
+use super::{Outputs, Part, Request, Rule, Sums};
 use crate::runtime::{Real, Result, Run, Vector, spans};
 use crate::table::{Block, Rows};
 
@@ -36,7 +36,7 @@ const ROUNDINGS: f64 = 64.0;
 
 /// Whether these passes are faster than those over tiles, and able to follow the rule.
 pub fn suits<V: Vector>(rows: &Rows<V>, rule: &Rule, clusters: usize) -> bool {
-    let skips = reach::<V>(rule, clusters).is_some_and(|(factor, _)| factor < 30.0)
+    let skips = reach::<V>(rule, clusters, 0).is_some_and(|(factor, _)| factor < 30.0)
         && clusters >= 48
         && rows.dimensions() >= 16;
     rule.weighs_rows_alone()
@@ -44,18 +44,18 @@ pub fn suits<V: Vector>(rows: &Rows<V>, rule: &Rule, clusters: usize) -> bool {
 }
 
 /// The largest membership weight that is skipped.
-fn negligible<V: Vector>(clusters: usize) -> f64 {
-    V::Scalar::epsilon().wide() / (4 * clusters) as f64
+fn negligible<V: Vector>(clusters: usize, halvings: u8) -> f64 {
+    V::Scalar::epsilon().wide() / (4 * clusters) as f64 / f64::from(halvings).exp2()
 }
 
 /// Beyond it, weights are `negligible`, and all memberships add up to eight roundings at most.
-fn reach<V: Vector>(rule: &Rule, clusters: usize) -> Option<(f64, f64)> {
-    let weight = negligible::<V>(clusters);
-    rule.membership.rule().reach(32.0 * weight, weight)
+fn reach<V: Vector>(rule: &Rule, clusters: usize, halvings: u8) -> Option<(f64, f64)> {
+    let membership = 32.0 * negligible::<V>(clusters, 0);
+    rule.membership.rule().reach(membership, negligible::<V>(clusters, halvings))
 }
 
 pub fn can_skip<V: Vector>(rule: &Rule, clusters: usize) -> bool {
-    reach::<V>(rule, clusters).is_some()
+    reach::<V>(rule, clusters, 0).is_some()
 }
 
 /// Even shares of the rows, each large enough to repay its own sums.
@@ -74,6 +74,7 @@ pub struct Pass<'a, V: Vector> {
     bounds: &'a Bounds<V>,
     /// No row skips these clusters, unless the plain pass too gives them a weight of zero.
     exact: &'a [u32],
+    negligible: f64,
     /// The rule's reach for a negligible weight, and for one of zero.
     reaches: Option<[(f64, f64); 2]>,
 }
@@ -84,12 +85,13 @@ impl<'a, V: Vector> Pass<'a, V> {
         rule: &'a Rule,
         centers: &'a Centers<V>,
         bounds: &'a Bounds<V>,
-        exact: &'a [u32],
+        &Request { exact, halvings, .. }: &Request<'a>,
     ) -> Self {
         let tiny = V::Scalar::min_positive_value().wide() / 4.0;
         let far = rule.membership.rule().reach(1.0, tiny).unwrap_or((1.0, f64::INFINITY));
-        let reaches = reach::<V>(rule, centers.len()).map(|near| [near, far]);
-        Self { rows, rule, centers, bounds, exact, reaches }
+        let reaches = reach::<V>(rule, centers.len(), halvings).map(|near| [near, far]);
+        let negligible = negligible::<V>(centers.len(), halvings);
+        Self { rows, rule, centers, bounds, exact, negligible, reaches }
     }
 
     /// The most classes in a row's list, the exact ones included.
@@ -161,7 +163,7 @@ impl<V: Vector> Step<V> {
             let skipping = self.short.add(pass.rule, &self.block, sums)?
                 + self.long.add(pass.rule, &self.block, sums)?;
             let rounding = ROUNDINGS * V::Scalar::epsilon().wide();
-            sums[Part::LeastMass][0] += skipping * negligible::<V>(count) / rounding;
+            sums[Part::LeastMass][0] += skipping * pass.negligible / rounding;
             self.add_dense(pass, sums)?;
         }
         let [moments, coverage] = sums.center_parts();

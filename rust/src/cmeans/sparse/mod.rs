@@ -206,7 +206,7 @@ mod tests {
         let rows = SparseRows { missing: Some(SECOND_LACKS_THE_LAST), ..ROWS };
         assert_eq!(distances(&rows, [1e9, 0.0, 3.0]), [0.0, 8.0]);
         let (rule, model) = (Rule::crisp(None), Model::round(vec![0.0; 3]));
-        let requests = [Request { model: &model, previous: None, exact: &[] }];
+        let requests = [Request { model: &model, previous: None, exact: &[], halvings: 0 }];
         let sums = with_vector!(F64, |V| pass::<V>(&Run::serial(), &rows, &rule, &requests));
         assert_eq!(sums.unwrap()[0].move_centers(&rule, &model.centers), [1e9, 2.0, 3.0]);
     }
