@@ -8,7 +8,7 @@ from sklearn.metrics import adjusted_rand_score
 
 from fuzzycore import FuzzyDensityClustering
 
-from ..studies._density_cases import public_sets, shapes, single_clouds, tables
+from ..studies._density_cases import public_sets, shapes, single_clouds, tables, thin_pairs
 from ._figure import Figure, at_least, at_most
 
 
@@ -23,7 +23,7 @@ def agreements(X: np.ndarray, y: np.ndarray) -> list[float]:
 
 
 def figures(data: Path | None) -> Iterator[Figure]:
-    groups = [("shapes", list(shapes()), 0.92, 0.95), ("tables", list(tables(None)), 0.38, 0.65)]
+    groups = [("shapes", list(shapes()), 0.94, 0.96), ("tables", list(tables(None)), 0.38, 0.65)]
     if data:
         groups.append(("public sets", list(public_sets(data)), 0.85, 0.91))
     for name, cases, *floors in groups:
@@ -33,6 +33,8 @@ def figures(data: Path | None) -> Iterator[Figure]:
 
     noise = [FuzzyDensityClustering().fit_predict(X)[y == 0] for _, X, y in shapes() if 0 in y]
     yield at_least(0.38, "share of background rows marked as noise", np.mean(np.hstack(noise) < 0))
+    split = sum(FuzzyDensityClustering().fit(X).n_clusters_ > 2 for X in thin_pairs())
+    yield at_most(16, "pairs of thin clusters in which one is split, of 108", split)
     clouds = [FuzzyDensityClustering().fit(X) for X in single_clouds()]
     yield at_most(1, "single clouds split, of 60", sum(one.n_clusters_ > 1 for one in clouds))
     marked = np.mean([np.mean(one.labels_ < 0) for one in clouds])

@@ -81,6 +81,18 @@ def single_clouds() -> Iterator[np.ndarray]:
             yield random.exponential(size=(rows, columns))
 
 
+def thin_pairs() -> Iterator[np.ndarray]:
+    """Two rings, bars or helices, which are far longer than they are wide."""
+    random = np.random.default_rng(25)
+    for rows in (1000, 5000, 20_000):
+        for width in (0.003, 0.01, 0.03) * 4:
+            turn, side = random.uniform(0, 2 * np.pi, rows), np.arange(rows)[:, None] % 2
+            circle = np.c_[np.cos(turn), np.sin(turn)]
+            yield random.normal(circle / (1 + side), width)
+            yield random.normal(np.c_[turn, side] / 2, width)
+            yield random.normal(np.c_[circle * (1 - 2 * side), turn / 3], width)
+
+
 def tables(data: Path | None) -> Iterator[Case]:
     """The numeric columns, standardised."""
     labelled = [

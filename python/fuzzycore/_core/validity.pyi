@@ -1,15 +1,11 @@
-"""The sums that silhouettes are made of."""
+"""The sums that silhouettes and partition quality are made of."""
 
 from . import _Doubles, _Jobs
 
 __all__ = ["class_sums", "find_leaders", "gap_sums"]
 
-def gap_sums(
-    degrees: tuple[NDArray[np.float64], ...], weights: NDArray[np.float64]
-) -> list[list[float]]: ...
-def find_leaders(
-    lines: NDArray[np.float64], weights: NDArray[np.float64], out: NDArray[np.float64]
-) -> None: ...
+def gap_sums(degrees: tuple[_Doubles, ...], weights: _Doubles) -> list[list[float]]: ...
+def find_leaders(lines: _Doubles, weights: _Doubles, out: _Doubles) -> None: ...
 def class_sums(
     values: _Doubles,
     weights: _Doubles,

@@ -7,6 +7,7 @@ import numpy as np
 from .._data.rows import Rows
 from .._utils.types import Doubles, Integers
 from .centroids import weighted_mean
+from .principal import principal_axes
 
 # No class is thinner than this share of the whole's variance, so that flat ones compare too.
 _LEAST_VARIANCE = 1e-8
@@ -21,8 +22,9 @@ def likelihood_gain(points: Rows, labels: Integers, counts: Doubles, classes: in
     """
     total = float(counts.sum())
     centered = points.embed(missing=0) - weighted_mean(points, counts)
-    axes = principal_axes(centered * np.sqrt(counts / total)[:, None])
-    white, columns = centered @ np.linalg.pinv(axes), len(axes)
+    axes, variances = principal_axes(centered * np.sqrt(counts / total)[:, None])
+    kept = variances > 1e-14 * variances.max()  # Above rounding.
+    white, columns = centered @ (axes[kept].T / np.sqrt(variances[kept])), int(kept.sum())
     members = [labels == label for label in np.unique(labels)]
     sizes = np.array([counts[rows].sum() for rows in members])
     covariances = np.array([_covariance(white[rows], counts[rows]) for rows in members])
@@ -32,18 +34,6 @@ def likelihood_gain(points: Rows, labels: Integers, counts: Doubles, classes: in
     volumes = np.linalg.slogdet(covariances + _LEAST_VARIANCE * np.eye(columns))[1] / 2
     price = (columns + 1) * (columns + 2) / 2 + 2 * math.log(total)
     return float(sizes @ (np.log(sizes / total) - volumes) - (classes - 1) * price) / total
-
-
-def principal_axes(deviations: Doubles) -> Doubles:
-    """The principal axes, longest first, each as long as the deviation along it."""
-    wide = deviations.shape[1] > len(deviations)
-    variances, vectors = np.linalg.eigh(
-        deviations @ deviations.T if wide else deviations.T @ deviations
-    )
-    kept = np.flatnonzero(variances >= 1e-14 * variances[-1])[::-1]
-    return (
-        vectors.T[kept] @ deviations if wide else vectors.T[kept] * np.sqrt(variances[kept, None])
-    )
 
 
 def _covariance(values: Doubles, counts: Doubles) -> Doubles:

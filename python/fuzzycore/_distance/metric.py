@@ -14,6 +14,7 @@ from .._utils.checks import as_floats, check_choice
 from .._utils.messages import InputError
 from .._utils.require import require
 from .._utils.types import Doubles
+from .principal import principal_axes
 
 METRICS = ("euclidean", "diagonal", "mahalanobis", "correlation", "cosine")
 FITTED_METRICS = ("diagonal", "mahalanobis")
@@ -170,14 +171,14 @@ def _standardizing_transform(
         return transform._replace(scale=np.where(varies, transform.scale, np.finfo(dtype).tiny))
 
     lengths = np.where(varies, np.sqrt(variance * weight), np.inf)
-    variances, axes = _principal_axes(rows.within(by_range), mean, lengths, n_jobs)
+    variances, axes = _correlation_axes(rows.within(by_range), mean, lengths, n_jobs)
     kept = variances > variances.max() * max(4 * np.finfo(dtype).eps, 1e-14)  # Above rounding.
     axes, deviations = axes[:, kept] * varies[:, None], np.sqrt(variances[kept])
     whitening = np.ascontiguousarray((axes / deviations).T)
     return transform._replace(matrix=whitening, inverse=axes * deviations)
 
 
-def _principal_axes(
+def _correlation_axes(
     rows: Data, mean: Doubles, lengths: Doubles, n_jobs: int | None
 ) -> tuple[Doubles, Doubles]:
     """The eigenvalues of the columns' correlation matrix, and its eigenvectors as columns."""
@@ -196,5 +197,5 @@ def _principal_axes(
         return np.linalg.eigh(scatter(rows, mean, n_jobs) / lengths / lengths[:, None])
     rows = gather(rows)
     scores = (rows.embed(n_jobs) - mean) / lengths * np.sqrt(rows.relative_weights())[:, None]
-    _, singular_values, axes = np.linalg.svd(scores, full_matrices=False)
-    return singular_values**2, axes.T
+    axes, variances = principal_axes(scores)
+    return variances, axes.T

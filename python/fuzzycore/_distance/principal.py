@@ -1,4 +1,4 @@
-"""The leading principal components of a table."""
+"""The principal components of a table."""
 
 from typing import Any
 
@@ -12,6 +12,15 @@ _EXACT = 64
 _SPARE_AXES, _STEPS = 6, 3
 # More than the topics that a search for clusters tells apart.
 _SPARSE_AXES = 64
+
+
+def principal_axes(deviations: Doubles) -> tuple[Doubles, Doubles]:
+    """All the axes as rows, in any order, and the sum of squares along each."""
+    if len(deviations) >= deviations.shape[1]:
+        squares, axes = np.linalg.eigh(deviations.T @ deviations)
+        return axes.T, np.maximum(squares, 0)
+    _, lengths, axes = np.linalg.svd(deviations, full_matrices=False)
+    return axes, lengths**2
 
 
 def principal_scores(deviations: Any, count: int) -> Floats:

@@ -10,6 +10,7 @@ from .. import _core
 from .._data.rows import Rows
 from .._data.sampling import stratified_sample
 from .._distance.centroids import squares_between
+from .._distance.principal import principal_axes
 from .._utils.batches import CACHED, batches
 from .._utils.checks import allocate, check_integer, check_positive
 from .._utils.indices import edges_of
@@ -116,15 +117,6 @@ class GaussianBayes(Member):
             for log, gaussian in zip(logs, self._gaussians, strict=True):
                 log[batch] = gaussian.logs(lines, pooling)[0]
         return _exponentials(logs)
-
-
-def principal_axes(deviations: Doubles) -> tuple[Doubles, Doubles]:
-    """The axes as rows, and the sum of squares along each."""
-    if len(deviations) >= deviations.shape[1]:
-        squares, axes = np.linalg.eigh(deviations.T @ deviations)
-        return axes.T, np.maximum(squares, 0)
-    _, lengths, axes = np.linalg.svd(deviations, full_matrices=False)
-    return axes, lengths**2
 
 
 def _whitening(residuals: Doubles, means: Doubles, weights: Doubles) -> Doubles:

@@ -9,11 +9,11 @@ from numpy.typing import ArrayLike
 from sklearn.utils import Tags
 
 from .._data.mixed import read_table
+from .._distance.principal import principal_axes
 from .._utils.checks import check_integer, is_auto
 from .._utils.require import require
 from .._utils.types import Doubles, Indices
 from ._base import Training
-from ._bayes import principal_axes
 from ._prototypes import Codebook, NearestPrototype, assign
 
 _MOST_AUTO_UNITS, _MOST_SIDE = 256, 256

@@ -89,7 +89,7 @@ def read_table(matrix: Any, scale: Scale, blanks: bool = False) -> RatingTable:
 
 
 def is_plain_array(values: Any, axes: int) -> bool:
-    """Whether `values` are floats in so many `axes`, with or without one more of 3 or 4 vertices."""
+    """Whether `values` are floats in so many `axes`, perhaps with one more of 3 or 4 vertices."""
     is_floats = type(values) is np.ndarray and values.dtype.kind == "f"
     return is_floats and values.ndim >= axes and values.shape[axes:] in ((), (3,), (4,))
 

@@ -107,7 +107,7 @@ class WASPASRanking(Ranking):
 
     @np.errstate(divide="ignore")
     def _parts(self, factors: Doubles) -> tuple[Doubles, Doubles]:
-        """The weighted sums and products, from a few criteria at a time, which stay in the cache."""
+        """The weighted sums and products, from a few criteria at a time, to stay in the cache."""
         shares, size = self._problem.shares, self._problem.ratings[0].size
         factors = factors / (factors @ centroid(shares))
         # A base below 1 is least under the greatest exponent.

@@ -6,7 +6,7 @@ import numpy as np
 
 from .. import _core
 from .._data.partition import Partition
-from .._utils.types import Doubles
+from .._utils.types import Doubles, Floats
 from ..operators import DeMorganTriple, Negation, TConorm, maximum
 
 # The pairs among S, T, NS and NT. Each two are one orbit of Klein's group: of the swap of S and T,
@@ -62,8 +62,8 @@ def _shared(lines: Doubles, top: Doubles, disjunction: Any) -> Doubles:
 
 
 def _gap_sums(
-    negation: Negation, covering: Doubles, overlap: Doubles, weights: Doubles
+    negation: Negation, covering: Floats, overlap: Floats, weights: Doubles
 ) -> list[list[float]]:
     """For each line of `weights`, its sum, and the sums by it of both degrees and of each gap."""
     four = covering, overlap, negation._negate(covering), negation._negate(overlap)
-    return _core.validity.gap_sums(tuple(map(np.ascontiguousarray, four)), weights)
+    return _core.validity.gap_sums(tuple(np.ascontiguousarray(one, float) for one in four), weights)
