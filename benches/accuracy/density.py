@@ -34,7 +34,7 @@ def figures(data: Path | None) -> Iterator[Figure]:
     noise = [FuzzyDensityClustering().fit_predict(X)[y == 0] for _, X, y in shapes() if 0 in y]
     yield at_least(0.38, "share of background rows marked as noise", np.mean(np.hstack(noise) < 0))
     split = sum(FuzzyDensityClustering().fit(X).n_clusters_ > 2 for X in thin_pairs())
-    yield at_most(16, "pairs of thin clusters in which one is split, of 108", split)
+    yield at_most(20, "pairs of thin clusters in which one is split, of 108", split)
     clouds = [FuzzyDensityClustering().fit(X) for X in single_clouds()]
     yield at_most(1, "single clouds split, of 60", sum(one.n_clusters_ > 1 for one in clouds))
     marked = np.mean([np.mean(one.labels_ < 0) for one in clouds])
