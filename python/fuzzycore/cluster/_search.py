@@ -13,6 +13,9 @@ from ._engine import Descent, Model, Rule, assign, descend
 from ._problem import Problem
 from ._starts import draw_starts, start_rows
 
+# A copy may have as many bytes as the memberships, or this many values.
+_SMALL_COPY = 1 << 21
+
 
 def search(problem: Problem, rule: Rule) -> Descent:
     """The best round clusters."""
@@ -21,9 +24,10 @@ def search(problem: Problem, rule: Rule) -> Descent:
         near = search(_in_single_precision(problem, span.rows, span.rows), rule)
         memberships = assign(span.rows, rule, near.model, "memberships", problem.n_jobs)
         return _finish(problem, near._replace(model=span.restore(memberships**rule.m)))
-    # A float32 copy halves the time of a pass, and is small beside many memberships.
-    many = problem.n_clusters >= max(16, rows.shape[1] / 2)
-    if problem.is_automatic and many and rows.dtype == np.float64 and not rows.is_sparse:
+    # With many clusters, a float32 copy halves the time of a pass.
+    (count, columns), clusters = rows.shape, problem.n_clusters
+    repays = clusters >= 16 and count * columns <= max(2 * count * clusters, _SMALL_COPY)
+    if problem.is_automatic and repays and rows.dtype == np.float64 and not rows.is_sparse:
         narrow = sample = _narrowed(problem.sample, problem.n_jobs)
         if isinstance(rows, Rows) and rows is not problem.sample:
             narrow = _narrowed(rows, problem.n_jobs)
