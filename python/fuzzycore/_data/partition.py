@@ -7,6 +7,7 @@ from typing import Any, NamedTuple, Self
 import numpy as np
 from numpy.typing import NDArray
 
+from .. import _core
 from .._utils.batches import CACHED, batches
 from .._utils.blas import serial_blas
 from .._utils.checks import as_floats, within_range
@@ -14,6 +15,7 @@ from .._utils.messages import InputError
 from .._utils.require import require_shape
 from .._utils.types import Doubles, Flags, Floats
 from .inputs import as_weights
+from .rows import Rows
 
 
 class Partition(NamedTuple):
@@ -51,11 +53,19 @@ class Partition(NamedTuple):
     def row_sums(self) -> Floats:
         return self.memberships @ np.ones(self.n_clusters, self.memberships.dtype)
 
+    def row_sum_range(self) -> tuple[float, float]:
+        return _core.row_sum_range(Rows.of(self.memberships))
+
+    @property
+    def safe_sum(self) -> float:
+        """A row with this sum, or more, cannot be in the noise class."""
+        return 1 - 0.5 / self.n_clusters
+
     def counted(self, row_sums: Floats) -> Flags:
         """The rows that have weight, and are not in the noise class, whose membership is 1 minus
         the sum of the others."""
         counted = self.weights > 0 if self.is_weighted else np.ones(len(row_sums), bool)
-        suspects = np.flatnonzero(row_sums < 1 - 0.5 / self.n_clusters)
+        suspects = np.flatnonzero(row_sums < self.safe_sum)
         counted[suspects] &= self.memberships[suspects].max(axis=1) >= 1 - row_sums[suspects]
         return counted
 

@@ -80,8 +80,9 @@ def partition_entropy(U: ArrayLike, *, sample_weight: ArrayLike | None = None) -
 def _shares(U: ArrayLike, sample_weight: ArrayLike | None) -> Partition:
     """The rows that count, of memberships that share out at most 1."""
     partition = Partition.of(U, sample_weight)
-    sums = partition.row_sums()
-    if sums.max() > 1 + rounding_slack(partition.n_clusters):
+    least, greatest = partition.row_sum_range()
+    if greatest > 1 + rounding_slack(partition.n_clusters):
+        sums = partition.row_sums()
         raise InputError(
             "wrong_sum",
             "Row {row} of U sums to {value:.4g}; this index needs memberships that sum to 1, or to "
@@ -92,4 +93,6 @@ def _shares(U: ArrayLike, sample_weight: ArrayLike | None) -> Partition:
             row=int(sums.argmax()),
             value=sums.max(),
         )
-    return partition.only(require_rows(partition.counted(sums)))
+    if least >= partition.safe_sum:
+        return partition
+    return partition.only(require_rows(partition.counted(partition.row_sums())))

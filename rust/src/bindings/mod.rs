@@ -31,7 +31,8 @@ mod _core {
     };
     #[pymodule_export]
     use super::table::{
-        all_within, distinct_rows, draw_sample, embed, moments, ranges, scatter, thin_rows,
+        all_within, distinct_rows, draw_sample, embed, moments, ranges, row_sum_range, scatter,
+        thin_rows,
     };
     #[pymodule_export]
     use super::tree::{

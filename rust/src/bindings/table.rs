@@ -35,6 +35,13 @@ pub fn ranges<'py>(
     }))
 }
 
+#[pyfunction]
+pub fn row_sum_range(py: Python, rows: RowsArgument) -> PyResult<(f64, f64)> {
+    for_floats!(&rows.values, |V| rows.lend::<V, _>(|rows| {
+        reading(py, None, rows).run(|run| summary::row_sum_range(run, rows))
+    }))
+}
+
 /// Each coordinate's weight, mean and sum of squared deviations, as three rows.
 #[pyfunction]
 pub fn moments<'py>(

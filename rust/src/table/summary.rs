@@ -248,6 +248,31 @@ fn center_and_weigh<V: Vector>(
     }
 }
 
+/// The least and the greatest sum of a row's raw values.
+pub fn row_sum_range<V: Vector>(run: &Run, rows: &Rows<V>) -> Result<(f64, f64)> {
+    let table = rows.table;
+    let parts = run.map(rows.chunks(8 * table.columns, 2), |chunk| {
+        Ok(V::vectorize(
+            #[inline(always)]
+            move || {
+                let (mut low, mut high) = (V::of(f64::INFINITY), V::of(f64::NEG_INFINITY));
+                for first in chunk.clone().step_by(V::LANES) {
+                    let mut sums = V::default();
+                    for column in 0..table.columns {
+                        let value =
+                            |lane: usize| table.at((first + lane).min(chunk.end - 1), column);
+                        sums = sums + V::from_fn(value);
+                    }
+                    (low, high) = (low.min(sums), high.max(sums));
+                }
+                (low.least().wide(), high.greatest().wide())
+            },
+        ))
+    })?;
+    let empty = (f64::INFINITY, f64::NEG_INFINITY);
+    Ok(parts.into_iter().fold(empty, |all, part| (all.0.min(part.0), all.1.max(part.1))))
+}
+
 /// Whether every value lies in [0, `top`], and so none is NaN.
 pub fn all_within<V: Vector>(run: &Run, values: &[V::Scalar], top: f64) -> Result<bool> {
     let (zero, top) = (V::Scalar::default(), V::Scalar::of(top));
