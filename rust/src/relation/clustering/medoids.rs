@@ -16,6 +16,7 @@ pub struct Problem<'a, T> {
 /// Lines of costs are held in groups of this many vectors.
 const GROUP: usize = 8;
 type Group<V> = [V; GROUP];
+type Line<V> = Vec<Group<V>>;
 
 /// Step by step for the whole group, since each vector's chain of steps is too long to overlap.
 #[inline(always)]
@@ -59,7 +60,7 @@ impl<T: Real> Problem<'_, T> {
     }
 
     /// The rows' costs without any medoid.
-    fn with_none<V: Vector>(&self) -> Result<Vec<Group<V>>> {
+    fn with_none<V: Vector>(&self) -> Result<Line<V>> {
         filled(self.weights.len().div_ceil(GROUP * V::LANES), [V::of(f64::INFINITY); GROUP])
     }
 
@@ -77,7 +78,7 @@ impl<T: Real> Problem<'_, T> {
     }
 
     /// For each medoid, a line of the rows' costs with only the later ones.
-    fn with_later<V: Vector<Scalar = T>>(&self, medoids: &[usize]) -> Result<Vec<Vec<Group<V>>>> {
+    fn with_later<V: Vector<Scalar = T>>(&self, medoids: &[usize]) -> Result<Vec<Line<V>>> {
         let mut lines = vec![self.with_none::<V>()?];
         for &medoid in medoids[1..].iter().rev() {
             let mut costs = lines[lines.len() - 1].clone();
@@ -104,7 +105,7 @@ impl<T: Real> Problem<'_, T> {
     fn leave_each_out<V: Vector<Scalar = T>>(
         &self,
         medoids: &[usize],
-    ) -> Result<(Vec<Vec<Group<V>>>, Vec<Group<V>>)> {
+    ) -> Result<(Vec<Line<V>>, Line<V>)> {
         let (mut lines, mut earlier) = (self.with_later(medoids)?, self.with_none::<V>()?);
         for (line, &medoid) in lines.iter_mut().zip(medoids) {
             self.join(line, &earlier);
