@@ -1,7 +1,7 @@
 //! The degrees whose least is a lower approximation, as a measure between rows.
 
 use super::{Column, Mixed};
-use crate::pairwise::{Measure, fold_columns};
+use crate::pairwise::Measure;
 use crate::relation::algebra::{Algebra, MaxLukasiewicz, MaxMin, MaxProduct};
 use crate::runtime::{Result, Vector};
 use crate::table::Tile;
@@ -53,7 +53,7 @@ impl Measure for Graded<'_> {
         points: &Tile<V>,
         out: &mut Tile<V>,
     ) -> Result<()> {
-        fold_columns(&Mixed(self.columns), lanes, points, out)?;
+        Mixed(self.columns).between(lanes, points, out)?;
         let (numbers, last) = (self.columns.len(), self.columns.len() + 1);
         let Self { connective, reach, target, .. } = *self;
         V::vectorize(
@@ -62,22 +62,29 @@ impl Measure for Graded<'_> {
                 let (zero, one) = (V::default(), V::of(1.0));
                 let points = points.values(numbers).iter().zip(points.values(last));
                 for (line, (&number, &value)) in out.each_line_mut().zip(points) {
-                    let lanes = lanes.line(numbers).iter().zip(lanes.line(last));
-                    for (cell, (&numbers, &values)) in line.iter_mut().zip(lanes) {
+                    for (cell, &numbers) in line.iter_mut().zip(lanes.line(numbers)) {
                         let distance = V::select(numbers.equals(V::splat(number)), zero, *cell);
-                        let distance = match reach {
+                        *cell = match reach {
                             Some(reach) => V::select(distance.at_most(V::of(reach)), zero, one),
                             None => distance.min(one),
                         };
-                        let degree = match target {
-                            Some(target) => {
-                                let gap = target.gap(values, V::splat(value));
-                                (one - gap * V::of(target.factor)).max(zero)
-                            }
-                            None => V::splat(value),
-                        };
-                        *cell = connective.apply(distance, degree);
                     }
+                    let value = V::splat(value);
+                    let Some(target) = target else {
+                        for cell in line {
+                            *cell = connective.apply(*cell, value);
+                        }
+                        continue;
+                    };
+                    target.specialize(
+                        #[inline(always)]
+                        |target| {
+                            for (cell, &values) in line.iter_mut().zip(lanes.line(last)) {
+                                let gap = target.gap(values, value) * V::of(target.factor);
+                                *cell = connective.apply(*cell, (one - gap).max(zero));
+                            }
+                        },
+                    );
                 }
             },
         );
