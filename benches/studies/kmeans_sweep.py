@@ -15,8 +15,8 @@ from sklearn.metrics import adjusted_rand_score
 
 from fuzzycore import FuzzyCMeans
 
-ROWS, COLUMNS = (170, 800, 6000, 50_000, 950_000), (4, 26, 280, 1700)
-CLUSTERS = (3, 12, 60, 850)
+ROWS, COLUMNS = (120, 1000, 7500, 60_000, 1_000_000), (2, 20, 230, 2000)
+CLUSTERS = (2, 14, 75, 1000)
 # The gap between neighbouring centres, in deviations times the fourth root of the columns:
 # so scaled, clusters are about as hard to find in any number of columns.
 GAPS, FLOATS = {"separate": 8.0, "overlapping": 2.5}, ("float32", "float64")
@@ -34,7 +34,7 @@ def cells() -> Iterator[Cell]:
 
 
 def blobs(gap: str, dtype: str, rows: int, columns: int, clusters: int) -> tuple[Any, Any]:
-    random = np.random.default_rng([2, rows, columns, clusters])
+    random = np.random.default_rng([3, rows, columns, clusters])
     centers, truth = random.uniform(-1, 1, (clusters, columns)), random.permutation(rows) % clusters
     nearest = np.median(np.sort(squareform(pdist(centers)))[:, 1])
     X = random.standard_normal((rows, columns), np.float32)
