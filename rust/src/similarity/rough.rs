@@ -62,29 +62,22 @@ impl Measure for Graded<'_> {
                 let (zero, one) = (V::default(), V::of(1.0));
                 let points = points.values(numbers).iter().zip(points.values(last));
                 for (line, (&number, &value)) in out.each_line_mut().zip(points) {
-                    for (cell, &numbers) in line.iter_mut().zip(lanes.line(numbers)) {
+                    let lanes = lanes.line(numbers).iter().zip(lanes.line(last));
+                    for (cell, (&numbers, &values)) in line.iter_mut().zip(lanes) {
                         let distance = V::select(numbers.equals(V::splat(number)), zero, *cell);
-                        *cell = match reach {
+                        let distance = match reach {
                             Some(reach) => V::select(distance.at_most(V::of(reach)), zero, one),
                             None => distance.min(one),
                         };
-                    }
-                    let value = V::splat(value);
-                    let Some(target) = target else {
-                        for cell in line {
-                            *cell = connective.apply(*cell, value);
-                        }
-                        continue;
-                    };
-                    target.specialize(
-                        #[inline(always)]
-                        |target| {
-                            for (cell, &values) in line.iter_mut().zip(lanes.line(last)) {
-                                let gap = target.gap(values, value) * V::of(target.factor);
-                                *cell = connective.apply(*cell, (one - gap).max(zero));
+                        let degree = match target {
+                            Some(target) => {
+                                let gap = target.gap(values, V::splat(value));
+                                (one - gap * V::of(target.factor)).max(zero)
                             }
-                        },
-                    );
+                            None => V::splat(value),
+                        };
+                        *cell = connective.apply(distance, degree);
+                    }
                 }
             },
         );
