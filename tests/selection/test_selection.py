@@ -102,13 +102,42 @@ def test_the_score_is_the_formula_of_the_manual():
     X = blobs(THREE)
     scores = select(X, range(2, 7)).scores
     labels = np.repeat(range(3), len(X) // 3)
-    quartile = np.quantile(silhouette_samples(X, labels), 0.25, method="inverted_cdf")
+    widths = silhouette_samples(X, labels)
+    quartile, median = np.quantile(widths, [0.25, 0.5], method="inverted_cdf")
+    capped = np.minimum(widths, median).mean()
     assert_allclose(scores["silhouette_quartile"][1], quartile)
+    assert_allclose(scores["capped_silhouette"][1], capped)
     gains, price = np.r_[0, scores["likelihood_gain"]], (3 / 2 + 1) / len(X)
     before = min(gains[2] / 2, gains[2] - gains[1])
     after = max(0, *((gains[3:] - gains[2]) / np.arange(1, 4)))
     elbow = before / (after + 0.1 / 3 + price)
-    assert_allclose(scores["auto"][1], quartile * (1 + (elbow / 3) ** 2) / 3**0.25)
+    support = scores["persistence"][1] ** 2 * (1 + (elbow / 4) ** 2)
+    assert_allclose(scores["auto"][1], capped * support / 3 ** (1 / 3))
+
+
+def test_persistence_is_how_well_finer_fits_predict_the_clusters():
+    def impurity(labels):
+        return np.mean(labels[:, None] != labels)
+
+    selection = select(WINE, range(2, 8))
+    fits = (FuzzyCMeans(c, m=selection.m, n_init=1, random_state=0) for c in range(3, 7))
+    own, *finer = (fit.fit_predict(WINE) for fit in fits)
+    left = [np.mean([impurity(own[labels == part]) for part in labels]) for labels in finer]
+    assert 0.7 < selection.scores["persistence"][1] < 0.95
+    assert_allclose(selection.scores["persistence"][1], 1 - np.mean(left) / impurity(own))
+
+
+def test_a_column_with_one_rare_value_does_not_blur_the_clusters():
+    X = np.c_[blobs([[0], [10], [20]], 300), 30 * (np.arange(900) == 0)]
+    scores = select(X, [3], outliers=False).scores
+    assert scores["silhouette_quartile"][0] > 0.8
+
+
+@pytest.mark.parametrize("share", [0.02, 0.05])
+def test_a_small_and_wide_class_is_counted(share):
+    sizes = [2000, 2000, int(4000 * share)]
+    means, spreads = np.repeat([-1000, 40, 800], sizes), np.repeat([25, 45, 150], sizes)
+    assert select(np.random.default_rng(0).normal(means, spreads).round()[:, None]).n_clusters == 3
 
 
 def test_rounded_values_are_not_each_a_perfect_cluster():
@@ -266,7 +295,7 @@ def test_scores_print_and_travel():
     lines = repr(iris.scores).splitlines()
     assert lines[0].split()[:10] == ["n_clusters", *map(str, range(2, 11))]
     assert [line.split()[0] for line in lines[:-1]] == list(iris.scores)
-    assert lines[3].split()[:3] == ["polynomial", "3.585*", "4.396"]
+    assert lines[4].split()[:3] == ["polynomial", "3.585*", "4.396"]
     assert pd.DataFrame(iris.scores).shape == (9, len(iris.scores))
     assert json.loads(json.dumps(iris.to_dict()))["scores"]["kwon"] == iris.scores["kwon"].tolist()
     assert repr(pickle.loads(pickle.dumps(iris))) == repr(iris)

@@ -40,7 +40,8 @@ class Scores(dict[str, NDArray[Any]]):
 
     It prints as a table. ``pandas.DataFrame(scores)`` makes a frame of it, and
     ``plot(scores["n_clusters"], scores["silhouette"])`` draws a curve. NaN is an index that a
-    partition does not have, such as the silhouette of a single class.
+    partition does not have, such as the silhouette of a single class. "auto" is the default
+    criterion, and "capped_silhouette", "persistence" and "likelihood_gain" are its parts.
     """
 
     @property

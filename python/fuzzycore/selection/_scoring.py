@@ -45,13 +45,16 @@ class Judge(NamedTuple):
     @classmethod
     def of(cls, geometry: Geometry, weights: Doubles, evidence: float) -> Self:
         points, counts = rescaled_rows(geometry.coordinates), weights / weights.sum() * evidence
-        steps, rows, unit = rounding_steps(points.embed()), len(weights), points.transform.unit
-        blur, columns = float(steps @ steps / 12), int(np.count_nonzero(steps))
+        values, rows, unit = points.embed(), len(weights), points.transform.unit
+        steps = rounding_steps(values)
+        # A column with a few rare values has a wide step, but hides no more than its variance.
+        hidden = np.minimum(steps[steps > 0] ** 2 / 12, np.nanvar(values[:, steps > 0], axis=0))
+        blur, columns = float(hidden.sum()), len(hidden)
         if columns > 2 * rows and not points.transform.partial:
             # The same distances, in fewer columns.
-            values = principal_scores(points.embed() - points.embed().mean(axis=0), rows)
-            points = Rows.of(values).within(
-                AffineTransform.identity(values.shape[1])._replace(unit=unit)
+            scores = principal_scores(values - values.mean(axis=0), rows)
+            points = Rows.of(scores).within(
+                AffineTransform.identity(scores.shape[1])._replace(unit=unit)
             )
         return cls(points, weights, counts, blur, columns, geometry.m, geometry.elliptical)
 
@@ -80,6 +83,16 @@ class Judge(NamedTuple):
             fit - columns / 2 * (np.log(variance) + blur / variance) - classes * self.price
         )
 
+    def persistence(self, labels: Integers, finer: Integers) -> float:
+        """How well a finer partition keeps the borders of `labels`, from 0 to 1: the tau of Goodman
+        and Kruskal (1954)."""
+        shape = labels.max() + 1, finer.max() + 1
+        cells = np.bincount(labels * shape[1] + finer, self.counts, math.prod(shape)).reshape(shape)
+        shares = cells[:, cells.any(axis=0)] / cells.sum()
+        chance = np.square(shares.sum(axis=1)).sum()
+        agreement = (np.square(shares) / shares.sum(axis=0)).sum()
+        return float((agreement - chance) / (1 - chance)) if chance < agreement else 0.0
+
     def indices(
         self, degrees: Floats, triple: DeMorganTriple, n_jobs: int | None
     ) -> dict[str, Any]:
@@ -95,6 +108,7 @@ class Judge(NamedTuple):
         crisp = Scatter.of(points, partition._replace(memberships=hardened), 1)
         used, total = len(crisp.masses), self.weights.sum()
         within = max(crisp.within, _NO_SCATTER * crisp.between, float(np.finfo(float).tiny))
+        quartile, capped = self._separations(silhouettes) if silhouettes else (-1.0, -1.0)
         crispness = (
             validity.partition_coefficient,
             validity.modified_partition_coefficient,
@@ -108,7 +122,8 @@ class Judge(NamedTuple):
             "fukuyama_sugeno": scatter.fukuyama_sugeno(),
             "kwon": (scatter if self.m == 2 else Scatter.of(points, partition, 2)).kwon(),
             "silhouette": silhouettes.mean() if silhouettes else math.nan,
-            "silhouette_quartile": self._separation(silhouettes) if silhouettes else -1.0,
+            "silhouette_quartile": quartile,
+            "capped_silhouette": capped,
             "fuzzy_silhouette": silhouettes.mean(1) if silhouettes else math.nan,
             "calinski_harabasz": (
                 crisp.between / within * (total - used) / (used - 1)
@@ -117,9 +132,11 @@ class Judge(NamedTuple):
             ),
         }
 
-    def _separation(self, silhouettes: Silhouettes) -> float:
-        """Their lower quartile, which one poor cluster lowers more than it does their mean. Rows
-        that were rounded to one value are as far apart as the rounding may hide."""
+    def _separations(self, silhouettes: Silhouettes) -> tuple[float, float]:
+        """Their lower quartile, and their mean with none above the median. In both, tight clusters
+        do not make up for poor ones. Rows that were rounded to one value are as far apart as the
+        rounding may hide."""
         inside = np.maximum(silhouettes.inside, math.sqrt(2 * self.blur))
-        widths = silhouettes._replace(inside=inside).widths
-        return float(np.quantile(widths, 0.25, weights=self.weights, method="inverted_cdf"))
+        widths, weights = silhouettes._replace(inside=inside).widths, self.weights
+        quartile, median = np.quantile(widths, [0.25, 0.5], weights=weights, method="inverted_cdf")
+        return float(quartile), float(np.average(np.minimum(widths, median), weights=weights))

@@ -1,5 +1,6 @@
 """Fitting and scoring numbers of clusters, until the best one stands between its neighbours."""
 
+from functools import partial
 from typing import Any
 
 import numpy as np
@@ -24,9 +25,9 @@ USUAL = 10
 # the ratio of two gains that are next to nothing would be an elbow.
 _LEAST_GAIN = 0.1
 # An elbow this sharp doubles the score. Tables without a clear count seldom have a sharper one.
-_CLEAR_ELBOW = 3
+_CLEAR_ELBOW = 4
 # Silhouettes rise as ever finer parts of wide data are cut, about as this power of their number.
-_PARSIMONY = 0.25
+_PARSIMONY = 1 / 3
 
 
 class CountSearch:
@@ -70,6 +71,7 @@ class CountSearch:
         self.likelihoods: dict[int, float] = {}
         self.changes: dict[int, dict[str, Any]] = {}
         self._indices: dict[int, dict[str, Any]] = {}
+        self._partitions: dict[int, Integers] = {}
 
     def begin(self, counts: list[int]) -> None:
         """Fit these, and settle which rows are judged."""
@@ -97,7 +99,7 @@ class CountSearch:
 
     def look_at(self, *counts: int) -> None:
         for count in set(counts) - set(self.likelihoods):
-            self.likelihoods[count] = self.judge.likelihood(self._labels(self._fit(count)))
+            self.likelihoods[count] = self.judge.likelihood(self._hardened(count))
 
     def improves_beyond(self, count: int) -> bool:
         """Try twice as many clusters, which judging `count` takes. Returns whether that raises the
@@ -105,7 +107,9 @@ class CountSearch:
         beyond = min(2 * count, self.most, max(count + 1, 2 * self.sound))
         self.look_at(count, beyond)
         gain = self.likelihoods[beyond] - self.likelihoods[count]
-        return gain > _LEAST_GAIN and max(sorted(self.models)[::-1], key=self._separation) >= count
+        # The quartile, as any mean of the silhouettes keeps rising in wide data.
+        separation = partial(self._separation, index="silhouette_quartile")
+        return gain > _LEAST_GAIN and max(sorted(self.models)[::-1], key=separation) >= count
 
     def widen(self, counts: list[int], most: int, index: str) -> list[int]:
         """`counts`, with the doublings that the evidence calls for, up to `most`, and with the
@@ -147,6 +151,7 @@ class CountSearch:
             self.models[fewer], self.likelihoods[fewer] = model, likelihood
             self.changes[fewer] = change
             self._indices.pop(fewer, None)
+            self._partitions.pop(fewer, None)
             if max(counts, key=self._elbow) > fewer:
                 return
 
@@ -160,6 +165,7 @@ class CountSearch:
             {
                 "n_clusters": count,
                 "auto": self._score(count),
+                "persistence": self._persistence(count),
                 "likelihood_gain": self.likelihoods[count] - self.likelihoods[1],
                 **self._validity(count),
             }
@@ -168,15 +174,25 @@ class CountSearch:
         return Scores({name: np.array([row[name] for row in rows]) for name in rows[0]})
 
     def _score(self, count: int) -> float:
-        """The criterion: how separate the clusters are, times how sharply their gain ends."""
+        """The criterion: how separate and persistent the clusters are, and how sharply their gain
+        ends."""
         if hasattr(self.models[count], "score_count"):
             return self._elbow(count)
         separation, elbow = self._separation(count), max(self._elbow(count), 0)
-        return (separation + max(separation, 0) * (elbow / _CLEAR_ELBOW) ** 2) / count**_PARSIMONY
+        support = self._persistence(count) ** 2 * (1 + (elbow / _CLEAR_ELBOW) ** 2)
+        return separation * (support / count**_PARSIMONY if separation > 0 else 1)
 
-    def _separation(self, count: int) -> float:
+    def _persistence(self, count: int) -> float:
+        """The mean over the fits of up to twice as many clusters, or else of the next one."""
+        finer = sorted(other for other in self.models if other > count)
+        near = [other for other in finer if other <= 2 * count] or finer[:1] or [count]
+        own = self._hardened(count)
+        kept = [self.judge.persistence(own, self._hardened(other)) for other in near]
+        return float(np.mean(kept))
+
+    def _separation(self, count: int, index: str = "capped_silhouette") -> float:
         # A silhouette would cut a long cluster in parts.
-        return 1.0 if self.geometry.elliptical else self._validity(count)["silhouette_quartile"]
+        return 1.0 if self.geometry.elliptical else self._validity(count)[index]
 
     def _elbow(self, count: int) -> float:
         """The scree ratio on the convex hull (Ceulemans and Kiers, 2006): the least gain per
@@ -196,8 +212,13 @@ class CountSearch:
             self._indices[count] = self.judge.indices(degrees[self.judged], self.triple, n_jobs)
         return self._indices[count]
 
+    def _hardened(self, count: int) -> Integers:
+        if count not in self._partitions:
+            self._partitions[count] = self._labels(self._fit(count))
+        return self._partitions[count]
+
     def _labels(self, model: Any) -> Integers:
-        return model.memberships_[self.judged].argmax(axis=1)
+        return model.memberships_.argmax(axis=1)[self.judged]
 
     def _fit(self, count: int) -> Any:
         if count not in self.models:
