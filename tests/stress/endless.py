@@ -128,7 +128,7 @@ ENDLESS = {
     "descend, on the pool": lambda: fit(10**5, 9, init=table(9)),
     "seed_centers": lambda: fit(20_000, 5_000, n_init=100),
     "span": lambda: deviations().span(),
-    "scores": lambda: deviations().scores(1000),
+    "scores": lambda: deviations().scores(np.ones((4000, 4000))),
     "descend, relational": relational,
     "swap_medoids": lambda: fc.FuzzyCMedoids(200, m=2, n_init=1000).fit(table(2000)),
     "closure": lambda: fc.closure(relation(), kind="max-product", n_jobs=1),

@@ -6,6 +6,7 @@ import numpy as np
 
 from .._core import Deviations
 from .._data.rows import Rows
+from .._distance.principal import leading_scores
 from .._utils.types import Doubles, Floats
 from ._engine import Model
 
@@ -33,8 +34,8 @@ def in_span(rows: Rows, mean: Doubles, n_jobs: int | None) -> Reduced | None:
 def on_principal_axes(rows: Rows, mean: Doubles, count: int, n_jobs: int | None) -> Reduced | None:
     """Along `count` leading axes. None if some are lost to rounding, as beside a far outlier."""
     deviations = Deviations(rows, mean, False, n_jobs)
-    scores = deviations.scores(count)
+    scores = leading_scores(deviations, (rows.shape[0], len(mean)), count)
     squares = np.einsum("ij,ij->j", scores, scores, dtype=np.float64)
-    if squares.min() <= 1e-8 * squares.max():
+    if len(squares) < count or squares.min() <= 1e-8 * squares.max():
         return None
     return Reduced(Rows.of(scores, rows.weights), deviations, mean)

@@ -12,7 +12,7 @@ from .._data.sampling import sample
 from .._data.statistics import SAMPLE_ROWS, column_statistics, comparable, scatter
 from .._data.tables import as_data, as_values
 from .._distance.metric import metric_transform
-from .._distance.principal import principal_scores
+from .._distance.principal import leading_scores, principal_scores
 from .._utils.blas import serial_blas
 from .._utils.checks import check_integer
 from .._utils.types import Floats
@@ -133,5 +133,7 @@ def _scores(rows: Rows, n_jobs: int | None) -> tuple[Floats, float, int]:
     the leading axes; the share of the values that are observed; and how many columns vary."""
     weight, mean, variance, _ = column_statistics(rows, n_jobs)
     axes = _AXES if len(mean) > 2 * _AXES else len(mean)  # Of few columns, all cost no more.
-    scores = _core.Deviations(rows, mean, True, n_jobs).scores(axes)
+    scores = leading_scores(
+        _core.Deviations(rows, mean, True, n_jobs), (rows.shape[0], len(mean)), axes
+    )
     return scores, float(weight.mean()), int(np.count_nonzero(variance))

@@ -11,14 +11,14 @@ use crate::table::principal;
 
 /// `principal::Deviations`, for whichever vector this processor has.
 trait Products: Send + Sync {
-    fn scores(&self, run: &Run, count: usize) -> Result<Vec<f32>>;
+    fn scores(&self, run: &Run, axes: &[f64]) -> Result<Vec<f64>>;
     fn span(&self, run: &Run) -> Result<Option<Vec<f32>>>;
     fn sums(&self, run: &Run, shares: &[f64], count: usize) -> Result<Vec<f64>>;
 }
 
 impl<W: Vector<Scalar = f32>> Products for principal::Deviations<W> {
-    fn scores(&self, run: &Run, count: usize) -> Result<Vec<f32>> {
-        self.scores(run, count)
+    fn scores(&self, run: &Run, axes: &[f64]) -> Result<Vec<f64>> {
+        self.scores(run, axes)
     }
 
     fn span(&self, run: &Run) -> Result<Option<Vec<f32>>> {
@@ -66,9 +66,12 @@ impl Deviations {
         }))
     }
 
-    fn scores<'py>(&self, py: Python<'py>, count: usize) -> PyResult<Bound<'py, PyArray2<f32>>> {
-        require((1..=self.shape.1).contains(&count), "there must be 1 axis per column at most")?;
-        let scores = self.multiplying(py, 6 * count).run(|run| self.products.scores(run, count))?;
+    fn scores<'py>(&self, axes: Input2<'py, f64>) -> PyResult<Bound<'py, PyArray2<f64>>> {
+        let (py, count, columns) = (axes.py(), axes.shape()[0], axes.shape()[1]);
+        let sound = columns == self.shape.1 && !axes.is_empty() && axes.is_c_contiguous();
+        require(sound, "the axes must be in C order, with a column for each column")?;
+        let axes = axes.as_slice()?;
+        let scores = self.multiplying(py, count).run(|run| self.products.scores(run, axes))?;
         matrix(py, scores, count)
     }
 

@@ -1,9 +1,6 @@
-//! Fewer coordinates for the rows of a wide table, in single precision: along its leading principal
-//! axes, or in the space that the rows span. And the way back, as weighted means of the rows.
+//! Fewer coordinates for the rows of a wide table, in single precision: along given axes,
+//! or in the space that the rows span. And the way back, as weighted means of the rows.
 
-use rand::RngExt;
-
-use super::sample::generator;
 use super::{Rows, Tile};
 use crate::pairwise::{Dot, add_line_products, add_upper_products, fold_pairs};
 use crate::runtime::math::dot;
@@ -11,8 +8,6 @@ use crate::runtime::{Real, Result, Run, Vector, filled, spans};
 
 /// The rows of one thread's share of a product.
 const CHUNK_ROWS: usize = 128;
-/// Three products with the scatter matrix bring leading variances within a few percent.
-const STEPS: usize = 3;
 /// Products in single precision resolve a squared length down to this share of the greatest.
 const RESOLUTION: f64 = 1e-4;
 
@@ -68,29 +63,40 @@ impl<W: Vector<Scalar = f32>> Deviations<W> {
         Ok(Self { chunks, columns })
     }
 
-    /// The rows' places, in C order, along `count` orthogonal axes that nearly span the leading
-    /// principal ones: subspace iteration (Halko, Martinsson and Tropp, 2011) from a fixed start.
-    pub fn scores(&self, run: &Run, count: usize) -> Result<Vec<f32>> {
-        let mut scores = Vec::from_iter(self.chunks.iter().enumerate().map(|(index, chunk)| {
-            let mut random = generator(0, index);
-            Vec::from_iter((0..chunk.lines() * count).map(|_| random.random::<f64>() - 0.5))
-        }));
-        for _ in 0..if count < self.columns { STEPS } else { 1 } {
-            let mut axes = self.combine(run, &scores, count)?;
-            orthonormalize::<W>(run, &mut lines_of(&mut axes))?;
-            scores = run.map(&self.chunks, |chunk| {
-                let mut products = filled(chunk.lines() * count, 0.0)?;
-                add_line_products(chunk, &axes, &mut products);
-                Ok(products)
-            })?;
+    /// The rows' products with each of `axes`, which lie one after another. In C order.
+    pub fn scores(&self, run: &Run, axes: &[f64]) -> Result<Vec<f64>> {
+        let mut tile = Tile::<W>::default();
+        tile.reshape(axes.len() / self.columns, self.columns)?;
+        for (line, axis) in lines_of(&mut tile).into_iter().zip(axes.chunks(self.columns)) {
+            line.iter_mut().zip(axis).for_each(|(out, &value)| *out = value as f32);
         }
-        Ok(scores.iter().flatten().map(|&score| score as f32).collect())
+        let scores = run.map(&self.chunks, |chunk| {
+            let mut products = filled(chunk.lines() * tile.lines(), 0.0)?;
+            add_line_products(chunk, &tile, &mut products);
+            Ok(products)
+        })?;
+        Ok(scores.concat())
     }
 
     /// `count` weighted sums of the rows, in C order. `shares` has `count` weights per row.
     pub fn sums(&self, run: &Run, shares: &[f64], count: usize) -> Result<Vec<f64>> {
-        let shares = Vec::from_iter(shares.chunks(CHUNK_ROWS * count).map(<[f64]>::to_vec));
-        let mut sums = self.combine(run, &shares, count)?;
+        let weights = shares.chunks(CHUNK_ROWS * count);
+        let parts = run.map(self.chunks.iter().zip(weights), |(chunk, weights)| {
+            let (mut factors, mut sums) = (Tile::<W>::default(), Tile::default());
+            factors.reshape(chunk.lines(), count)?;
+            for (line, weights) in lines_of(&mut factors).into_iter().zip(weights.chunks(count)) {
+                line.iter_mut().zip(weights).for_each(|(out, &weight)| *out = weight as f32);
+            }
+            fold_pairs::<W, Dot>(chunk, &factors, &mut sums)?;
+            Ok(sums)
+        })?;
+        let total = parts.into_iter().reduce(|mut total, mut part| {
+            for (sums, terms) in lines_of(&mut total).into_iter().zip(lines_of(&mut part)) {
+                sums.iter_mut().zip(terms).for_each(|(sum, term)| *sum += *term);
+            }
+            total
+        });
+        let mut sums = total.unwrap_or_default();
         let lines = lines_of(&mut sums).into_iter();
         Ok(lines.flat_map(|line| &line[..self.columns]).map(|&sum| f64::from(sum)).collect())
     }
@@ -128,64 +134,12 @@ impl<W: Vector<Scalar = f32>> Deviations<W> {
             lower
         }))
     }
-
-    /// One line for each of the `count` sums, whose weights are listed chunk by chunk.
-    fn combine(&self, run: &Run, weights: &[Vec<f64>], count: usize) -> Result<Tile<W>> {
-        // Rows can reach 2²⁴, so weights as large would make the sums' squares overflow.
-        let largest =
-            weights.iter().flatten().fold(0.0, |most: f64, weight| most.max(weight.abs()));
-        let unit = largest.max(1.0);
-        let parts = run.map(self.chunks.iter().zip(weights), |(chunk, weights)| {
-            let (mut factors, mut sums) = (Tile::<W>::default(), Tile::default());
-            factors.reshape(chunk.lines(), count)?;
-            for (line, weights) in lines_of(&mut factors).into_iter().zip(weights.chunks(count)) {
-                line.iter_mut()
-                    .zip(weights)
-                    .for_each(|(out, weight)| *out = (weight / unit) as f32);
-            }
-            fold_pairs::<W, Dot>(chunk, &factors, &mut sums)?;
-            Ok(sums)
-        })?;
-        let total = parts.into_iter().reduce(|mut total, mut part| {
-            for (sums, terms) in lines_of(&mut total).into_iter().zip(lines_of(&mut part)) {
-                sums.iter_mut().zip(terms).for_each(|(sum, term)| *sum += *term);
-            }
-            total
-        });
-        Ok(total.unwrap_or_default())
-    }
 }
 
 /// Each line's whole vectors, as single values.
 fn lines_of<W: Vector>(tile: &mut Tile<W>) -> Vec<&mut [W::Scalar]> {
     let width = tile.rows().div_ceil(W::LANES);
     tile.each_line_mut().map(|line| bytemuck::cast_slice_mut(&mut line[..width])).collect()
-}
-
-/// Gram and Schmidt's method, twice over. A line that the earlier ones span becomes zeros.
-fn orthonormalize<W: Vector>(run: &Run, lines: &mut [&mut [f32]]) -> Result<()> {
-    for index in 0..lines.len() {
-        run.check()?;
-        let (earlier, rest) = lines.split_at_mut(index);
-        let line = &mut *rest[0];
-        W::vectorize(
-            #[inline(always)]
-            || {
-                for least in [f32::MIN_POSITIVE, 0.25] {
-                    for axis in earlier.iter() {
-                        let along = dot(line, axis);
-                        line.iter_mut()
-                            .zip(&**axis)
-                            .for_each(|(value, axis)| *value -= along * axis);
-                    }
-                    let squares = dot(line, line);
-                    let factor = if squares > least { squares.sqrt().recip() } else { 0.0 };
-                    line.iter_mut().for_each(|value| *value *= factor);
-                }
-            },
-        );
-    }
-    Ok(())
 }
 
 /// Replaces the upper triangle of a Gram matrix by its factor, unless a pivot is lost to rounding.
@@ -236,13 +190,14 @@ mod tests {
     }
 
     #[test]
-    fn enough_axes_keep_every_product_of_two_rows() {
-        let scores = with_vector!(F32, |W| deviations::<W>(&ROWS).scores(&Run::serial(), 4));
-        assert_keeps_products(&scores.unwrap(), 4);
+    fn scores_are_products_with_the_axes() {
+        let axes = [1.0, 0.0, 0.0, 0.0, 0.0, 1.0, 0.0, 2.0, 0.0, 0.0];
+        let scores = with_vector!(F32, |W| deviations::<W>(&ROWS).scores(&Run::serial(), &axes));
+        assert_eq!(scores.unwrap(), [3.0, 5.0, -3.0, -1.0, 0.0, -4.0]);
     }
 
     #[test]
-    fn the_span_keeps_them_too_and_is_refused_for_repeated_rows() {
+    fn the_span_keeps_all_products_and_is_refused_for_repeated_rows() {
         let span =
             |rows| with_vector!(F32, |W| deviations::<W>(rows).span(&Run::serial())).unwrap();
         assert_keeps_products(&span(&ROWS).unwrap(), 3);
