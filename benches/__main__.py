@@ -87,13 +87,18 @@ def main() -> int:
     parser.add_argument("--module", nargs="+", choices=MODULES, default=MODULES)
     arguments = parser.parse_args()
     only = arguments.only
+    # The OpenBLAS inside faiss takes slow kernels on a processor newer than itself, so the jobs
+    # are given those that numpy's has chosen.
+    import_module("numpy")
+    kernels = {pool["architecture"] for pool in threadpool_info() if "architecture" in pool}
+    if len(kernels) == 1:
+        os.environ.setdefault("OPENBLAS_CORETYPE", *kernels)
     modules = [import_module(f"benches.{name}") for name in arguments.module]
     jobs = [case for module in modules for case in getattr(module, "CASES", [])]
     cases = [case for case in jobs if not only or any(part in case.name for part in only)]
     if not cases:
         parser.error("no job has such a name")
 
-    kernels = {pool["architecture"] for pool in threadpool_info() if "architecture" in pool}
     print(
         f"{os.cpu_count()} cores, {platform.machine()}, {64 * _core.simd_lanes()}-bit vectors, "
         f"BLAS kernels for {', '.join(kernels)}; Python {platform.python_version()}, "
