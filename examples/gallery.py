@@ -50,7 +50,8 @@ def expression_profiles(figure: Figure) -> None:
 
 
 def index_curves(figure: Figure) -> None:
-    plot.index_curves(select_n_clusters(load_iris().data, random_state=0), ax=figure.subplots(2, 3))
+    selection = select_n_clusters(load_iris().data, range(2, 11), random_state=0)
+    plot.index_curves(selection, ax=figure.subplots(2, 3))
 
 
 def polynomials(figure: Figure) -> None:
