@@ -133,6 +133,14 @@ def test_a_column_with_one_rare_value_does_not_blur_the_clusters():
     assert scores["silhouette_quartile"][0] > 0.8
 
 
+def test_a_value_is_as_rare_by_its_weight_as_by_its_repeats():
+    X = np.c_[blobs([[0], [10], [20]], 10), 30 * (np.arange(30) == 0)]
+    counts = np.r_[1, np.full(29, 30)]
+    weighted = select(X, [3], sample_weight=counts, outliers=False).scores
+    repeated = select(X.repeat(counts, axis=0), [3], outliers=False).scores
+    assert_allclose(weighted["silhouette_quartile"], repeated["silhouette_quartile"])
+
+
 @pytest.mark.parametrize("share", [0.02, 0.05])
 def test_a_small_and_wide_class_is_counted(share):
     sizes = [2000, 2000, int(4000 * share)]

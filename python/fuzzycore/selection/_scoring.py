@@ -9,6 +9,7 @@ from scipy.special import logsumexp
 from .. import validity
 from .._data.partition import Partition
 from .._data.rows import AffineTransform, Rows
+from .._data.statistics import column_statistics
 from .._distance.centroids import (
     means_of,
     rescaled_rows,
@@ -47,9 +48,10 @@ class Judge(NamedTuple):
         points, counts = rescaled_rows(geometry.coordinates), weights / weights.sum() * evidence
         values, rows, unit = points.embed(), len(weights), points.transform.unit
         steps = rounding_steps(values)
+        weighted = points._replace(weights=weights, weight_unit=weights.max())
         # A column with a few rare values has a wide step, but hides no more than its variance.
-        hidden = np.minimum(steps[steps > 0] ** 2 / 12, np.nanvar(values[:, steps > 0], axis=0))
-        blur, columns = float(hidden.sum()), len(hidden)
+        hidden = np.minimum(steps**2 / 12, column_statistics(weighted, 1).variance)
+        blur, columns = float(hidden.sum()), int(np.count_nonzero(steps))
         if columns > 2 * rows and not points.transform.partial:
             # The same distances, in fewer columns.
             scores = principal_scores(values - values.mean(axis=0), rows)
