@@ -45,12 +45,13 @@ def principal_scores(deviations: Any, count: int) -> Floats:
     return deviations @ _eigen(deviations.T @ deviations)[1][:, :count]
 
 
-def leading_scores(deviations: Deviations, shape: tuple[int, int], count: int) -> Floats:
+def leading_scores(deviations: Deviations, count: int) -> Floats:
     """Each row's place, in float32, along at most `count` orthogonal axes that nearly span the
-    leading principal ones. `shape` is that of the deviations."""
-    if count == shape[1]:
+    leading principal ones."""
+    rows, columns = deviations.shape
+    if count == columns:
         return deviations.scores(np.eye(count)).astype(np.float32)
-    start = np.random.default_rng(0).random((shape[0], count)) - 0.5
+    start = np.random.default_rng(0).random((rows, count)) - 0.5
     with serial_blas():
         return _iterate(start, deviations.sums, deviations.scores).astype(np.float32)
 

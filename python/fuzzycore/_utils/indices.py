@@ -22,6 +22,12 @@ def rows_by_label(labels: Integers, least: int = 0) -> list[Indices]:
     return np.split(order_by(labels), np.bincount(labels, minlength=least).cumsum()[:-1])
 
 
+def cross_table(one: Integers, other: Integers, shape: tuple[int, int], weights: Any = None) -> Any:
+    """How many rows have each pair of labels, which are not negative; or their total weight."""
+    cells = one.astype(np.intp, copy=False) * shape[1] + other
+    return np.bincount(cells, weights, shape[0] * shape[1]).reshape(shape)
+
+
 def inverse(order: Integers) -> Indices:
     """Each row's place in `order`."""
     places = np.empty(len(order), np.intp)

@@ -34,7 +34,7 @@ def in_span(rows: Rows, mean: Doubles, n_jobs: int | None) -> Reduced | None:
 def on_principal_axes(rows: Rows, mean: Doubles, count: int, n_jobs: int | None) -> Reduced | None:
     """Along `count` leading axes. None if some are lost to rounding, as beside a far outlier."""
     deviations = Deviations(rows, mean, False, n_jobs)
-    scores = leading_scores(deviations, (rows.shape[0], len(mean)), count)
+    scores = leading_scores(deviations, count)
     squares = np.einsum("ij,ij->j", scores, scores, dtype=np.float64)
     if len(squares) < count or squares.min() <= 1e-8 * squares.max():
         return None

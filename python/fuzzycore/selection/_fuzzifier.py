@@ -133,7 +133,5 @@ def _scores(rows: Rows, n_jobs: int | None) -> tuple[Floats, float, int]:
     the leading axes; the share of the values that are observed; and how many columns vary."""
     weight, mean, variance, _ = column_statistics(rows, n_jobs)
     axes = _AXES if len(mean) > 2 * _AXES else len(mean)  # Of few columns, all cost no more.
-    scores = leading_scores(
-        _core.Deviations(rows, mean, True, n_jobs), (rows.shape[0], len(mean)), axes
-    )
+    scores = leading_scores(_core.Deviations(rows, mean, True, n_jobs), axes)
     return scores, float(weight.mean()), int(np.count_nonzero(variance))

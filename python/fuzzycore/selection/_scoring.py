@@ -20,6 +20,7 @@ from .._distance.likelihood import likelihood_gain
 from .._distance.principal import principal_scores
 from .._distance.scatter import Scatter
 from .._distance.silhouette import Silhouettes
+from .._utils.indices import cross_table
 from .._utils.types import Doubles, Floats, Integers
 from ..operators import DeMorganTriple
 from ._null import rounding_steps
@@ -88,8 +89,7 @@ class Judge(NamedTuple):
     def persistence(self, labels: Integers, finer: Integers) -> float:
         """How well a finer partition keeps the borders of `labels`, from 0 to 1: the tau of Goodman
         and Kruskal (1954)."""
-        shape = labels.max() + 1, finer.max() + 1
-        cells = np.bincount(labels * shape[1] + finer, self.counts, math.prod(shape)).reshape(shape)
+        cells = cross_table(labels, finer, (labels.max() + 1, finer.max() + 1), self.counts)
         shares = cells[:, cells.any(axis=0)] / cells.sum()
         chance = np.square(shares.sum(axis=1)).sum()
         agreement = (np.square(shares) / shares.sum(axis=0)).sum()

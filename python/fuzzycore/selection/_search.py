@@ -137,7 +137,7 @@ class CountSearch:
         nearest centres dropped, is as likely, it is replaced: if need be, at a lower m."""
         while self.resumes and (fewer := max(counts, key=self._elbow) - 1) in counts:
             best, settings = self.models[fewer + 1], dict(self.settings, n_clusters=fewer)
-            points = self.judge.centers(self._labels(best), fewer + 1)
+            points = self.judge.centers(self._hardened(fewer + 1), fewer + 1)
             gaps = squares_between(points, points) + np.diag(np.full(len(points), np.inf))
             settings["init"] = np.delete(best.cluster_centers_, gaps.min(axis=1).argmin(), axis=0)
             lower = [{"m": (1 + best.m_) / 2}] if self.problem.settings.get("m") == "auto" else []
@@ -164,26 +164,27 @@ class CountSearch:
         rows = [
             {
                 "n_clusters": count,
-                "auto": self._score(count),
-                "persistence": self._persistence(count),
+                "auto": self._score(count, persistence),
+                "persistence": persistence,
                 "likelihood_gain": self.likelihoods[count] - self.likelihoods[1],
                 **self._validity(count),
             }
-            for count in counts
+            for count, persistence in zip(counts, map(self._persistence, counts), strict=True)
         ]
         return Scores({name: np.array([row[name] for row in rows]) for name in rows[0]})
 
-    def _score(self, count: int) -> float:
+    def _score(self, count: int, persistence: float) -> float:
         """The criterion: how separate and persistent the clusters are, and how sharply their gain
         ends."""
         if hasattr(self.models[count], "score_count"):
             return self._elbow(count)
         separation, elbow = self._separation(count), max(self._elbow(count), 0)
-        support = self._persistence(count) ** 2 * (1 + (elbow / _CLEAR_ELBOW) ** 2)
+        support = persistence**2 * (1 + (elbow / _CLEAR_ELBOW) ** 2)
         return separation * (support / count**_PARSIMONY if separation > 0 else 1)
 
     def _persistence(self, count: int) -> float:
-        """The mean over the fits of up to twice as many clusters, or else of the next one."""
+        """Averaged over the finer fits of up to twice as many clusters. Without any, the next finer
+        fit is used. The finest fit is compared with itself."""
         finer = sorted(other for other in self.models if other > count)
         near = [other for other in finer if other <= 2 * count] or finer[:1] or [count]
         own = self._hardened(count)

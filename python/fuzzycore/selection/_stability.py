@@ -14,6 +14,7 @@ from .._data.estimator import last_step
 from .._data.inputs import as_weights, draw_seed
 from .._utils.checks import check_integer, is_sparse
 from .._utils.deferred import holding_warnings
+from .._utils.indices import cross_table
 from .._utils.messages import InputError
 from .._utils.progress import progress_bar
 from .._utils.text import format_table
@@ -165,9 +166,7 @@ def _refit(estimator: Any, X: Any, weights: Doubles | None, seed: Any) -> Intege
 
 def _best_jaccard(old: Integers, new: Integers, clusters: int, weights: Doubles | None) -> Doubles:
     """For each old cluster. Noise, which is −1, matches none."""
-    width = int(new.max()) + 2
-    cells = (old.astype(np.intp) + 1) * width + new + 1
-    shared = np.bincount(cells, weights, (clusters + 1) * width).reshape(-1, width)
+    shared = cross_table(old + 1, new + 1, (clusters + 1, int(new.max()) + 2), weights)
     sizes = shared.sum(axis=1)
     union = sizes[:, None] + shared.sum(axis=0) - shared
     best = (shared / np.where(union > 0, union, 1))[1:, 1:].max(axis=1, initial=0)

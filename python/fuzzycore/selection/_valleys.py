@@ -8,6 +8,7 @@ from scipy.special import comb, xlogy
 
 from .._distance.centroids import squares_between
 from .._distance.principal import principal_scores
+from .._utils.indices import cross_table
 from .._utils.types import Doubles, Integers
 from ._null import AXES
 from ._protocol import default_clusterer, fit_copy
@@ -72,7 +73,7 @@ def _deviances(points: Doubles, centers: Doubles, labels: Integers) -> Doubles:
     margin = _PEAKS[-1] + 1
     width = _STEPS + 2 * margin
     bins = np.clip(along[line, row] * _STEPS + margin, 0, width - 1).astype(np.intp)
-    counts = np.bincount(line * width + bins, minlength=len(one) * width).reshape(-1, width)
+    counts = cross_table(line, bins, (len(one), width))
     before = np.roll(counts.cumsum(axis=1), 1 - margin, axis=1)
 
     def between(start: Integers, end: Integers) -> Doubles:

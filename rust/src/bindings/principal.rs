@@ -34,6 +34,7 @@ impl<W: Vector<Scalar = f32>> Products for principal::Deviations<W> {
 #[pyclass(frozen, module = "fuzzycore._core")]
 pub struct Deviations {
     products: Box<dyn Products>,
+    #[pyo3(get)]
     shape: (usize, usize),
     n_jobs: Option<isize>,
 }
